@@ -1,0 +1,3 @@
+//! The inkcel command.
+
+fn main() {}

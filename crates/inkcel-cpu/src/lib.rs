@@ -1,0 +1,1 @@
+//! The tiled SIMD rasteriser of inkcel.

@@ -1,0 +1,1 @@
+//! Writes pictures, animations, sheets and layers for inkcel.

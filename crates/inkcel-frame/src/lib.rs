@@ -1,0 +1,1 @@
+//! Flattens an inkcel scene into the arrays that both back ends draw.

@@ -1,0 +1,1 @@
+//! Reads model, picture and material files for inkcel.

@@ -1,0 +1,1 @@
+//! Translates WGSL functions to Rust over SIMD lanes, at build time.

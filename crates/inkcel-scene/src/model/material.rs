@@ -1,0 +1,194 @@
+use std::{fmt, sync::Arc};
+
+use glam::Affine2;
+
+use crate::{Color, Look};
+
+/// What a model's file says of a surface.
+#[derive(Clone, Debug)]
+pub struct Material {
+    /// Its name, which may be empty.
+    pub name: String,
+    /// Its colour and opacity, or nothing where the file gives it none.
+    pub color: Option<Color>,
+    /// Multiplies the colour.
+    pub texture: Option<Texture>,
+    /// What its opacity means.
+    pub alpha: Alpha,
+    /// Whether its back faces are drawn.
+    pub double_sided: bool,
+    /// Whether it shows its colour whatever the light.
+    pub unlit: bool,
+    /// The light that it gives off.
+    pub emission: Color,
+    /// Multiplies the emission's linear light.
+    pub emission_strength: f32,
+    /// Multiplies the emission.
+    pub emission_texture: Option<Texture>,
+    /// A tangent-space normal map, green up.
+    pub normal_texture: Option<Texture>,
+    /// Scales the normal map's tilt.
+    pub normal_scale: f32,
+    /// The toon shading that its author chose, as changes to the look `none`.
+    pub authored: Option<Look>,
+}
+
+impl Default for Material {
+    fn default() -> Self {
+        Self {
+            name: String::new(),
+            color: None,
+            texture: None,
+            alpha: Alpha::Opaque,
+            double_sided: false,
+            unlit: false,
+            emission: Color::BLACK,
+            emission_strength: 1.0,
+            emission_texture: None,
+            normal_texture: None,
+            normal_scale: 1.0,
+            authored: None,
+        }
+    }
+}
+
+/// What a material's opacity means.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Alpha {
+    /// Nothing.
+    Opaque,
+    /// The surface is cut away where its opacity is below this.
+    Mask(f32),
+    /// The surface is blended over what lies behind.
+    Blend,
+}
+
+/// A picture, and how it lies on a surface.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Texture {
+    /// The picture.
+    pub image: Image,
+    /// How it is read.
+    pub sampler: Sampler,
+    /// Which of a primitive's two sets of coordinates it follows.
+    pub uv_set: usize,
+    /// From those coordinates to the picture's.
+    pub transform: Affine2,
+}
+
+impl From<Image> for Texture {
+    fn from(image: Image) -> Self {
+        Self { image, sampler: Sampler::default(), uv_set: 0, transform: Affine2::IDENTITY }
+    }
+}
+
+/// How a picture is read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Sampler {
+    /// What lies beyond its edges, across and down.
+    pub wrap: [Wrap; 2],
+    /// What lies between its texels.
+    pub filter: Filter,
+    /// Whether smaller copies serve at a distance.
+    pub mipmaps: bool,
+}
+
+impl Default for Sampler {
+    fn default() -> Self {
+        Self { wrap: [Wrap::Repeat; 2], filter: Filter::Linear, mipmaps: true }
+    }
+}
+
+choice! {
+    /// What lies beyond a picture's edge.
+    Wrap {
+        /// The picture again.
+        Repeat,
+        /// Its last texel.
+        Clamp,
+        /// Its mirror image.
+        Mirror,
+    }
+}
+
+choice! {
+    /// What lies between a picture's texels.
+    Filter {
+        /// A blend of the four nearest.
+        Linear,
+        /// The nearest one.
+        Nearest,
+    }
+}
+
+/// A picture that is decoded only when a look needs it. Clones are the same picture, and compare equal.
+#[derive(Clone)]
+pub struct Image {
+    name: Arc<str>,
+    decode: Arc<dyn Fn() -> Result<Bitmap, String> + Send + Sync>,
+}
+
+impl Image {
+    /// A picture that `decode` produces, or fails to with a reason. Messages call it `name`.
+    pub fn new(name: &str, decode: impl Fn() -> Result<Bitmap, String> + Send + Sync + 'static) -> Self {
+        Self { name: name.into(), decode: Arc::new(decode) }
+    }
+
+    /// What messages call it.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Decodes it. The result is not kept.
+    pub fn decode(&self) -> Result<Bitmap, String> {
+        (self.decode)()
+    }
+}
+
+impl From<Bitmap> for Image {
+    fn from(bitmap: Bitmap) -> Self {
+        Self::new("picture", move || Ok(bitmap.clone()))
+    }
+}
+
+impl PartialEq for Image {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.decode, &other.decode)
+    }
+}
+
+impl fmt::Debug for Image {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "Image({:?})", self.name)
+    }
+}
+
+/// Rows of pixels, top row first: 8-bit sRGB with straight alpha, unless `P` says otherwise.
+#[derive(Clone, Default, PartialEq, Eq)]
+pub struct Bitmap<P = [u8; 4]> {
+    /// Pixels in a row.
+    pub width: u32,
+    /// Rows.
+    pub height: u32,
+    /// `width * height` pixels.
+    pub pixels: Vec<P>,
+}
+
+impl<P: Copy> Bitmap<P> {
+    /// The picture whose pixel at column x and row y is `pixel(x, y)`.
+    pub fn from_fn(width: u32, height: u32, mut pixel: impl FnMut(u32, u32) -> P) -> Self {
+        let pixels = (0..height).flat_map(|y| (0..width).map(move |x| (x, y))).map(|(x, y)| pixel(x, y)).collect();
+        Self { width, height, pixels }
+    }
+
+    /// The pixel at column `x` and row `y`.
+    pub fn at(&self, x: u32, y: u32) -> P {
+        self.pixels[y as usize * self.width as usize + x as usize]
+    }
+}
+
+impl<P> fmt::Debug for Bitmap<P> {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "Bitmap({}x{})", self.width, self.height)
+    }
+}

@@ -1,0 +1,98 @@
+//! Where a model's nodes and vertices are at a moment.
+
+use glam::{Affine3A, DAffine3, DVec3, Mat3A, Vec3, Vec3A};
+
+use crate::{
+    Fault, Model, Placement,
+    model::{Influence, Primitive},
+};
+
+/// Works out a placed model's pose at any time.
+#[derive(Clone, Debug)]
+pub struct Player {
+    root: DAffine3,
+}
+
+impl Player {
+    /// The player for `model` as `placement` asks. A fault's key is within the placement.
+    pub fn new(_model: &Model, placement: &Placement) -> Result<Self, Fault> {
+        Ok(Self { root: placement.matrix() })
+    }
+
+    /// The pose at `time` seconds. It depends on nothing else, so frames can be drawn in any order.
+    pub fn pose(&self, model: &Model, _time: f64) -> Pose {
+        let mut world: Vec<DAffine3> = Vec::with_capacity(model.nodes.len());
+        for node in &model.nodes {
+            world.push(node.parent.map_or(self.root, |parent| world[parent]) * node.transform.matrix());
+        }
+        Pose { world, weights: model.nodes.iter().map(|node| node.weights.clone()).collect() }
+    }
+}
+
+/// A model at a moment.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Pose {
+    /// For each node, the matrix from its space to the world.
+    pub world: Vec<DAffine3>,
+    /// For each node, the weights of its mesh's morph targets.
+    pub weights: Vec<Vec<f32>>,
+}
+
+/// A primitive's vertices, morphed and ready to skin.
+pub struct Bent<'a> {
+    /// The matrix from the space of [`Self::vertex`] to the world.
+    pub matrix: DAffine3,
+    positions: Vec<Vec3>,
+    normals: Vec<Vec3>,
+    influences: &'a [Influence],
+    joints: Vec<Affine3A>,
+}
+
+impl Pose {
+    /// Whether `node` changes the shape of `primitive`, and does not just place it.
+    pub fn bends(model: &Model, node: usize, primitive: &Primitive) -> bool {
+        !primitive.morphs.is_empty() || (model.nodes[node].skin.is_some() && !primitive.influences.is_empty())
+    }
+
+    /// The vertices of `primitive` as `node` shows them.
+    pub fn bend<'a>(&self, model: &Model, node: usize, primitive: &'a Primitive) -> Bent<'a> {
+        let (mut positions, mut normals) = (primitive.positions.clone(), primitive.normals.clone());
+        for (morph, &weight) in primitive.morphs.iter().zip(&self.weights[node]).filter(|(_, weight)| **weight != 0.0) {
+            for (values, changes) in [(&mut positions, &morph.positions), (&mut normals, &morph.normals)] {
+                morph.vertices.iter().zip(changes).for_each(|(&at, &change)| values[at as usize] += weight * change);
+            }
+        }
+        let skin = model.nodes[node].skin.map(|skin| &model.skins[skin]);
+        let Some(skin) = skin.filter(|skin| !skin.joints.is_empty() && !primitive.influences.is_empty()) else {
+            return Bent { matrix: self.world[node], positions, normals, influences: &[], joints: Vec::new() };
+        };
+        // Skinning about the first joint keeps single precision enough far from the origin. Its scale is taken out
+        // too, so that object-space outlines keep their units and a mirrored skeleton is seen to be mirrored.
+        let first = self.world[skin.joints[0]] * skin.inverse_binds[0];
+        let scale = first.matrix3.determinant().cbrt();
+        let scale = DVec3::splat(if scale.is_normal() { scale } else { 1.0 });
+        let matrix = DAffine3::from_translation(first.translation) * DAffine3::from_scale(scale);
+        let from_world = matrix.inverse();
+        let joints = skin.joints.iter().zip(&skin.inverse_binds);
+        let joints = joints.map(|(&joint, bind)| (from_world * self.world[joint] * *bind).as_affine3a()).collect();
+        Bent { matrix, positions, normals, influences: &primitive.influences, joints }
+    }
+}
+
+impl Bent<'_> {
+    /// A vertex's position, its unit normal, and the matrix that skins its other directions.
+    pub fn vertex(&self, index: usize) -> (Vec3, Vec3, Mat3A) {
+        let (position, normal) = (self.positions[index], self.normals[index]);
+        let Some(influence) = self.influences.get(index) else {
+            return (position, normal.normalize_or(Vec3::Y), Mat3A::IDENTITY);
+        };
+        let (mut turn, mut shift) = (Mat3A::ZERO, Vec3A::ZERO);
+        for (&joint, &weight) in influence.joints.iter().zip(&influence.weights) {
+            if let Some(joint) = self.joints.get(usize::from(joint)) {
+                turn += joint.matrix3 * weight;
+                shift += joint.translation * weight;
+            }
+        }
+        (turn * position + Vec3::from(shift), (turn * normal).normalize_or(Vec3::Y), turn)
+    }
+}

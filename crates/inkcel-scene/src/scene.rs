@@ -1,0 +1,295 @@
+//! The tables of a scene file, apart from the look.
+
+use std::path::PathBuf;
+
+use glam::{DAffine3, DQuat, DVec3};
+
+use crate::{Color, Fault, Look};
+
+/// The most pixels along a side of a picture.
+pub const MAX_SIDE: u32 = 16384;
+/// The most lights in a scene.
+pub const MAX_LIGHTS: usize = 64;
+
+table! {
+    /// Everything that decides a picture.
+    Scene checked by check_lights {
+        /// The models. With none, the built-in demo is drawn.
+        model: Vec<Placement>;
+        /// The picture.
+        image: ImageSettings = ImageSettings::default();
+        /// The camera. What is left out is fitted to the models.
+        camera: Camera = Camera::default();
+        /// The lights. With none, a model's own are used, or else a key light that follows the camera.
+        light: Vec<Light>;
+        /// Light from all around. A scene that lists no light gets a soft one by default.
+        ambient: Ambient;
+        /// Fog, on surfaces and outlines.
+        fog: Fog;
+        /// A floor that shows nothing but the shadow that falls on it.
+        ground: Ground;
+        /// How surfaces are drawn.
+        look: Look;
+    }
+}
+
+fn check_lights(scene: &Scene) -> Result<(), Fault> {
+    match scene.light.as_ref().map(Vec::len) {
+        Some(count) if count > MAX_LIGHTS => {
+            Err(Fault::new(format!("{count} lights are too many: the limit is {MAX_LIGHTS}")).under("light"))
+        }
+        _ => Ok(()),
+    }
+}
+
+table! {
+    /// A model, and its place in the scene.
+    Placement checked by check_scale {
+        /// Its file. Without one it is the built-in demo.
+        path: PathBuf;
+        /// Where its origin is put.
+        position: [f64; 3] = [0.0; 3];
+        /// Degrees about X, then Y, then Z.
+        rotation: [f64; 3] = [0.0; 3];
+        /// Its size.
+        scale: f64 = 1.0;
+        /// How it stands when no clip plays.
+        pose: Stance = Stance::Relaxed;
+        /// Names or globs of nodes to leave out, with all that hangs on them.
+        hide: Vec<String> = Vec::new();
+        /// Whether its own lights shine. By default they do when the scene lists none.
+        lights: bool;
+        /// Changes to the scene's look, for this model.
+        look: Look;
+    }
+}
+
+fn check_scale(placement: &Placement) -> Result<(), Fault> {
+    if placement.scale() == 0.0 {
+        Err(Fault::new("a scale of 0 leaves nothing to draw").under("scale"))
+    } else {
+        Ok(())
+    }
+}
+
+impl Placement {
+    /// The model at `path`, where its file puts it.
+    pub fn of(path: impl Into<PathBuf>) -> Self {
+        Self { path: Some(path.into()), ..Self::default() }
+    }
+
+    /// The matrix from the model's space to the world.
+    pub fn matrix(&self) -> DAffine3 {
+        let [x, y, z] = self.rotation().map(f64::to_radians);
+        let turn = DQuat::from_rotation_z(z) * DQuat::from_rotation_y(y) * DQuat::from_rotation_x(x);
+        DAffine3::from_scale_rotation_translation(DVec3::splat(self.scale()), turn, self.position().into())
+    }
+}
+
+choice! {
+    /// How a model stands when no clip plays.
+    Stance {
+        /// A humanoid lowers its arms. Any other model is at rest.
+        Relaxed,
+        /// As the file has it.
+        Rest,
+    }
+}
+
+table! {
+    /// The picture.
+    ImageSettings checked by check_image {
+        /// Width and height in pixels.
+        size: [u32; 2] = [1024, 1024];
+        /// Samples in a pixel: 1, 4, 16 or 64. The default is 4, or 1 for a look with hard pixels.
+        samples: u32;
+        /// A colour, or `transparent`.
+        background: Color = Color::hex(0xf4f1ea);
+        /// The space that shading works in. The default is the look's.
+        color_space: ColorSpace;
+    }
+}
+
+fn check_image(image: &ImageSettings) -> Result<(), Fault> {
+    let [width, height] = image.size();
+    if ![width, height].iter().all(|side| (1..=MAX_SIDE).contains(side)) {
+        let problem = format!("{width}x{height} is not a usable size: each side takes 1 to {MAX_SIDE} pixels");
+        return Err(Fault::new(problem).under("size"));
+    }
+    match image.samples {
+        Some(64) if width.max(height) > MAX_SIDE / 2 => {
+            Err(Fault::new(format!("64 samples need sides of at most {} pixels: use 16", MAX_SIDE / 2))
+                .under("samples"))
+        }
+        None | Some(1 | 4 | 16 | 64) => Ok(()),
+        Some(other) => Err(Fault::new(format!("{other} is not offered: use 1, 4, 16 or 64")).under("samples")),
+    }
+}
+
+choice! {
+    /// The space that shading works in.
+    ColorSpace {
+        /// Colours are decoded to linear light, and the result is encoded as sRGB.
+        Linear,
+        /// Nothing is decoded or encoded.
+        Gamma,
+    }
+}
+
+table! {
+    /// The camera.
+    Camera checked by check_camera {
+        /// Where it is. With this set, `yaw` and `pitch` turn it from there about the target.
+        position: [f64; 3];
+        /// What it looks at.
+        target: [f64; 3];
+        /// Its vertical field of view, in degrees.
+        fov: f64 = 30.0, in 0.1 => 170.0;
+        /// The distance at which it starts to see.
+        near: f64;
+        /// The distance at which it stops seeing.
+        far: f64;
+        /// Degrees round to the right from the front. A fitted camera's default is 25.
+        yaw: f64;
+        /// Degrees up from level. A fitted camera's default is 15.
+        pitch: f64, in -90.0 => 90.0;
+        /// Magnifies the picture.
+        zoom: f64 = 1.0, in 0.001 => 1000.0;
+        /// Whether it draws without perspective. It sees as much at the target as `fov` would.
+        orthographic: bool = false;
+        /// The space left around fitted models, as a share of the picture on each side.
+        margin: f64 = 0.06, in 0.0 => 0.45;
+    }
+}
+
+fn check_camera(camera: &Camera) -> Result<(), Fault> {
+    if camera.near.is_some_and(|near| near <= 0.0) {
+        return Err(Fault::new("it must be above 0, such as 0.1").under("near"));
+    }
+    if camera.far.is_some_and(|far| far <= camera.near.unwrap_or(0.0)) {
+        return Err(Fault::new("it must be above 0 and beyond `near`").under("far"));
+    }
+    if camera.position.is_some() && camera.position == camera.target {
+        return Err(Fault::new("the camera cannot stand on its target: move one of them").under("position"));
+    }
+    Ok(())
+}
+
+table! {
+    /// A light.
+    Light checked by check_light {
+        /// Its shape. The default is `point` for a light with a position, otherwise `directional`.
+        kind: LightKind;
+        /// `directional`: the direction towards it.
+        from: [f64; 3] = [-0.5, 0.62, 0.6];
+        /// `directional`: whether `from` is as the camera sees it: x to the right, y up, z towards the viewer.
+        follow_camera: bool = false;
+        /// Its colour.
+        color: Color = Color::WHITE;
+        /// Multiplies its colour.
+        intensity: f64 = 1.0, in 0.0 => 100.0;
+        /// `point` and `spot`: where it is.
+        position: [f64; 3];
+        /// `point` and `spot`: the distance at which it ends. By default it never does.
+        range: f64, in 1e-9 => 1e15;
+        /// `spot`: what it points at. The default is the middle of the models.
+        target: [f64; 3];
+        /// `spot`: the degrees from its axis to its edge.
+        angle: f64 = 30.0, in 0.1 => 90.0;
+        /// `spot`: the share of that angle over which it fades.
+        softness: f64 = 0.1, in 0.0 => 1.0;
+        /// Whether it throws shadows, in a look that has them.
+        shadow: bool = true;
+    }
+}
+
+fn check_light(light: &Light) -> Result<(), Fault> {
+    if light.from() == [0.0; 3] {
+        return Err(Fault::new("[0, 0, 0] is no direction: [0, 1, 0] is from above").under("from"));
+    }
+    if light.kind.is_some_and(|kind| kind != LightKind::Directional) && light.position.is_none() {
+        return Err(Fault::new("a point or spot light needs a `position`").under("kind"));
+    }
+    Ok(())
+}
+
+choice! {
+    /// The shape of a light.
+    LightKind {
+        /// From one direction, like the sun.
+        Directional,
+        /// From one place, all around.
+        Point,
+        /// From one place, in a cone.
+        Spot,
+    }
+}
+
+table! {
+    /// Light from all around. The sources that are given add up.
+    Ambient {
+        /// Nine RGB coefficients of radiance, in the usual order of spherical harmonics.
+        sh: [[f64; 3]; 9];
+        /// The same light from every side.
+        color: Color;
+        /// The light from above.
+        sky: Color;
+        /// The light from the horizon. The default is halfway between sky and ground.
+        equator: Color;
+        /// The light from below.
+        ground: Color;
+        /// An equirectangular picture (`.hdr`, `.exr` or any other), with -Z at its centre.
+        panorama: PathBuf;
+        /// Multiplies all of it.
+        intensity: f64 = 1.0, in 0.0 => 100.0;
+    }
+}
+
+table! {
+    /// Fog. Its distances are planar depths from the near plane.
+    Fog checked by check_fog {
+        /// How it thickens.
+        mode: FogMode = FogMode::Linear;
+        /// Its colour. The default is the background's.
+        color: Color;
+        /// `linear`: where it begins. The default is the front of the models.
+        start: f64;
+        /// `linear`: where it hides everything. The default is as far behind the models as they are deep.
+        end: f64;
+        /// `exp` and `exp2`: its thickness. The default half hides the back of the models.
+        density: f64, in 0.0 => 1e9;
+    }
+}
+
+fn check_fog(fog: &Fog) -> Result<(), Fault> {
+    match (fog.start, fog.end) {
+        (Some(start), Some(end)) if end <= start => Err(Fault::new("it must lie beyond `start`").under("end")),
+        _ => Ok(()),
+    }
+}
+
+choice! {
+    /// How fog thickens with the depth z.
+    FogMode {
+        /// No fog.
+        None,
+        /// Evenly from `start` to `end`.
+        Linear,
+        /// What is left of a surface is exp(-density z).
+        Exp,
+        /// What is left of a surface is exp(-(density z)^2).
+        Exp2,
+    }
+}
+
+table! {
+    /// A floor that shows nothing but the shadow that falls on it.
+    Ground {
+        /// Whether it is there.
+        show: bool = true;
+        /// The shadow's colour and opacity.
+        color: Color = Color::hex(0x3a3560).with_alpha(0.25);
+        /// Its height. The default is the models' lowest point.
+        height: f64;
+    }
+}

@@ -1,1 +1,158 @@
-//! The tiled SIMD rasteriser of inkcel.
+//! The CPU back end: a tiled rasteriser over SIMD lanes, on all cores.
+//!
+//! One pass over the clusters finds which can be seen, and where. Then each tile, on its own and within the cache,
+//! finds the nearest triangle in every sample, shades each of those once a pixel, blends, looks for edges and resolves.
+//! A last pass draws the ink. No result depends on the threads or on the instruction set.
+
+mod bins;
+mod clip;
+mod cluster;
+mod edges;
+mod finish;
+mod fragments;
+mod layers;
+mod raster;
+mod tile;
+mod visibility;
+
+use fearless_simd::{Level, dispatch};
+use glam::IVec2;
+use inkcel_frame::{Frame, Rect};
+use inkcel_shading::layout::{Globals, INK_APRON, Sheet};
+use rayon::prelude::*;
+
+use crate::{
+    bins::{Bins, Grid},
+    tile::Tile,
+};
+
+/// The pixels of a tile at four samples each. At one sample it has twice as many each way.
+const TILE: IVec2 = IVec2::new(128, 64);
+
+/// Draws frames. It keeps the memory of the shadow maps from one to the next.
+pub struct Cpu {
+    level: Level,
+    shadows: Vec<u32>,
+}
+
+impl Default for Cpu {
+    fn default() -> Self {
+        Self::with_level(Level::new())
+    }
+}
+
+/// What every step of a pass over one view reads.
+#[derive(Clone, Copy)]
+struct Pass<'a> {
+    frame: &'a Frame,
+    shadows: &'a [u32],
+    view: u32,
+    window: Rect,
+}
+
+impl<'a> Pass<'a> {
+    fn sample_shift(&self) -> u32 {
+        self.frame.view(self.view).sample_shift
+    }
+
+    /// The sheet that holds `area`, where a row is `stride` pixels from `origin`.
+    fn sheet(&self, origin: IVec2, area: Rect, stride: i32) -> Sheet {
+        let area = area.intersection(self.window);
+        Sheet { origin, low: area.min, high: area.max - 1, stride, view: self.view }
+    }
+
+    /// The shading's variables, without those that a tile holds.
+    fn globals(&self, sheet: &'a Sheet) -> Globals<'a> {
+        let frame = self.frame;
+        Globals {
+            frame: &frame.uniforms,
+            sheet,
+            draws: &frame.draws,
+            styles: &frame.styles,
+            clusters: &frame.clusters.list,
+            triangles: &frame.geometry.triangles,
+            vertices: &frame.vertices.list,
+            extras: &frame.vertices.extras,
+            texels: &frame.texels.words,
+            shadows: self.shadows,
+            colors: &[],
+            nearnesses: &[],
+            normals: &[],
+            tags: &[],
+            seeds: &[],
+        }
+    }
+
+    /// Bins the view, and runs `draw` on every tile with its rows of `out`, which holds the window.
+    fn each_tile<T: Send>(
+        &self,
+        level: Level,
+        apron: i32,
+        out: &mut [u32],
+        draw: impl Fn(&mut Tile, &[&bins::Item], &mut [&mut [u32]]) -> T + Sync,
+    ) -> Vec<T> {
+        let held = if self.sample_shift() == 0 { 2 * TILE } else { TILE };
+        let grid = Grid { window: self.window, step: held - 2 * apron, apron };
+        let items = bins::find_items(level, self);
+        let bins = Bins::new(grid, &items);
+        let width = self.window.size().x as usize;
+        let band = |(row, pixels): (usize, &mut [u32])| {
+            let mut columns: Vec<Vec<&mut [u32]>> =
+                (0..grid.count().x).map(|_| Vec::with_capacity(held.y as usize)).collect();
+            for line in pixels.chunks_mut(width) {
+                columns
+                    .iter_mut()
+                    .zip(line.chunks_mut(grid.step.x as usize))
+                    .for_each(|(rows, piece)| rows.push(piece));
+            }
+            let tile = |(column, mut rows): (usize, Vec<&mut [u32]>)| {
+                let at = IVec2::new(column as i32, row as i32);
+                Tile::with(self, grid.core(at), apron, held, bins.of(at), |tile| draw(tile, bins.of(at), &mut rows))
+            };
+            columns.into_par_iter().with_max_len(1).enumerate().map(tile).collect::<Vec<T>>()
+        };
+        let bands = out.par_chunks_mut(width * grid.step.y as usize).with_max_len(1).enumerate();
+        bands.flat_map_iter(band).collect()
+    }
+}
+
+impl Cpu {
+    /// A back end that uses the instruction set `level`, and not the best that there is.
+    pub fn with_level(level: Level) -> Self {
+        Self { level, shadows: Vec::new() }
+    }
+
+    /// Draws the shadow maps of `frame`, which its windows then share.
+    pub fn prepare(&mut self, frame: &Frame) {
+        let level = self.level;
+        if self.shadows.len() < frame.shadow_texels() {
+            // Fresh zeroed pages are first touched by the tiles, on all cores.
+            self.shadows = vec![0; frame.shadow_texels() * 5 / 4];
+        }
+        for view in 1..frame.view_count {
+            let window = Rect::sized(frame.view(view).size);
+            let pass = Pass { frame, shadows: &[], view, window };
+            let map = &mut self.shadows[frame.view(view).first_texel as usize..][..window.area()];
+            pass.each_tile(
+                level,
+                0,
+                map,
+                |tile, items, rows| dispatch!(level, s => tile.draw_shadow(s, &pass, items, rows)),
+            );
+        }
+    }
+
+    /// Draws `window` of the frame that was last prepared, as RGBA rows with straight alpha.
+    pub fn draw(&self, frame: &Frame, window: Rect, pixels: &mut [u32]) {
+        assert_eq!(pixels.len(), window.area(), "the pixels must fill the window");
+        let (level, pass) = (self.level, Pass { frame, shadows: &self.shadows, view: 0, window });
+        let apron = if frame.has_lines() { INK_APRON } else { 0 };
+        let dabs = pass.each_tile(
+            level,
+            apron,
+            pixels,
+            |tile, items, rows| dispatch!(level, s => tile.draw(s, &pass, items, rows)),
+        );
+        finish::finish(level, &pass, &dabs, pixels);
+    }
+}

@@ -1,1 +1,58 @@
-//! Flattens an inkcel scene into the arrays that both back ends draw.
+//! Flattens a scene into the arrays that both back ends draw.
+//!
+//! A [`Stage`] holds all that stays the same through a job: clustered meshes, texels, styles and the fitted camera.
+//! It gives a [`Frame`] for any [`Moment`]. A back end sees nothing but frames.
+
+mod ambient;
+mod cast;
+mod cube;
+mod draws;
+mod frame;
+mod geometry;
+mod ink;
+mod lens;
+mod lights;
+mod mipmaps;
+mod posed;
+mod resolution;
+mod shadow_maps;
+mod stage;
+mod style;
+mod texels;
+mod weld;
+
+use std::{
+    path::Path,
+    sync::atomic::{AtomicU64, Ordering},
+};
+
+pub use cast::Actor;
+pub use frame::{Clusters, Frame, Rect};
+pub use geometry::{Geometry, Vertices};
+use inkcel_scene::model::{Bitmap, Image};
+pub use resolution::Resolution;
+pub use stage::{Cache, Moment, Stage};
+pub use texels::Texels;
+
+/// Opens the files that a scene names. An error is a message that names the file.
+pub trait Files: Sync {
+    /// A picture. The same path gives the same [`Image`] for as long as the file is unchanged.
+    fn image(&self, path: &Path) -> Result<Image, String>;
+
+    /// The faces +X, -X, +Y, -Y, +Z and -Z, if `path` is a folder.
+    fn cube_faces(&self, path: &Path) -> Result<Option<[Image; 6]>, String>;
+
+    /// A picture in linear light.
+    fn panorama(&self, path: &Path) -> Result<Bitmap<[f32; 3]>, String>;
+}
+
+/// Tells one version of a large array from every other, so that a back end uploads it once.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Version(u64);
+
+impl Default for Version {
+    fn default() -> Self {
+        static NEXT: AtomicU64 = AtomicU64::new(0);
+        Self(NEXT.fetch_add(1, Ordering::Relaxed))
+    }
+}

@@ -2,10 +2,7 @@
 
 use glam::{DAffine3, DMat3, DQuat, DVec2, DVec3};
 
-use crate::Camera;
-
-const FITTED_YAW: f64 = 25.0;
-const FITTED_PITCH: f64 = 15.0;
+use crate::{Camera, Fit};
 
 /// A box along the axes. It starts empty.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -81,8 +78,42 @@ pub struct Subject<'a> {
     pub points: &'a [DVec3],
     /// Holds all that is drawn, which may be more.
     pub bounds: Bounds,
-    /// Whether they must stay in it as the camera orbits.
-    pub orbit: bool,
+}
+
+/// A few of `points` that reach about as far in every direction as they all do: the farthest along each of some
+/// 1500 bearings from the middle of `bounds`, which holds them.
+pub fn extremes(bounds: Bounds, points: impl Iterator<Item = DVec3>) -> Vec<DVec3> {
+    const CELLS: usize = 16;
+    let (center, scale) = (bounds.center(), (bounds.max - bounds.min).max(DVec3::splat(1e-300)).recip());
+    let mut farthest = vec![(-1.0, DVec3::ZERO); 6 * CELLS * CELLS];
+    for point in points {
+        let offset = (point - center) * scale;
+        let axis = offset.abs().max_position();
+        let cell =
+            |other: usize| (((offset[other % 3] / offset[axis] + 1.0) * 0.5 * CELLS as f64) as usize).min(CELLS - 1);
+        let face = 2 * axis + usize::from(offset[axis] < 0.0);
+        let best = &mut farthest[(face * CELLS + cell(axis + 1)) * CELLS + cell(axis + 2)];
+        if offset.length_squared() > best.0 {
+            *best = (offset.length_squared(), point);
+        }
+    }
+    farthest.into_iter().filter(|(reach, _)| *reach >= 0.0).map(|(_, point)| point).collect()
+}
+
+/// The yaw and pitch that show a box well: a three-quarter view, more from the side of a long one and from above a
+/// flat one.
+fn flattering_angles(bounds: Bounds) -> (f64, f64) {
+    let size = (bounds.max - bounds.min).max(DVec3::splat(1e-300));
+    let long = ((size.z / size.x - 1.2) / 1.5).clamp(0.0, 1.0);
+    let flat = ((size.x.min(size.z) / size.y - 0.5) / 1.2).clamp(0.0, 1.0);
+    (25.0 + 30.0 * long, 12.0 + 23.0 * flat)
+}
+
+/// Points to keep in the picture, from one side or from all round.
+#[derive(Clone, Copy)]
+struct Framed<'a> {
+    points: &'a [DVec3],
+    orbit: bool,
 }
 
 fn orientation(yaw: f64, pitch: f64) -> DQuat {
@@ -122,7 +153,9 @@ impl Shot {
             shot.rotation = orientation(yaw + turn(camera.yaw, 0.0), pitch + turn(camera.pitch, 0.0));
             shot.distance = back.length();
         } else {
-            shot.rotation = orientation(turn(camera.yaw, FITTED_YAW), turn(camera.pitch, FITTED_PITCH));
+            let (yaw, pitch) = flattering_angles(subject.bounds);
+            shot.rotation = orientation(turn(camera.yaw, yaw), turn(camera.pitch, pitch));
+            let subject = Framed { points: subject.points, orbit: camera.fit() == Fit::Orbit };
             let slopes = DVec2::new(aspect, 1.0) * slope * (1.0 - 2.0 * camera.margin());
             if camera.target.is_none() {
                 shot.center_on(subject, slopes);
@@ -142,13 +175,13 @@ impl Shot {
     }
 
     /// Every way that the camera will face.
-    fn rotations(&self, subject: Subject) -> Vec<DMat3> {
+    fn rotations(&self, subject: Framed) -> Vec<DMat3> {
         let count = if subject.orbit { 48 } else { 1 };
         (0..count).map(|step| DMat3::from_quat(self.turned(f64::from(step) / f64::from(count)).rotation)).collect()
     }
 
     /// For each side of the picture (right, top, left, bottom), how far out the frustum's plane must lie at the target.
-    fn planes(&self, subject: Subject, slopes: DVec2) -> (DVec2, DVec2) {
+    fn planes(&self, subject: Framed, slopes: DVec2) -> (DVec2, DVec2) {
         let lean = if self.orthographic { DVec2::ZERO } else { slopes };
         let mut planes = (DVec2::NEG_INFINITY, DVec2::NEG_INFINITY);
         for to_view in self.rotations(subject).iter().map(DMat3::transpose) {
@@ -161,7 +194,7 @@ impl Shot {
     }
 
     /// Slides the target until the subject has equal space on opposite sides. An orbit's target stays on its axis.
-    fn center_on(&mut self, subject: Subject, slopes: DVec2) {
+    fn center_on(&mut self, subject: Framed, slopes: DVec2) {
         for _ in 0..3 {
             // The axis with room to spare is centred with a frustum narrowed to touch the subject.
             let (high, low) = self.planes(subject, slopes);
@@ -176,7 +209,7 @@ impl Shot {
         }
     }
 
-    fn distance_to_show(&self, subject: Subject, slopes: DVec2) -> f64 {
+    fn distance_to_show(&self, subject: Framed, slopes: DVec2) -> f64 {
         let (high, low) = self.planes(subject, slopes);
         (high.max(low) / slopes).max_element()
     }

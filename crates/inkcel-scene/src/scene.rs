@@ -103,8 +103,8 @@ table! {
         size: [u32; 2] = [1024, 1024];
         /// Samples in a pixel: 1, 4, 16 or 64. The default is 4, or 1 for a look with hard pixels.
         samples: u32;
-        /// A colour, or `transparent`.
-        background: Color = Color::hex(0xf4f1ea);
+        /// A colour, or `transparent`. The default is the look's.
+        background: Color;
         /// The space that shading works in. The default is the look's.
         color_space: ColorSpace;
     }
@@ -149,16 +149,28 @@ table! {
         near: f64;
         /// The distance at which it stops seeing.
         far: f64;
-        /// Degrees round to the right from the front. A fitted camera's default is 25.
+        /// Degrees round to the right from the front. A fitted camera's default is 25, or more for a long model.
         yaw: f64;
-        /// Degrees up from level. A fitted camera's default is 15.
+        /// Degrees up from level. A fitted camera's default is 12, or more for a flat model.
         pitch: f64, in -90.0 => 90.0;
         /// Magnifies the picture.
         zoom: f64 = 1.0, in 0.001 => 1000.0;
         /// Whether it draws without perspective. It sees as much at the target as `fov` would.
         orthographic: bool = false;
+        /// What a fitted camera keeps in the picture.
+        fit: Fit = Fit::Orbit;
         /// The space left around fitted models, as a share of the picture on each side.
         margin: f64 = 0.06, in 0.0 => 0.45;
+    }
+}
+
+choice! {
+    /// What a fitted camera keeps in the picture.
+    Fit {
+        /// The models as seen from every side, so that a still is the first frame of its turntable.
+        Orbit,
+        /// The models as seen from this side, as large as they can be.
+        View,
     }
 }
 

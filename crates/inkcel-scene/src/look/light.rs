@@ -98,12 +98,13 @@ choice! {
 table! {
     /// A tone of shade.
     Tone {
-        /// The tone covers the surface where h is below this. At 0 it is off.
-        at: f64 = 0.5, in -2.0 => 3.0;
+        /// The tone covers the surface where h is below this. At 0 it is off. The four default to 0.5, 0.3, 0.18 and 0.08.
+        at: f64, in -2.0 => 3.0;
         /// The width of its edge, in h.
         softness: f64 = 0.0, in 0.0 => 1.0;
-        /// How dark it is, where it has neither colour nor texture and is mixed as a painter would.
-        depth: f64 = 0.5, in 0.0 => 1.0;
+        /// How dark it is, where it has neither colour nor texture and is mixed as a painter would. The four default to
+        /// 0.5, 0.75, 0.9 and 1.
+        depth: f64, in 0.0 => 1.0;
         /// Its colour.
         color: Color;
         /// Multiplies its colour.

@@ -51,6 +51,8 @@ table! {
         lights: LightMix = LightMix::Merged;
         /// The colour space, where `[image]` names none. For the whole picture only.
         color_space: ColorSpace = ColorSpace::Linear;
+        /// The background, where `[image]` names none. For the whole picture only.
+        background: Color = Color::hex(0xf4f1ea);
         /// Hard pixels: the picture is drawn with one sample, at most this many pixels high, and enlarged by a
         /// whole number. 0 is off. For the whole picture only.
         pixels: u32 = 0, in 0 => 16384;

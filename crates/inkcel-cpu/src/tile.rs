@@ -1,0 +1,214 @@
+//! A tile's samples, and the steps that it goes through.
+
+use std::{cell::RefCell, ops::Range};
+
+use glam::{IVec2, UVec4};
+use inkcel_frame::Rect;
+use inkcel_shading::{
+    lanes::*,
+    layout::{Globals, LINES_NONE, NO_TRIANGLE, Sheet},
+    shader,
+};
+
+use crate::{
+    Pass, TILE, bins::Item, cluster::Projected, edges::Dab, fragments::Fragments, layers::Layers,
+    visibility::Candidates,
+};
+
+/// Rows start and end on multiples of this many pixels, which is a whole number of vectors at any width.
+const ALIGN: i32 = MAX_LANES as i32;
+/// Samples from one row to the next. The odd length keeps rows out of each other's cache sets.
+const fn row_samples(width: i32, sample_shift: u32) -> i32 {
+    (width << sample_shift) + ALIGN
+}
+const SAMPLES: usize = ((TILE.x * 4 + 2 * ALIGN) * TILE.y + 4 * ALIGN) as usize;
+
+/// One value for each sample of a tile, starting on a cache line.
+#[derive(Clone, Copy, bytemuck::Zeroable)]
+#[repr(align(64))]
+pub struct Plane<T>(pub [T; SAMPLES]);
+
+/// The samples of a tile.
+pub struct Planes {
+    pub nearnesses: Box<Plane<f32>>,
+    pub ids: Box<Plane<u32>>,
+    pub colors: Box<Plane<u32>>,
+    /// These two are filled only for a frame with lines.
+    pub normals: Box<Plane<u32>>,
+    pub tags: Box<Plane<u32>>,
+}
+
+impl Planes {
+    /// `g`, with the samples to compare.
+    pub fn lend<'a>(&'a self, g: &Globals<'a>) -> Globals<'a> {
+        Globals {
+            colors: &self.colors.0,
+            nearnesses: &self.nearnesses.0,
+            normals: &self.normals.0,
+            tags: &self.tags.0,
+            ..*g
+        }
+    }
+}
+
+/// Where a tile is.
+#[derive(Clone, Copy)]
+pub struct Extent {
+    pub sheet: Sheet,
+    /// The pixels that it writes to the picture.
+    pub core: Rect,
+    /// The pixels whose samples are in use: those near anything drawn.
+    pub active: Rect,
+    pub sample_shift: u32,
+}
+
+impl Extent {
+    /// The first sample of `pixel`.
+    #[inline(always)]
+    pub fn sample(&self, pixel: IVec2) -> usize {
+        let inside = pixel - self.sheet.origin;
+        ((inside.y * self.sheet.stride + inside.x) << self.sample_shift) as usize
+    }
+
+    /// `area`, widened to whole vectors.
+    #[inline(always)]
+    pub fn aligned(&self, area: Rect) -> Rect {
+        let down = |x: i32| ((x - self.sheet.origin.x) & -ALIGN) + self.sheet.origin.x;
+        Rect { min: area.min.with_x(down(area.min.x)), max: area.max.with_x(down(area.max.x + ALIGN - 1)) }
+    }
+
+    /// The samples of each row of `area`.
+    #[inline(always)]
+    pub fn rows(&self, area: Rect) -> impl Iterator<Item = (i32, Range<usize>)> + use<> {
+        let extent = *self;
+        (area.min.y..area.max.y).map(move |y| (y, extent.sample(area.min.with_y(y))..extent.sample(area.max.with_y(y))))
+    }
+}
+
+/// All the memory that drawing a tile takes. Each thread has one.
+pub struct Tile {
+    pub extent: Extent,
+    pub planes: Planes,
+    pub projected: Projected,
+    pub candidates: Candidates,
+    pub fragments: Fragments,
+    pub layers: Layers,
+    pub seeds: Vec<UVec4>,
+}
+
+thread_local! {
+    static TILE_OF_THREAD: RefCell<Tile> = RefCell::new(Tile {
+        extent: Extent { sheet: Sheet::default(), core: Rect::EMPTY, active: Rect::EMPTY, sample_shift: 0 },
+        planes: Planes {
+            nearnesses: bytemuck::zeroed_box(),
+            ids: bytemuck::zeroed_box(),
+            colors: bytemuck::zeroed_box(),
+            normals: bytemuck::zeroed_box(),
+            tags: bytemuck::zeroed_box(),
+        },
+        projected: Projected::default(),
+        candidates: Candidates::default(),
+        fragments: Fragments::new(SAMPLES),
+        layers: Layers::default(),
+        seeds: vec![UVec4::ZERO; SAMPLES],
+    });
+}
+
+impl Tile {
+    /// Runs `draw` on this thread's tile, placed to hold `core` with its apron, which make at most `held` pixels.
+    pub fn with<T>(
+        pass: &Pass,
+        core: Rect,
+        apron: i32,
+        held: IVec2,
+        items: &[&Item],
+        draw: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        TILE_OF_THREAD.with_borrow_mut(|tile| {
+            let (whole, sample_shift) = (core.grown(apron), pass.sample_shift());
+            let drawn = items.iter().fold(Rect::EMPTY, |area, item| area.union(item.area));
+            let drawn = drawn.grown(apron).intersection(whole).intersection(pass.window);
+            let sheet = pass.sheet(whole.min, drawn, row_samples(held.x, sample_shift) >> sample_shift);
+            tile.extent = Extent { sheet, core, active: Rect::EMPTY, sample_shift };
+            if !drawn.is_empty() {
+                tile.extent.active = tile.extent.aligned(drawn);
+            }
+            draw(tile)
+        })
+    }
+
+    #[inline(always)]
+    fn clear(&mut self, nearness: f32, with_ids: bool) {
+        for (_, row) in self.extent.rows(self.extent.active) {
+            self.planes.nearnesses.0[row.clone()].fill(nearness);
+            if with_ids {
+                self.planes.ids.0[row].fill(NO_TRIANGLE);
+            }
+        }
+    }
+
+    /// Fills `rows`, which are the core's. `draw` gives the active part of a row, and the rest is `empty`.
+    #[inline(always)]
+    fn write(&self, rows: &mut [&mut [u32]], empty: u32, mut draw: impl FnMut(Range<usize>, &mut [u32])) {
+        let Extent { core, active, .. } = self.extent;
+        let shown = active.intersection(core);
+        let mut line = [0; 2 * TILE.x as usize];
+        for (y, row) in (core.min.y..).zip(rows) {
+            if shown.is_empty() || !(shown.min.y..shown.max.y).contains(&y) {
+                row.fill(empty);
+                continue;
+            }
+            draw(self.extent.sample(active.min.with_y(y))..self.extent.sample(active.max.with_y(y)), &mut line);
+            let (before, rest) = row.split_at_mut((shown.min.x - core.min.x) as usize);
+            let (middle, after) = rest.split_at_mut(shown.size().x as usize);
+            before.fill(empty);
+            middle.copy_from_slice(&line[(shown.min.x - active.min.x) as usize..][..middle.len()]);
+            after.fill(empty);
+        }
+    }
+
+    /// Draws a piece of a shadow map.
+    #[inline(always)]
+    pub fn draw_shadow<S: Simd>(&mut self, s: S, pass: &Pass, items: &[&Item], rows: &mut [&mut [u32]]) {
+        let sheet = self.extent.sheet;
+        self.clear(0.0, false);
+        self.find_shadow(s, &pass.globals(&sheet), pass.frame, items);
+        let texels: &[u32] = bytemuck::cast_slice(&self.planes.nearnesses.0);
+        self.write(rows, 0, |samples, line| line[..samples.len()].copy_from_slice(&texels[samples]));
+    }
+
+    /// Draws a piece of the picture, and gives the dabs of ink that start in it.
+    #[inline(always)]
+    pub fn draw<S: Simd>(&mut self, s: S, pass: &Pass, items: &[&Item], rows: &mut [&mut [u32]]) -> Vec<Dab> {
+        let (frame, sheet) = (pass.frame, self.extent.sheet);
+        let g = &pass.globals(&sheet);
+        let mut dabs = Vec::new();
+        if !self.extent.active.is_empty() {
+            self.clear(frame.view(0).far, true);
+            self.find_nearest(s, g, frame, items);
+            self.shade(s, g, items, frame.has_lines());
+            self.blend(s, g, frame, items);
+            if frame.uniforms.lines.ink != 0 {
+                dabs = self.find_dabs(s, g);
+            }
+            if frame.uniforms.lines.hard != LINES_NONE {
+                self.draw_hard_lines(s, g);
+            }
+        }
+        let background = U::<S>::splat(s, g.frame.background);
+        let (colors, sample_shift) = (&self.planes.colors.0, self.extent.sample_shift);
+        self.write(
+            rows,
+            shader::resolve(s, g, background, background, background, background)[0],
+            #[inline(always)]
+            |samples, line| {
+                for (vector, at) in samples.step_by(U::<S>::LEN << sample_shift).enumerate() {
+                    let [a, b, c, d] =
+                        if sample_shift == 0 { [load(s, colors, at); 4] } else { transpose(s, &colors[at..]) };
+                    store(shader::resolve(s, g, a, b, c, d), line, vector * U::<S>::LEN);
+                }
+            },
+        );
+        dabs
+    }
+}

@@ -1,0 +1,171 @@
+//! The draws of a stage: a surface for each part, and a hull for those that have one.
+
+use glam::{DAffine3, DMat3, DMat4, DVec3, Vec2};
+use inkcel_scene::{
+    Length, Look,
+    look::{Cull, OutlineKind},
+    model::Alpha,
+};
+use inkcel_shading::layout::*;
+
+use crate::{
+    Clusters, Geometry, Resolution,
+    cast::Cast,
+    geometry::Packed,
+    ink,
+    posed::{Posed, vertex_ranges},
+    style,
+};
+
+/// A sample's tag has room for this many draws, and its id for this many triangles.
+const MOST_DRAWS: usize = (1 << (32 - TAG_DRAW_SHIFT)) - 1;
+const MOST_CLUSTERS: usize = 1 << (31 - CLUSTER_SHIFT);
+
+/// A draw, without what changes from frame to frame.
+struct Planned {
+    /// Nothing for the ground.
+    part: Option<usize>,
+    cull: Cull,
+    draw: Draw,
+}
+
+#[derive(Default)]
+pub(crate) struct Plan {
+    draws: Vec<Planned>,
+}
+
+/// The flags of a surface or hull whose opacity means `alpha`.
+fn alpha_flags(alpha: Alpha) -> u32 {
+    match alpha {
+        Alpha::Opaque => 0,
+        Alpha::Mask(_) => DRAW_CUTOUT,
+        Alpha::Blend => DRAW_BLEND,
+    }
+}
+
+impl Plan {
+    pub fn new(cast: &Cast, geometry: &Geometry) -> Result<(Self, Clusters), String> {
+        let (mut plan, mut clusters) = (Self::default(), Clusters::default());
+        let mut add = |part: Option<usize>, packed: &Packed, first_vertex: usize, cull: Cull, draw: Draw| {
+            if plan.draws.len() == MOST_DRAWS || clusters.list.len() + packed.runs.len() > MOST_CLUSTERS {
+                return Err(format!(
+                    "the scene is too large: the limits are {MOST_DRAWS} parts and 2 billion triangles, outlines included"
+                ));
+            }
+            let draw = Draw {
+                first_id: (clusters.list.len() as u32) << CLUSTER_SHIFT,
+                first_triangle: packed.triangles.start as u32,
+                triangle_count: packed.triangles.len() as u32,
+                ..draw
+            };
+            for run in &packed.runs {
+                clusters
+                    .list
+                    .push(Cluster { draw: plan.draws.len() as u32, first_vertex: (first_vertex + run.start) as u32 });
+                clusters.vertex_counts.push(run.len() as u16);
+            }
+            plan.draws.push(Planned { part, cull, draw });
+            Ok(())
+        };
+        for (index, (part, vertices)) in cast.parts.iter().zip(vertex_ranges(cast, geometry)).enumerate() {
+            let (costume, packed) = (&cast.costumes[part.costume], geometry.of(part));
+            let (look, material) = (&costume.look, cast.material(costume));
+            let alpha = style::alpha(look, material);
+            let casts = if look.shadow.as_ref().is_none_or(|shadow| shadow.cast()) { DRAW_CASTS_SHADOW } else { 0 };
+            let surface = Draw {
+                flags: alpha_flags(alpha) | casts,
+                style: part.costume as u32,
+                object: part.object,
+                ..Draw::default()
+            };
+            add(Some(index), packed, vertices.start, style::cull(look, material), surface)?;
+
+            // An even hull would show through a blended surface and darken it, so ink stands in.
+            let fills = |outline: &&_| alpha == Alpha::Blend && ink::is_for_solids(outline);
+            if let Some(outline) = ink::outline(look).filter(|outline| !fills(outline)) {
+                let blends = if outline.color().alpha() < 1.0 { DRAW_BLEND } else { 0 };
+                let hull = Draw { flags: DRAW_HULL | alpha_flags(alpha) | blends, ..surface };
+                add(Some(index), packed, vertices.start, Cull::Front, hull)?;
+            }
+        }
+        if cast.ground {
+            let packed = &geometry.packed[cast.models.len() - 1][0][0];
+            add(
+                None,
+                packed,
+                packed.vertices.start,
+                Cull::Back,
+                Draw { style: cast.costumes.len() as u32, ..Draw::default() },
+            )?;
+        }
+        Ok((plan, clusters))
+    }
+
+    /// The draws of one frame. `ground` is the ground's matrix.
+    pub fn draws(&self, cast: &Cast, posed: &Posed, ground: DAffine3, camera: &Viewpoint) -> Vec<Draw> {
+        let place = |planned: &Planned| {
+            let mut draw = planned.draw;
+            let world = planned.part.map_or(ground, |part| posed.matrices[part]);
+            let matrix = camera.view * world;
+            let determinant = matrix.matrix3.determinant();
+            let scale =
+                matrix.matrix3.to_cols_array().iter().map(|cell| cell * cell).sum::<f64>().sqrt() / 3.0_f64.sqrt();
+            draw.view_from_object = DMat4::from(matrix).as_mat4();
+            draw.normal_matrix =
+                (cofactors(matrix.matrix3 / scale.max(1e-300)) * determinant.signum()).as_mat3().into();
+            draw.flags |= winding_flags(planned.cull, determinant < 0.0);
+            if let Some(index) = planned.part {
+                let (part, look) = (&cast.parts[index], &cast.costumes[cast.parts[index].costume].look);
+                let center = look.normals.as_ref().and_then(|normals| normals.center).map(DVec3::from);
+                draw.center =
+                    camera.view.transform_point3(center.unwrap_or(posed.part_bounds[index].center())).as_vec3();
+                let root = cast.actors[part.actor].placement.matrix().matrix3;
+                draw.model_from_view =
+                    ((camera.view.matrix3 * root).transpose() / root.x_axis.length()).as_mat3().into();
+                draw.hull_width = camera.hull_width(look, scale);
+            }
+            draw
+        };
+        self.draws.iter().map(place).collect()
+    }
+}
+
+/// The inverse transpose times the determinant, which exists for a flattened model too.
+fn cofactors(m: DMat3) -> DMat3 {
+    DMat3::from_cols(m.y_axis.cross(m.z_axis), m.z_axis.cross(m.x_axis), m.x_axis.cross(m.y_axis))
+}
+
+fn winding_flags(cull: Cull, mirrored: bool) -> u32 {
+    let culled = match (cull, mirrored) {
+        (Cull::Off, _) => 0,
+        (Cull::Back, false) | (Cull::Front, true) => DRAW_CULL_CLOCKWISE,
+        (Cull::Back, true) | (Cull::Front, false) => DRAW_CULL_COUNTER_CLOCKWISE,
+    };
+    culled | if mirrored { DRAW_MIRRORED } else { 0 }
+}
+
+/// What draws need to know of the camera.
+pub(crate) struct Viewpoint {
+    pub view: DAffine3,
+    pub resolution: Resolution,
+    /// The size of a drawn pixel at the target, and the clip depth there.
+    pub pixel: f64,
+    pub clip_depth: f64,
+}
+
+impl Viewpoint {
+    /// `Draw::hull_width`. For a classic hull, a width with a unit becomes the number that gives it at the target.
+    fn hull_width(&self, look: &Look, scale: f64) -> Vec2 {
+        let Some(outline) = ink::outline(look) else { return Vec2::ZERO };
+        let measured = self.resolution.measure(outline.width());
+        let world = f64::from(measured.x) * self.pixel + f64::from(measured.y);
+        let own = match (outline.kind(), outline.width()) {
+            (OutlineKind::Even | OutlineKind::None, _) => return measured,
+            (_, Length::Bare(own)) => own,
+            (OutlineKind::Object, _) => world / scale,
+            (OutlineKind::View, _) => world * outline.normal_z().hypot(1.0),
+            (OutlineKind::Clip, _) => world / self.clip_depth,
+        };
+        Vec2::X * own as f32
+    }
+}

@@ -1,0 +1,81 @@
+//! The lights of a frame: the scene's, the models' own, or the default key light.
+
+use glam::{DAffine3, DVec3, Vec2};
+use inkcel_scene::{ColorSpace, Light, LightKind, MAX_LIGHTS, Scene, model::Lamp, pose::Pose};
+use inkcel_shading::layout::{self, LIGHT_DIRECTIONAL, LIGHT_POINT, LIGHT_SPOT};
+
+use crate::cast::Cast;
+
+/// A model's lamp as a scene light, with the illuminance that it gives at `middle` as its intensity.
+fn from_lamp(lamp: &Lamp, world: &DAffine3, middle: DVec3) -> Light {
+    let back = world.transform_vector3(DVec3::Z).normalize_or(DVec3::Y);
+    let distance = if lamp.kind == LightKind::Directional { 1.0 } else { world.translation.distance(middle).max(1e-9) };
+    Light {
+        kind: Some(lamp.kind),
+        from: Some(back.into()),
+        color: Some(lamp.color),
+        intensity: Some(lamp.intensity / (distance * distance)),
+        position: Some(world.translation.into()),
+        range: lamp.range,
+        target: Some((world.translation - back).into()),
+        angle: Some(lamp.cone[1]),
+        softness: Some(1.0 - lamp.cone[0] / lamp.cone[1].max(1e-9)),
+        ..Light::default()
+    }
+}
+
+/// The lights that the scene and its models hold. There is no exposure, so a model's brightest lamp is full light.
+pub fn listed(scene: &Scene, cast: &Cast, poses: &[Pose], middle: DVec3) -> Vec<Light> {
+    let mut lights = scene.light.clone().unwrap_or_default();
+    let by_default = lights.is_empty();
+    for (actor, pose) in cast.actors.iter().zip(poses).filter(|(actor, _)| actor.placement.lights.unwrap_or(by_default))
+    {
+        let lamps =
+            actor.model.nodes.iter().zip(&pose.world).filter_map(|(node, world)| Some((node.lamp.as_ref()?, world)));
+        let own: Vec<Light> = lamps.map(|(lamp, world)| from_lamp(lamp, world, middle)).collect();
+        let brightest = own.iter().map(Light::intensity).fold(0.0, f64::max);
+        let shining = own.into_iter().filter(|light| light.intensity() > 0.0);
+        lights.extend(shining.map(|light| Light { intensity: Some(light.intensity() / brightest), ..light }));
+    }
+    lights
+}
+
+/// The lights in view space, strongest first, each with whether it throws shadows.
+pub fn in_view(listed: &[Light], view: &DAffine3, middle: DVec3, space: ColorSpace) -> Vec<(layout::Light, bool)> {
+    let key = [Light { follow_camera: Some(true), ..Light::default() }];
+    let convert = |light: &Light| {
+        let kind =
+            light.kind.unwrap_or(if light.position.is_some() { LightKind::Point } else { LightKind::Directional });
+        let (from, position) =
+            (DVec3::from(light.from()).normalize_or(DVec3::Y), light.position.unwrap_or_default().into());
+        let (kind, place) = match kind {
+            LightKind::Directional if light.follow_camera() => (LIGHT_DIRECTIONAL, from),
+            LightKind::Directional => (LIGHT_DIRECTIONAL, view.transform_vector3(from)),
+            LightKind::Point => (LIGHT_POINT, view.transform_point3(position)),
+            LightKind::Spot => (LIGHT_SPOT, view.transform_point3(position)),
+        };
+        let axis = (light.target.map_or(middle, DVec3::from) - position).normalize_or(DVec3::NEG_Y);
+        let [outer, inner] =
+            [1.0, 1.0 - light.softness()].map(|share| (light.angle() * share).to_radians().cos() as f32);
+        let converted = layout::Light {
+            place: place.as_vec3(),
+            kind,
+            color: light.color().rgb(space) * light.intensity() as f32,
+            axis: view.transform_vector3(axis).as_vec3(),
+            inverse_range: light.range.map_or(0.0, |range| range.recip() as f32),
+            // A cone that fades over less than this would have an edge too sharp to soften.
+            cone: Vec2::new(outer, inner.max(outer + 0.02 * (1.0 - outer))),
+            ..layout::Light::default()
+        };
+        (converted, light.shadow())
+    };
+    let mut lights: Vec<_> = if listed.is_empty() { &key[..] } else { listed }.iter().map(convert).collect();
+    lights.sort_by(|(a, _), (b, _)| b.color.max_element().total_cmp(&a.color.max_element()));
+    lights.truncate(MAX_LIGHTS);
+    let brightest = lights[0].0.color.max_element();
+    for (light, _) in &mut lights {
+        // The fourth root lets a light of a tenth of the strength still make a patch of its own.
+        light.weight = if brightest > 0.0 { (light.color.max_element() / brightest).sqrt().sqrt() } else { 1.0 };
+    }
+    lights
+}

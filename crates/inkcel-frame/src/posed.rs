@@ -1,0 +1,137 @@
+//! The cast at one moment: where each part is, and the vertices of those that bend.
+
+use std::{ops::Range, sync::Arc};
+
+use glam::{DAffine3, DVec3, Vec3, Vec4};
+use inkcel_scene::{
+    framing::{Bounds, extremes},
+    pose::Pose,
+};
+use inkcel_shading::layout::{Extra, Vertex};
+use rayon::prelude::*;
+
+use crate::{
+    Geometry, Version, Vertices,
+    cast::{Cast, Part},
+    geometry::{Packed, pack_tangent},
+};
+
+/// With more vertices than this to look at, boxes around runs of them stand in.
+const MOST_POINTS: usize = 2_000_000;
+
+impl Geometry {
+    pub(crate) fn of(&self, part: &Part) -> &Packed {
+        &self.packed[part.model][part.mesh][part.primitive]
+    }
+}
+
+/// For each part, its vertices among those of a frame. A part that bends has its own, after the geometry's.
+pub(crate) fn vertex_ranges(cast: &Cast, geometry: &Geometry) -> Vec<Range<usize>> {
+    let mut end = geometry.vertices.list.len();
+    let range = |part: &Part| {
+        let packed = geometry.of(part).vertices.clone();
+        if !Pose::bends(&cast.models[part.model], part.node, cast.primitive(part)) {
+            return packed;
+        }
+        end += packed.len();
+        end - packed.len()..end
+    };
+    cast.parts.iter().map(range).collect()
+}
+
+pub(crate) struct Posed {
+    pub poses: Vec<Pose>,
+    pub vertices: Arc<Vertices>,
+    /// For each part, the matrix from its vertices to the world.
+    pub matrices: Vec<DAffine3>,
+    /// For each part, a box that holds it in the world.
+    pub part_bounds: Vec<Bounds>,
+    /// The corners of boxes that together hold everything.
+    pub corners: Vec<DVec3>,
+    ranges: Vec<Range<usize>>,
+}
+
+fn bounds_of(vertices: &[Vertex]) -> Bounds {
+    let positions = vertices.iter().map(|vertex| vertex.position);
+    let (min, max) = positions.fold((Vec3::MAX, Vec3::MIN), |(min, max), at| (min.min(at), max.max(at)));
+    Bounds { min: min.into(), max: max.into() }
+}
+
+/// The matrix, vertices and extras of a part that bends.
+fn bend(cast: &Cast, geometry: &Geometry, pose: &Pose, part: &Part) -> (DAffine3, Vec<Vertex>, Vec<Extra>) {
+    let (primitive, packed) = (cast.primitive(part), geometry.of(part));
+    let bent = pose.bend(&cast.models[part.model], part.node, primitive);
+    let mut vertices = geometry.vertices.list[packed.vertices.clone()].to_vec();
+    let mut extras = geometry.vertices.extras.get(packed.vertices.clone()).unwrap_or_default().to_vec();
+    for (index, (vertex, &source)) in vertices.iter_mut().zip(&packed.sources).enumerate() {
+        let turn;
+        (vertex.position, vertex.normal, turn) = bent.vertex(source as usize);
+        if let Some(extra) = extras.get_mut(index) {
+            extra.welded = (turn * extra.welded).normalize_or_zero() * extra.welded.length();
+            let tangent = Vec3::from([0, 10, 20].map(|shift| ((extra.tangent >> shift) & 1023) as f32 - 511.0));
+            extra.tangent = pack_tangent(Vec4::from((turn * tangent, 0.0))) | (extra.tangent & 1 << 31);
+        }
+    }
+    (bent.matrix, vertices, extras)
+}
+
+impl Posed {
+    pub fn poses(cast: &Cast, time: f64) -> Vec<Pose> {
+        cast.actors.iter().map(|actor| actor.player.pose(&actor.model, time)).collect()
+    }
+
+    pub fn new(cast: &Cast, geometry: &Geometry, poses: Vec<Pose>) -> Self {
+        let ranges = vertex_ranges(cast, geometry);
+        let mut matrices: Vec<DAffine3> = cast.parts.iter().map(|part| poses[part.actor].world[part.node]).collect();
+        let fixed = &geometry.vertices;
+        let bending: Vec<usize> = (0..ranges.len()).filter(|&part| ranges[part].start >= fixed.list.len()).collect();
+        let bent = bending
+            .par_iter()
+            .map(|&part| &cast.parts[part])
+            .map(|part| bend(cast, geometry, &poses[part.actor], part));
+        let bent: Vec<_> = bent.collect();
+        let mut vertices = fixed.clone();
+        if !bent.is_empty() {
+            let mut all =
+                Vertices { version: Version::default(), list: fixed.list.clone(), extras: fixed.extras.clone() };
+            for (&part, (matrix, list, extras)) in bending.iter().zip(bent) {
+                matrices[part] = matrix;
+                all.list.extend(list);
+                all.extras.extend(extras);
+            }
+            vertices = Arc::new(all);
+        }
+        let mut posed = Self { poses, vertices, matrices, part_bounds: Vec::new(), corners: Vec::new(), ranges };
+        posed.measure();
+        posed
+    }
+
+    /// Finds about a thousand boxes, or one for each part. Parts that share vertices share the work.
+    fn measure(&mut self) {
+        let total: usize = self.ranges.iter().map(Range::len).sum();
+        let mut local = foldhash::HashMap::default();
+        for (range, matrix) in self.ranges.iter().zip(&self.matrices) {
+            let runs = || self.vertices.list[range.clone()].par_chunks((total / 1000).max(64)).map(bounds_of).collect();
+            let boxes: &Vec<Bounds> = local.entry(range.start).or_insert_with(runs);
+            let first = self.corners.len();
+            self.corners.extend(boxes.iter().flat_map(Bounds::corners).map(|corner| matrix.transform_point3(corner)));
+            self.part_bounds.push(self.corners[first..].iter().copied().collect());
+        }
+    }
+
+    /// A box that holds everything.
+    pub fn bounds(&self) -> Bounds {
+        self.part_bounds.iter().copied().fold(Bounds::default(), Bounds::union)
+    }
+
+    /// A few points that reach as far as the parts do.
+    pub fn extremes(&self) -> Vec<DVec3> {
+        if self.ranges.iter().map(Range::len).sum::<usize>() > MOST_POINTS {
+            return extremes(self.bounds(), self.corners.iter().copied());
+        }
+        let in_world = self.ranges.iter().zip(&self.matrices).flat_map(|(range, matrix)| {
+            self.vertices.list[range.clone()].iter().map(|vertex| matrix.transform_point3(vertex.position.into()))
+        });
+        extremes(self.bounds(), in_world)
+    }
+}

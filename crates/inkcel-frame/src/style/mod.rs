@@ -1,0 +1,301 @@
+//! From a look and a material to the style that the shading reads.
+
+mod maps;
+mod shade;
+
+use glam::{Affine2, DVec2, Vec2, Vec3, Vec4};
+use inkcel_scene::{
+    Color, ColorSpace, Look, Map,
+    look::{AlphaMode, Cull, LightMix, OutlineKind, RimKind, ScreenKind, SpecularKind},
+    model::{Alpha, Material},
+};
+use inkcel_shading::layout::*;
+use maps::Content::{self, Colors, Numbers};
+pub use maps::Maps;
+
+use crate::{Resolution, geometry::Needs, ink};
+
+/// What styles depend on in the scene as a whole.
+#[derive(Clone, Copy)]
+pub struct Surroundings {
+    pub resolution: Resolution,
+    pub space: ColorSpace,
+    pub ambient: bool,
+    pub fog: bool,
+    /// Whether the light is the default key light, which must leave a lit surface its painted colour.
+    pub default_light: bool,
+}
+
+/// A style being made.
+struct Tailor<'a, 'm> {
+    look: &'a Look,
+    material: &'a Material,
+    around: Surroundings,
+    maps: &'a mut Maps<'m>,
+    style: Style,
+}
+
+/// What the opacity of `material` means under `look`.
+pub fn alpha(look: &Look, material: &Material) -> Alpha {
+    match (look.alpha, material.alpha) {
+        (Some(AlphaMode::Opaque), _) => Alpha::Opaque,
+        (Some(AlphaMode::Blend), _) => Alpha::Blend,
+        (None, Alpha::Opaque) if look.color().alpha() < 1.0 => Alpha::Blend,
+        (Some(AlphaMode::Mask) | None, Alpha::Mask(own)) => {
+            Alpha::Mask(look.cutoff.map_or(own, |cutoff| cutoff as f32))
+        }
+        (Some(AlphaMode::Mask), _) => Alpha::Mask(look.cutoff() as f32),
+        (None, own) => own,
+    }
+}
+
+/// The faces of `material` that `look` leaves out.
+pub fn cull(look: &Look, material: &Material) -> Cull {
+    look.cull.unwrap_or(if material.double_sided { Cull::Off } else { Cull::Back })
+}
+
+/// What `style` needs of the geometry.
+pub fn needs(style: &Style) -> Needs {
+    let uses = |stages: u32| style.stages & stages != 0;
+    Needs {
+        pieces: ink::widest(&style.ink) != Vec2::ZERO,
+        welded_normals: uses(STAGE_WELD),
+        tangents: uses(STAGE_NORMAL_MAP),
+        extras: uses(STAGE_WELD | STAGE_HULL_WIDTH | STAGE_VERTEX_COLOR | STAGE_SECOND_UV | STAGE_NORMAL_MAP),
+    }
+}
+
+/// The style of the ground, whose shadow is `color`.
+pub fn ground(color: Color, space: ColorSpace) -> Style {
+    let shade = Shade { terminator: 0.5, ..Shade::default() };
+    Style {
+        color: color.rgba(space),
+        stages: STAGE_GROUND | STAGE_SHADOWS | STAGE_SMOOTH | STAGE_SLOPES,
+        shade,
+        ..Style::default()
+    }
+}
+
+/// The colour that `material` has before its texture.
+pub fn base_color(look: &Look, material: &Material, vertex_colors: bool, space: ColorSpace) -> Vec4 {
+    let painted = vertex_colors || material.texture.is_some() || look.texture.is_some() || look.color.is_some();
+    material.color.unwrap_or(if painted { Color::WHITE } else { look.bare() }).rgba(space) * look.color().rgba(space)
+}
+
+/// The style of `material` under `look`.
+pub fn make(
+    look: &Look,
+    material: &Material,
+    vertex_colors: bool,
+    around: Surroundings,
+    maps: &mut Maps,
+) -> Result<Style, String> {
+    let mut tailor = Tailor { look, material, around, maps, style: Style::default() };
+    tailor.surface(vertex_colors)?;
+    // Toon materials name the unlit extension only as a fallback for viewers that lack them.
+    if !material.unlit || material.authored.is_some() {
+        tailor.normals()?;
+        tailor.shade()?;
+        tailor.lights();
+        tailor.specular()?;
+        tailor.accents()?;
+        tailor.emission()?;
+    }
+    tailor.screen();
+    tailor.hull()?;
+    let needs_slopes = STAGE_SMOOTH | STAGE_SHADOWS | STAGE_MATCAP | STAGE_RIM | STAGE_SHEEN;
+    tailor.stage(STAGE_SLOPES, tailor.style.stages & needs_slopes != 0);
+    Ok(Style { ink: ink::strokes(look, &around.resolution), ..tailor.style })
+}
+
+impl Tailor<'_, '_> {
+    fn stage(&mut self, stage: u32, on: bool) {
+        self.style.stages |= if on { stage } else { 0 };
+    }
+
+    fn rgb(&self, color: Color) -> Vec3 {
+        color.rgb(self.around.space)
+    }
+
+    fn rgba(&self, color: Color) -> Vec4 {
+        color.rgba(self.around.space)
+    }
+
+    /// A texture that lies on the surface.
+    fn map(&mut self, map: Option<&Map>, content: Content) -> Result<Texture, String> {
+        let [scale, offset] = [self.look.tiling(), self.look.offset()].map(|pair| DVec2::from(pair).as_vec2());
+        let texture = self.maps.surface(map, content, Affine2::from_scale_angle_translation(scale, 0.0, offset))?;
+        self.stage(STAGE_TEXTURES, map.is_some());
+        self.stage(STAGE_SECOND_UV, texture.flags & TEXTURE_SECOND_UV != 0);
+        Ok(texture)
+    }
+
+    /// The look's texture, or else the material's.
+    fn map_or(
+        &mut self,
+        map: Option<&Map>,
+        own: &Option<inkcel_scene::model::Texture>,
+        content: Content,
+    ) -> Result<Texture, String> {
+        self.map(map.or(own.clone().map(Map::Loaded).as_ref()), content)
+    }
+
+    fn surface(&mut self, vertex_colors: bool) -> Result<(), String> {
+        let (look, material) = (self.look, self.material);
+        let vertex_colors = vertex_colors && !ink::outline(look).is_some_and(|outline| outline.vertex_width());
+        self.style.color = base_color(look, material, vertex_colors, self.around.space);
+        self.style.texture = self.map_or(look.texture.as_ref(), &material.texture, Colors)?;
+        match alpha(look, material) {
+            Alpha::Opaque => {}
+            Alpha::Mask(cutoff) => self.style.cutoff = cutoff,
+            // A blended surface throws a shadow where it is more there than not.
+            Alpha::Blend => (self.style.translucent, self.style.cutoff) = (1, 0.5),
+        }
+        self.style.queue = (look.queue() + 128.0) as u32;
+        self.style.depth_write = look.depth_write().into();
+        (self.style.paint, self.style.saturation) = (look.paint() as f32, look.saturation() as f32);
+        self.stage(STAGE_RECOLOR, look.paint() != 1.0 || look.saturation() != 1.0);
+        self.stage(STAGE_VERTEX_COLOR, vertex_colors);
+        self.stage(STAGE_SMOOTH, look.smooth());
+        self.stage(STAGE_TWO_SIDED, material.double_sided);
+        if let Some(flow) = look.flow.as_ref().filter(|flow| flow.scroll() != [0.0; 2] || flow.spin() != 0.0) {
+            let (scroll, spin) = (DVec2::from(flow.scroll()).as_vec2(), flow.spin().to_radians() as f32);
+            self.style.flow = Flow { mask: self.map(flow.mask.as_ref(), Numbers)?, scroll, spin, ..Flow::default() };
+            self.stage(STAGE_FLOW, true);
+        }
+        Ok(())
+    }
+
+    fn normals(&mut self) -> Result<(), String> {
+        let normals = self.look.normals.clone().unwrap_or_default();
+        let strength = normals.strength() as f32 * if normals.map.is_some() { 1.0 } else { self.material.normal_scale };
+        if strength != 0.0 {
+            self.style.normals.map = self.map_or(normals.map.as_ref(), &self.material.normal_texture, Numbers)?;
+        }
+        (self.style.normals.strength, self.style.normals.sphere) = (strength, normals.sphere() as f32);
+        self.stage(STAGE_NORMAL_MAP, self.style.normals.map.levels > 0);
+        self.stage(STAGE_SPHERE, normals.sphere() > 0.0);
+        Ok(())
+    }
+
+    fn lights(&mut self) {
+        let look = self.look;
+        let shaded = self.style.stages & (STAGE_CEL | STAGE_CLASSIC) != 0;
+        (self.style.ambient, self.style.ambient_evenness) = (look.ambient() as f32, look.ambient_evenness() as f32);
+        self.stage(STAGE_AMBIENT, shaded && self.around.ambient && look.ambient() > 0.0);
+        self.stage(STAGE_ADDED_LIGHTS, look.lights() == LightMix::Added && !self.around.default_light);
+        self.stage(STAGE_SHADOWS, look.shadow.as_ref().is_some_and(|shadow| shadow.receive()));
+    }
+
+    fn specular(&mut self) -> Result<(), String> {
+        let Some(specular) = &self.look.specular else { return Ok(()) };
+        let kind = match specular.kind() {
+            SpecularKind::None => return Ok(()),
+            SpecularKind::Cel => SPECULAR_CEL,
+            SpecularKind::Phong => SPECULAR_PHONG,
+            SpecularKind::Blinn => SPECULAR_BLINN,
+            SpecularKind::Ramp => SPECULAR_RAMP,
+        };
+        self.style.specular = Specular {
+            color: self.rgba(specular.color()),
+            ramp: if kind == SPECULAR_RAMP { self.maps.ramp(specular.ramp())? } else { Texture::default() },
+            mask: self.map(specular.mask.as_ref(), Numbers)?,
+            kind,
+            power: specular.power() as f32,
+            threshold: specular.threshold() as f32,
+            scale: specular.scale() as f32,
+        };
+        self.stage(STAGE_SPECULAR, true);
+        self.stage(STAGE_SLOPES, kind == SPECULAR_CEL || kind == SPECULAR_BLINN);
+        Ok(())
+    }
+
+    fn accents(&mut self) -> Result<(), String> {
+        let look = self.look;
+        if let Some(sheen) = look.sheen.as_ref().filter(|sheen| sheen.color().alpha() > 0.0) {
+            let [position, width, jag, strands] =
+                [sheen.position(), sheen.width(), sheen.jag(), sheen.strands().round()].map(|value| value as f32);
+            self.style.sheen = Sheen { color: self.rgba(sheen.color()), position, width, jag, strands };
+            self.stage(STAGE_SHEEN, true);
+        }
+        if let Some(rim) = look.rim.as_ref().filter(|rim| rim.kind() != RimKind::None) {
+            let [width, power, lift, lighting] =
+                [rim.width(), rim.power(), rim.lift(), rim.lighting()].map(|value| value as f32);
+            let kind = if rim.kind() == RimKind::Cel { RIM_CEL } else { RIM_FRESNEL };
+            let (color, mask) = (self.rgba(rim.color()), self.map(rim.mask.as_ref(), Colors)?);
+            self.style.rim = Rim { color, mask, kind, width, power, lift, lighting, ..Rim::default() };
+            self.stage(STAGE_RIM, true);
+        }
+        if let Some(matcap) = &look.matcap {
+            self.style.matcap = Matcap {
+                texture: self.maps.surface(matcap.texture.as_ref(), Colors, Affine2::IDENTITY)?,
+                mask: self.map(matcap.mask.as_ref(), Colors)?,
+                color: self.rgb(matcap.color()),
+                multiply: matcap.multiply().into(),
+                lighting: matcap.lighting() as f32,
+                ..Matcap::default()
+            };
+            self.stage(STAGE_MATCAP, self.style.matcap.texture.levels > 0);
+        }
+        Ok(())
+    }
+
+    fn emission(&mut self) -> Result<(), String> {
+        let (emission, material) = (self.look.emission.clone().unwrap_or_default(), self.material);
+        let color = match (emission.color, &emission.texture) {
+            (Some(color), _) => self.rgb(color),
+            (None, Some(_)) => Vec3::ONE,
+            (None, None) => self.rgb(material.emission) * material.emission_strength,
+        };
+        self.style.emission.color = color * emission.strength() as f32;
+        if self.style.emission.color != Vec3::ZERO {
+            self.style.emission.texture = self.map_or(emission.texture.as_ref(), &material.emission_texture, Colors)?;
+            let lost = self.style.emission.texture.levels == 0 && material.emission_texture.is_some();
+            self.stage(STAGE_EMISSION, !lost);
+        }
+        Ok(())
+    }
+
+    fn screen(&mut self) {
+        let Some(screen) = self.look.screen.as_ref().filter(|screen| screen.kind() != ScreenKind::None) else { return };
+        let resolution = self.around.resolution;
+        self.style.screen = Screen {
+            color: self.rgba(screen.color()),
+            slant: DVec2::from_angle(screen.angle().to_radians()).as_vec2(),
+            kind: if screen.kind() == ScreenKind::Dots { SCREEN_DOTS } else { SCREEN_HATCH },
+            // A finer pattern would beat against the pixels.
+            size: resolution.measure(screen.size()).x.max(3.0 * resolution.shrink as f32),
+            density: screen.density() as f32,
+            tone: screen.tone() as f32,
+            tint: screen.tint() as f32,
+            ..Screen::default()
+        };
+        self.stage(STAGE_SCREEN, true);
+    }
+
+    fn hull(&mut self) -> Result<(), String> {
+        let Some(outline) = ink::outline(self.look) else { return Ok(()) };
+        self.style.hull = Hull {
+            color: self.rgba(outline.color()),
+            width_map: self.map(outline.width_map.as_ref(), Numbers)?,
+            kind: match outline.kind() {
+                OutlineKind::Object => HULL_OBJECT,
+                OutlineKind::View => HULL_VIEW,
+                OutlineKind::Clip => HULL_CLIP,
+                OutlineKind::Even | OutlineKind::None => HULL_EVEN,
+            },
+            normal_z: outline.normal_z() as f32,
+            perspective: outline.perspective() as f32,
+            vertex_width: outline.vertex_width().into(),
+            tint: outline.tint() as f32,
+            lighting: outline.lighting() as f32,
+            ..Hull::default()
+        };
+        let follows_surface = outline.tint() > 0.0 || outline.lighting() > 0.0 || self.style.cutoff > 0.0;
+        self.stage(STAGE_HULL, true);
+        self.stage(STAGE_WELD, ink::welds(outline));
+        self.stage(STAGE_HULL_WIDTH, outline.width_map.is_some() || outline.vertex_width());
+        self.stage(STAGE_HULL_SHADED, follows_surface || self.around.fog);
+        Ok(())
+    }
+}

@@ -1,0 +1,151 @@
+//! Every texture of a stage, in one array of words.
+
+use glam::{UVec2, Vec4};
+use inkcel_scene::{
+    Color,
+    model::{Bitmap, Image},
+};
+use rayon::prelude::*;
+
+use crate::{Version, cube, mipmaps};
+
+/// The texels of a ramp made from stops.
+const RAMP_TEXELS: u32 = 1024;
+
+/// All textures: pictures, then the small tables that a look makes up.
+#[derive(Clone, Default)]
+pub struct Texels {
+    /// RGBA bytes, and the addresses of mipmap levels.
+    pub words: Vec<u32>,
+    /// How many of the words belong to pictures.
+    pub picture_words: usize,
+    /// The version of those, and of all of the words.
+    pub versions: [Version; 2],
+    entries: Vec<(Source, Entry)>,
+}
+
+/// Where a texture's texels come from.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Source {
+    Picture { image: Image, mipmaps: bool, srgb: bool },
+    Ramp(Image),
+    CubeSheet(Image),
+    CubeFaces([Image; 6]),
+    Rings,
+    Stops(Vec<(f64, Color)>),
+    Colors(Vec<Color>),
+}
+
+/// Where a texture is. One that could not be decoded has no levels.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Entry {
+    pub first: u32,
+    pub levels: u32,
+    pub size: UVec2,
+}
+
+/// The colour of `stops` at `position`, blended as encoded values like a gradient in a paint program.
+fn gradient(stops: &[(f64, Color)], position: f64) -> Color {
+    let next = stops.partition_point(|(at, _)| *at <= position);
+    let (before, after) = (stops[next.saturating_sub(1)], stops[next.min(stops.len() - 1)]);
+    let share = if after.0 > before.0 { (position - before.0) / (after.0 - before.0) } else { 0.0 };
+    Color(Vec4::from(before.1.0).lerp(after.1.0.into(), share as f32).into())
+}
+
+/// A ramp whose rows are all alike is one row, which is quicker to read.
+fn flatten(mut ramp: Bitmap) -> Bitmap {
+    let width = ramp.width as usize;
+    if ramp.pixels.chunks(width).all(|row| *row == ramp.pixels[..width]) {
+        ramp.pixels.truncate(width);
+        ramp.height = 1;
+    }
+    ramp
+}
+
+impl Source {
+    fn is_table(&self) -> bool {
+        matches!(self, Self::Stops(_) | Self::Colors(_))
+    }
+
+    fn bitmap(&self) -> Result<Bitmap, String> {
+        let decode = |image: &Image| match image.decode() {
+            Ok(bitmap) if bitmap.pixels.is_empty() => Err(format!("{}: the picture has no pixels", image.name())),
+            decoded => decoded,
+        };
+        let about = |image: &Image, problem: String| format!("{}: {problem}", image.name());
+        match self {
+            Self::Picture { image, .. } => decode(image),
+            Self::Ramp(image) => decode(image).map(flatten),
+            Self::CubeSheet(image) => cube::from_sheet(decode(image)?).map_err(|problem| about(image, problem)),
+            Self::CubeFaces(images) => {
+                let faces = images.iter().map(decode).collect::<Result<Vec<_>, _>>()?;
+                cube::from_faces(&faces).map_err(|problem| about(&images[0], problem))
+            }
+            Self::Rings => Ok(cube::rings()),
+            Self::Stops(stops) => Ok(Bitmap::from_fn(RAMP_TEXELS, 1, |x, _| {
+                gradient(stops, (f64::from(x) + 0.5) / f64::from(RAMP_TEXELS)).to_bytes()
+            })),
+            Self::Colors(colors) => Ok(Bitmap::from_fn(colors.len() as u32, 1, |x, _| colors[x as usize].to_bytes())),
+        }
+    }
+}
+
+impl Texels {
+    /// Where `source` is, if it is here.
+    pub(crate) fn find(&self, source: &Source) -> Option<Entry> {
+        self.entries.iter().find(|(known, _)| known == source).map(|(_, entry)| *entry)
+    }
+
+    /// Whether it holds all of `sources`.
+    pub(crate) fn serves(&self, sources: &[Source]) -> bool {
+        sources.iter().all(|source| self.find(source).is_some())
+    }
+
+    /// Makes it hold `sources`, keeping the pictures if it has them all. Gives those that could not be decoded.
+    pub(crate) fn fill(&mut self, sources: Vec<Source>) -> Vec<(Source, String)> {
+        let (tables, pictures): (Vec<_>, Vec<_>) = sources.into_iter().partition(Source::is_table);
+        let mut failures = Vec::new();
+        if !self.serves(&pictures) {
+            *self = Self::default();
+            // A few at a time: a decoded picture is held twice until it has been copied in.
+            for batch in pictures.chunks(2 * rayon::current_num_threads()) {
+                let bitmaps: Vec<_> = batch.par_iter().map(Source::bitmap).collect();
+                batch.iter().zip(bitmaps).for_each(|(source, bitmap)| self.add(source, bitmap, &mut failures));
+            }
+            self.picture_words = self.words.len();
+        }
+        self.words.truncate(self.picture_words);
+        self.entries.retain(|(source, _)| !source.is_table());
+        tables.iter().for_each(|source| self.add(source, source.bitmap(), &mut failures));
+        self.versions[1] = Version::default();
+        failures
+    }
+
+    fn add(&mut self, source: &Source, bitmap: Result<Bitmap, String>, failures: &mut Vec<(Source, String)>) {
+        let fits = |bitmap: &Bitmap| self.words.len() + 2 * bitmap.pixels.len() + 32 < i32::MAX as usize;
+        match bitmap {
+            Ok(bitmap) if fits(&bitmap) => self.append(source, bitmap),
+            Ok(_) => failures.push((source.clone(), "the textures are too large: together they may take 8 GiB".into())),
+            Err(problem) => failures.push((source.clone(), problem)),
+        }
+    }
+
+    fn append(&mut self, source: &Source, bitmap: Bitmap) {
+        let size = UVec2::new(bitmap.width, bitmap.height);
+        let (levels, srgb) = match *source {
+            Source::Picture { mipmaps: true, srgb, .. } => (size.max_element().ilog2() + 1, srgb),
+            _ => (1, false),
+        };
+        let first = self.words.len();
+        self.words.resize(first + levels as usize, (first + levels as usize) as u32);
+        self.words.extend(bitmap.pixels.into_iter().map(u32::from_le_bytes));
+        for level in 1..levels {
+            let (large, small) = (self.words[first + level as usize - 1] as usize, self.words.len());
+            self.words[first + level as usize] = small as u32;
+            self.words.resize(small + mipmaps::level_size(size, level).element_product() as usize, 0);
+            let (before, after) = self.words.split_at_mut(small);
+            mipmaps::halve(&before[large..], mipmaps::level_size(size, level - 1), after, srgb);
+        }
+        self.entries.push((source.clone(), Entry { first: first as u32, levels, size }));
+    }
+}

@@ -1,0 +1,206 @@
+// Finding edges between neighbouring samples. A back end supplies `sample_color`, `sample_nearness`, `sample_normal`
+// and `sample_tag`.
+//
+// Each of a pixel's samples is compared with the same sample of the next pixels, so four samples give four offset
+// grids, and an edge is placed to a quarter of a pixel.
+
+fn pixel_index(pixel: vec2i) -> u32 {
+    let inside = clamp(pixel, sheet.low, sheet.high) - sheet.origin;
+    return u32(inside.y * sheet.stride + inside.x);
+}
+
+fn sample_index(pixel: vec2i, sample: u32) -> u32 {
+    return (pixel_index(pixel) << frame.views[0].sample_shift) | sample;
+}
+
+fn is_surface(tag: u32) -> bool {
+    return tag < TAG_HULL;
+}
+
+// The first tutorial's convolution: Sobel's gradient of the picture's brightness.
+fn sobel(pixel: vec2i, sample: u32) -> f32 {
+    var gradient = vec2f(0.0);
+    for (var y = -1; y <= 1; y++) {
+        for (var x = -1; x <= 1; x++) {
+            let color = unpack4x8unorm(sample_color(sample_index(pixel + vec2i(x, y), sample)));
+            gradient += luma(color.rgb + (1.0 - color.a)) * vec2f(vec2i(x * (2 - abs(y)), y * (2 - abs(x))));
+        }
+    }
+    return length(gradient);
+}
+
+// Its other line: where a neighbour's normal turns by more than a threshold.
+fn normals_differ(a: u32, b: u32, cosine: f32) -> bool {
+    let on_a = is_surface(sample_tag(a));
+    let turn = dot(normalize(unpack_direction(sample_normal(a))), normalize(unpack_direction(sample_normal(b))));
+    return (on_a != is_surface(sample_tag(b))) | (on_a & (turn < cosine));
+}
+
+// Four samples in a row, as indices. The edge in question lies between the middle two.
+fn row_through(pixel: vec2i, sample: u32, step: vec2i) -> vec4u {
+    let before = sample_index(pixel - step, sample);
+    return vec4u(before, sample_index(pixel, sample), sample_index(pixel + step, sample), sample_index(pixel + 2 * step, sample));
+}
+
+// How far the surface jumps between the middle samples, in pixels. Nearness is linear across a plane, so on an
+// unbroken surface the middle slope lies between those on either side, however slanted or folded it is.
+fn gap_in(nearness: vec4f) -> f32 {
+    let slopes = nearness.yzw - nearness.xyz;
+    let jump = max(slopes.y - max(slopes.x, slopes.z), min(slopes.x, slopes.z) - slopes.y);
+    return jump / (pixel_size(1.0) * select(min(nearness.y, nearness.z), 1.0, frame.camera.orthographic != 0));
+}
+
+// How far the normal jumps between the middle samples, as a chord, beyond what the curve on either side explains.
+fn fold_in(row: vec4u) -> f32 {
+    let a = unpack_direction(sample_normal(row.y));
+    let b = unpack_direction(sample_normal(row.z));
+    let before = distance(a, unpack_direction(sample_normal(row.x)));
+    return distance(a, b) - min(before, distance(b, unpack_direction(sample_normal(row.w))));
+}
+
+fn nearness_in(row: vec4u) -> vec4f {
+    return vec4f(sample_nearness(row.x), sample_nearness(row.y), sample_nearness(row.z), sample_nearness(row.w));
+}
+
+fn may_cross(row: vec4u) -> bool {
+    let turn = unpack_direction(sample_normal(row.y)) - unpack_direction(sample_normal(row.z));
+    let broken = (gap_in(nearness_in(row)) > frame.lines.least_gap) | (dot(turn, turn) > frame.lines.least_crease * frame.lines.least_crease);
+    let tag = sample_tag(row.y);
+    return (tag != sample_tag(row.z)) | (broken & is_surface(tag));
+}
+
+// A quick test that passes every sample with an edge to its right or below it, and few others.
+fn may_have_edge(pixel: vec2i, sample: u32) -> bool {
+    return may_cross(row_through(pixel, sample, vec2i(1, 0))) | may_cross(row_through(pixel, sample, vec2i(0, 1)));
+}
+
+// An edge between two samples.
+struct Crossing {
+    // In pixels, and zero where there is no edge.
+    width: f32,
+    color: u32,
+    tint: f32,
+    // Where one side lies behind the other: 1 if it is the second sample, -1 if the first. Otherwise 0.
+    outward: i32,
+    // The nearer sample.
+    source: u32,
+}
+
+// The wider of `best` and a stroke. `scale` turns its pixels and world units into pixels.
+fn widest(best: Crossing, stroke: Stroke, scale: vec2f) -> Crossing {
+    let width = dot(stroke.width, scale);
+    if width > best.width {
+        return Crossing(width, stroke.color, stroke.tint, best.outward, best.source);
+    }
+    return best;
+}
+
+// A line starts as a hair where its cause is just past the threshold, and is whole at `full` times that.
+fn tapered(ratio: f32, full: f32, taper: f32) -> f32 {
+    return mix(1.0, sqrt(saturate((ratio - 1.0) / (full - 1.0))), taper);
+}
+
+// Pieces that meet at less than about 10 degrees are parts of one surface, like floor tiles.
+const LEAST_INTERSECTION: f32 = 0.17;
+
+fn crossing_in(row: vec4u) -> Crossing {
+    let nearness = nearness_in(row);
+    let tags = vec2u(sample_tag(row.y), sample_tag(row.z));
+    let first_is_near = (tags.y == TAG_BACKGROUND) | ((tags.x != TAG_BACKGROUND) & (nearness.y >= nearness.z));
+    let near_tag = select(tags.y, tags.x, first_is_near);
+    let far_tag = select(tags.x, tags.y, first_is_near);
+    var best = Crossing(0.0, 0, 0.0, select(-1, 1, first_is_near), select(row.z, row.y, first_is_near));
+    // A hull is a line already.
+    if !is_surface(near_tag) | (far_tag == TAG_HULL) {
+        return best;
+    }
+    let near_draw = near_tag >> TAG_DRAW_SHIFT;
+    let style = draws[near_draw].style;
+    let depth = depth_from_nearness(select(nearness.z, nearness.y, first_is_near));
+    let thinning = min(pixel_size(frame.camera.target_depth) / pixel_size(depth), 2.0);
+    var scale = vec2f(mix(1.0, thinning, styles[style].ink.perspective), 1.0 / pixel_size(depth));
+    let taper = styles[style].ink.taper;
+    let hulled = has(near_tag, TAG_HULLED);
+    let gap = gap_in(nearness) / max(dot(styles[style].ink.gap, vec2f(1.0, scale.y)), frame.lines.least_gap);
+    if (far_tag == TAG_BACKGROUND) | (gap > 1.0) {
+        let normal = unpack_direction(sample_normal(best.source));
+        scale *= 1.0 - 0.7 * styles[style].ink.swell * dot(normal.xy, frame.lines.light);
+        if far_tag != TAG_BACKGROUND {
+            scale *= tapered(gap, 5.0, taper);
+            best = widest(best, styles[style].ink.overlap, scale);
+        } else if !hulled {
+            best = widest(best, styles[style].ink.silhouette, scale);
+        }
+        if !hulled {
+            best = widest(best, styles[style].ink.hull, scale);
+        }
+        if far_tag == TAG_BACKGROUND {
+            return best;
+        }
+    }
+    // The other kinds lie on the surface, so they only need drawing where no overlap outweighs them.
+    let overlap_width = best.width;
+    let far_draw = far_tag >> TAG_DRAW_SHIFT;
+    let fold = fold_in(row);
+    let other_piece = ((near_tag ^ far_tag) & 0xffe) != 0;
+    if other_piece & (fold > LEAST_INTERSECTION) & (gap < 5.0) {
+        best = widest(best, styles[style].ink.intersection, scale * tapered(fold / LEAST_INTERSECTION, 3.0, taper));
+    }
+    let crease = fold / styles[style].ink.chord;
+    if !other_piece & (crease > 1.0) & (gap < 5.0) {
+        best = widest(best, styles[style].ink.crease, scale * tapered(crease, 1.3, taper));
+    }
+    if near_draw != far_draw {
+        if draws[near_draw].object != draws[far_draw].object {
+            best = widest(best, styles[style].ink.object, scale);
+        }
+        if styles[style].material != styles[draws[far_draw].style].material {
+            best = widest(best, styles[style].ink.material, scale);
+        }
+    }
+    best.outward = select(0, best.outward, overlap_width > 0.0);
+    return best;
+}
+
+// The colour of a crossing's ink: encoded, with straight alpha. It fades into fog like the surface that it outlines.
+fn ink_color(crossing: Crossing) -> vec4f {
+    let stroke = unpack4x8unorm(crossing.color);
+    let under = unpack4x8unorm(sample_color(crossing.source));
+    var color = mix(stroke.rgb, ink_from(under.rgb / max(under.a, 0.01)), crossing.tint);
+    if frame.fog.mode != FOG_NONE {
+        color = encoded(fogged(decoded(color), depth_from_nearness(sample_nearness(crossing.source))));
+    }
+    return vec4f(color, stroke.a);
+}
+
+// A line one pixel wide. It lies on the far side of an overlap, and before a crease.
+fn pixel_line(pixel: vec2i, sample: u32) -> vec4f {
+    var color = vec4f(0.0);
+    for (var side = 0; side < 4; side++) {
+        let step = vec2i(side & 1, 1 - (side & 1));
+        let is_second = side >= 2;
+        let row = row_through(pixel - select(vec2i(0), step, is_second), sample, step);
+        if may_cross(row) {
+            let crossing = crossing_in(row);
+            if (crossing.width > 0.0) & ((crossing.outward > 0) == is_second) {
+                color = ink_color(crossing);
+            }
+        }
+    }
+    return color;
+}
+
+// A sample's colour under the kinds of line that replace whole samples.
+fn with_hard_lines(pixel: vec2i, sample: u32) -> u32 {
+    let here = sample_index(pixel, sample);
+    var ink = unpack4x8unorm(frame.lines.color);
+    if frame.lines.hard == LINES_SOBEL {
+        ink.a *= f32(sobel(pixel, sample) > frame.lines.threshold);
+    } else if frame.lines.hard == LINES_NORMAL {
+        let across = normals_differ(here, sample_index(pixel + vec2i(1, 0), sample), frame.lines.threshold);
+        ink.a *= f32(across | normals_differ(here, sample_index(pixel + vec2i(0, 1), sample), frame.lines.threshold));
+    } else {
+        ink = pixel_line(pixel, sample);
+    }
+    return over(pack4x8unorm(vec4f(ink.rgb * ink.a, ink.a)), sample_color(here));
+}

@@ -1,0 +1,173 @@
+// The stages in order: from a triangle in a pixel to its colour.
+
+// Unity's three fogs, over its planar clip depth.
+fn fogged(color: vec3f, depth: f32) -> vec3f {
+    let fog = frame.fog;
+    if fog.mode == FOG_NONE {
+        return color;
+    }
+    let z = clip_depth(depth);
+    var clear = (fog.end - z) / (fog.end - fog.start);
+    if fog.mode != FOG_LINEAR {
+        let thickness = fog.density * z;
+        clear = exp(-select(thickness, thickness * thickness, fog.mode == FOG_EXP2));
+    }
+    return mix(fog.color, color, saturate(clear));
+}
+
+fn recolored(style: u32, paint: vec3f) -> vec3f {
+    if !uses(style, STAGE_RECOLOR) {
+        return paint;
+    }
+    let seen = encoded(paint);
+    let graded = saturate(mix(vec3f(luma(seen)), seen, styles[style].saturation));
+    return decoded(mix(vec3f(1.0), graded, styles[style].paint));
+}
+
+// The surface under the lights, before anything that glows or is printed on it.
+struct Lit {
+    color: vec3f,
+    // All the light that arrives.
+    light: vec3f,
+    key: Lighting,
+}
+
+fn lit_surface(draw: u32, s: Surface, albedo: vec3f) -> Lit {
+    let style = draws[draw].style;
+    let bias = bias_field(style, s);
+    let together = select(frame.light_count, 1u, uses(style, STAGE_ADDED_LIGHTS));
+    var lit: Lit;
+    for (var first = 0u; first < frame.light_count; first += together) {
+        var l = merged_light(draw, first, together, s, bias);
+        if uses(style, STAGE_CEL) {
+            l.color /= select(max(frame.brightness, 1.0), 1.0, uses(style, STAGE_ADDED_LIGHTS));
+            lit.color += shade_cel(style, s, l, albedo);
+        } else if uses(style, STAGE_CLASSIC) {
+            lit.color += albedo * shade_classic(style, s, l);
+        } else {
+            lit.color = albedo;
+        }
+        lit.light += l.color;
+        if first == 0 {
+            lit.key = l;
+        }
+    }
+    if uses(style, STAGE_AMBIENT) {
+        let ambient = styles[style].ambient * ambient_light(frame.world_from_view * s.normals[0], styles[style].ambient_evenness);
+        if uses(style, STAGE_CEL) & !uses(style, STAGE_ADDED_LIGHTS) {
+            // Ambient fills what the lights leave, so a fully lit surface keeps its painted colour.
+            lit.color += max(albedo - lit.color, vec3f(0.0)) * saturate(ambient);
+        } else {
+            lit.color += albedo * ambient;
+        }
+        lit.light += ambient;
+    }
+    return lit;
+}
+
+fn finished_surface(draw: u32, s: Surface, pixel: vec2f, paint: vec3f, albedo: vec3f, lit: Lit) -> vec3f {
+    let style = draws[draw].style;
+    var color = lit.color;
+    if uses(style, STAGE_SPECULAR) {
+        color = with_specular(style, s, lit.key, albedo, color);
+    }
+    if uses(style, STAGE_SHEEN) {
+        color = with_sheen(draw, s, lit.key, albedo, color);
+    }
+    if uses(style, STAGE_MATCAP) {
+        color = with_matcap(styles[style].matcap, s, lit.light, color);
+    }
+    if uses(style, STAGE_RIM) {
+        color = with_rim(style, s, lit.key, lit.light, albedo, color);
+    }
+    if uses(style, STAGE_SCREEN) {
+        let tones = select(vec4f(0.0), vec4f(1.0), vec4u(0, 1, 2, 3) < vec4u(max(styles[style].shade.count, 1)));
+        let shade = select(1.0 - lit.key.lit, dot(1.0 - lit.key.above_tones, tones), uses(style, STAGE_CEL));
+        color = with_screen(styles[style].screen, pixel, shade, paint, color);
+    }
+    if uses(style, STAGE_EMISSION) {
+        color += styles[style].emission.color * sample_map(styles[style].emission.texture, s.coords).rgb;
+    }
+    return color;
+}
+
+// MToon multiplies its outline by the lit surface.
+fn hull_color(hull: Hull, lit: vec3f) -> vec3f {
+    return mix(hull.color.rgb * mix(vec3f(1.0), lit, hull.lighting), decoded(ink_from(encoded(lit))), hull.tint);
+}
+
+// Where in a pixel to shade the samples `covered`. A smooth look takes their middle, which lies inside the triangle.
+// Any other takes the pixel's centre, as OpenGL does.
+fn shading_point(style: u32, pixel: vec2i, covered: u32) -> vec2f {
+    if uses(style, STAGE_SMOOTH) & (frame.views[0].sample_shift != 0) {
+        let bits = vec4f(vec4i((vec4u(covered) >> vec4u(0, 1, 2, 3)) & vec4u(1)));
+        let sum = mat4x2f(sample_offset(0), sample_offset(1), sample_offset(2), sample_offset(3)) * bits;
+        return vec2f(pixel) + sum / (bits.x + bits.y + bits.z + bits.w);
+    }
+    return vec2f(pixel) + 0.5;
+}
+
+// A sample's tag says what it shows: its draw, its piece of the mesh, and whether that piece has a hull.
+const TAG_DRAW_SHIFT: u32 = 12;
+const TAG_HULLED: u32 = 1;
+const TAG_HULL: u32 = 0xfffffffe;
+const TAG_BACKGROUND: u32 = 0xffffffff;
+
+fn tag_of(draw: u32, piece: u32) -> u32 {
+    // Offsetting by the node tells the first piece of one mesh from the first of another.
+    let number = ((piece >> 1) + draws[draw].object * 0x265) & 0x7ff;
+    return (draw << TAG_DRAW_SHIFT) | (number << 1) | u32(takes_hull(draws[draw].style, piece) & !has(draws[draw].flags, DRAW_BLEND));
+}
+
+// What a triangle leaves in the samples that it covers.
+struct Fragment {
+    color: u32,
+    normal: u32,
+    tag: u32,
+}
+
+fn shade_fragment(draw: u32, id: u32, pixel: vec2i, covered: u32) -> Fragment {
+    let style = draws[draw].style;
+    let is_hull = has(draws[draw].flags, DRAW_HULL);
+    if is_hull & !uses(style, STAGE_HULL_SHADED) {
+        return Fragment(sample_from(styles[style].hull.color.rgb, styles[style].hull.color.a), 0, TAG_HULL);
+    }
+    let s = surface_at(draw, id, shading_point(style, pixel, covered));
+    let paint = paint_of(style, s.coords, s.color);
+    let albedo = recolored(style, paint.rgb);
+    let lit = lit_surface(draw, s, albedo);
+    let depth = -s.positions[0].z;
+    if uses(style, STAGE_GROUND) {
+        let shadow = sample_from(fogged(albedo, depth), paint.a * (1.0 - lit.key.lit));
+        return Fragment(over(shadow, frame.background), 0, TAG_BACKGROUND);
+    }
+    let alpha = select(1.0, saturate(paint.a), styles[style].translucent != 0);
+    if is_hull {
+        let hull = styles[style].hull;
+        // Blended draws skip the cut-out test, so a translucent hull is cut out here.
+        let cut = has(draws[draw].flags, DRAW_BLEND) & has(draws[draw].flags, DRAW_CUTOUT) & (paint.a < styles[style].cutoff);
+        return Fragment(sample_from(fogged(hull_color(hull, lit.color), depth), select(alpha * hull.color.a, 0.0, cut)), 0, TAG_HULL);
+    }
+    let color = finished_surface(draw, s, vec2f(pixel) + 0.5, paint.rgb, albedo, lit);
+    return Fragment(sample_from(fogged(color, depth), alpha), pack_direction(s.mesh_normal), tag_of(draw, s.piece));
+}
+
+// Whether a cut-out surface is there at `point`, a place in any view.
+fn is_solid(view: u32, draw: u32, id: u32, point: vec2f) -> bool {
+    let style = draws[draw].style;
+    let index = vertex_indices(id, triangle_of(draw, id));
+    let clip = mat3x4f(project(view, draw, index.x), project(view, draw, index.y), project(view, draw, index.z));
+    let uvs = uvs_of(vertices[index.x], vertices[index.y], vertices[index.z]);
+    let decal = decal_at(draw, index, uvs, weigh(view, clip, point));
+    return paint_of(style, decal.coords, decal.color).a >= styles[style].cutoff;
+}
+
+// Blended fragments are drawn in rising order of this: by queue, then from far to near.
+fn layer_order(draw: u32, nearness: f32) -> u32 {
+    return (styles[draws[draw].style].queue << 24) | (bitcast<u32>(nearness) >> 7);
+}
+
+// Whether lines follow a blended fragment in place of what lies behind it. Even faint glass gets a silhouette.
+fn takes_lines(fragment: Fragment, behind_tag: u32) -> bool {
+    return (fragment.color >> 24) >= select(128u, 32u, behind_tag == TAG_BACKGROUND);
+}

@@ -1,0 +1,197 @@
+// From a triangle and a place in the picture to the surface there.
+//
+// What makes an edge is known at three places: here, one pixel across and one down. Such a *field* is a vec3f, or a
+// mat3x3f with a column for each place, and its slope tells how wide one pixel of the edge is.
+
+// The share of a pixel in which a field is above zero, with an edge at least `softness` wide.
+fn edge(field: vec3f, softness: f32) -> f32 {
+    let slope = field.yz - field.x;
+    return saturate(field.x * inverseSqrt(max(dot(slope, slope), max(softness * softness, 1e-14))) + 0.5);
+}
+
+// A field with no slope makes a hard edge.
+fn smoothed(style: u32, field: vec3f) -> vec3f {
+    return select(field.xxx, field, uses(style, STAGE_SMOOTH));
+}
+
+fn normalize_columns(m: mat3x3f) -> mat3x3f {
+    return mat3x3f(normalize(m[0]), normalize(m[1]), normalize(m[2]));
+}
+
+fn dot_columns(a: mat3x3f, b: mat3x3f) -> vec3f {
+    return vec3f(dot(a[0], b[0]), dot(a[1], b[1]), dot(a[2], b[2]));
+}
+
+fn thrice(v: vec3f) -> mat3x3f {
+    return mat3x3f(v, v, v);
+}
+
+struct Surface {
+    positions: mat3x3f,
+    // Unit normals, for shading.
+    normals: mat3x3f,
+    // The mesh's own unit normal, on the side that is seen.
+    mesh_normal: vec3f,
+    to_eye: vec3f,
+    // From the flat triangle to the smooth shape that its normals describe.
+    bulge: vec3f,
+    coords: Coords,
+    color: vec4f,
+    piece: u32,
+}
+
+// The weights of a triangle's corners, with their change across and down one pixel.
+struct Weights {
+    at: vec3f,
+    dx: vec3f,
+    dy: vec3f,
+    clockwise: bool,
+}
+
+// Where the ray through `point` meets a triangle in clip space. It needs no clipping, and is correct under perspective
+// (Olano and Greer, "Triangle scan conversion using 2D homogeneous coordinates", 1997).
+fn weigh(view: u32, clip: mat3x4f, point: vec2f) -> Weights {
+    let ray = point - 0.5 * vec2f(frame.views[view].size);
+    let w = vec3f(clip[0].w, clip[1].w, clip[2].w);
+    let x = vec3f(clip[0].x, clip[1].x, clip[2].x) - ray.x * w;
+    let y = vec3f(clip[0].y, clip[1].y, clip[2].y) - ray.y * w;
+    let areas = cross(x, y);
+    let total = areas.x + areas.y + areas.z;
+    let inverse = 1.0 / select(total, 1e-20, total == 0.0);
+    let at = areas * inverse;
+    let dx = cross(y, w) * inverse;
+    let dy = cross(w, x) * inverse;
+    return Weights(at, dx - at * (dx.x + dx.y + dx.z), dy - at * (dy.x + dy.y + dy.z), total > 0.0);
+}
+
+// The camera's clip space. Its matrix is sparse, and barycentric weights have no use for z.
+fn in_picture(position: vec3f) -> vec4f {
+    let m = frame.views[0].clip_from_view;
+    return vec4f(position.x * m[0].x, position.y * m[1].y, 0.0, position.z * m[2].w + m[3].w);
+}
+
+// MToon's UV animation: scroll, then turn about the centre.
+fn flowed(flow: Flow, coords: Coords) -> Coords {
+    let time = frame.time * sample_map(flow.mask, coords).b;
+    let turn = vec2f(cos(flow.spin * time), sin(flow.spin * time));
+    let centered = coords.uv - 0.5;
+    let turned = centered * turn.x + vec4f(centered.y, -centered.x, centered.w, -centered.z) * turn.y;
+    return Coords(turned + 0.5 + flow.scroll.xyxy * time, coords.dx, coords.dy);
+}
+
+// glTF's tangent space.
+fn bumped(normals: Normals, coords: Coords, n: mat3x3f, tangent: vec4f) -> mat3x3f {
+    let t = normalize(tangent.xyz - n[0] * dot(n[0], tangent.xyz));
+    let b = cross(n[0], t) * tangent.w;
+    let maps = sample_map_thrice(normals.map, coords);
+    let scale = vec3f(normals.strength, normals.strength, 1.0);
+    return normalize_columns(mat3x3f(
+        mat3x3f(t, b, n[0]) * ((2.0 * maps[0].xyz - 1.0) * scale),
+        mat3x3f(t, b, n[1]) * ((2.0 * maps[1].xyz - 1.0) * scale),
+        mat3x3f(t, b, n[2]) * ((2.0 * maps[2].xyz - 1.0) * scale),
+    ));
+}
+
+// Lifts a point to the tangent planes of the corners (Hanika, "Hacking the shadow terminator", 2021).
+fn bulge(position: vec3f, corners: mat3x3f, normals: mat3x3f, weights: vec3f) -> vec3f {
+    return normals * (weights * max(dot_columns(corners - thrice(position), normals), vec3f(0.0)));
+}
+
+fn vertex_color(word: u32) -> vec4f {
+    let color = unpack4x8unorm(word);
+    return vec4f(decoded(color.rgb), color.a);
+}
+
+// What is painted on a triangle.
+struct Decal {
+    coords: Coords,
+    color: vec4f,
+    // In object space, with the sign of the bitangent.
+    tangent: vec4f,
+}
+
+fn decal_at(draw: u32, index: vec3u, uvs: mat3x2f, weights: Weights) -> Decal {
+    let style = draws[draw].style;
+    var decal = Decal(Coords(), vec4f(1.0), vec4f());
+    if uses(style, STAGE_TEXTURES) {
+        decal.coords = Coords((uvs * weights.at).xyxy, (uvs * weights.dx).xyxy, (uvs * weights.dy).xyxy);
+    }
+    if uses(style, STAGE_VERTEX_COLOR | STAGE_SECOND_UV | STAGE_NORMAL_MAP) {
+        let a = extras[index.x];
+        let b = extras[index.y];
+        let c = extras[index.z];
+        if uses(style, STAGE_VERTEX_COLOR) {
+            let colors = mat3x4f(vertex_color(a.color), vertex_color(b.color), vertex_color(c.color));
+            decal.color = saturate(colors * weights.at);
+        }
+        let second = mat3x2f(a.second_uv, b.second_uv, c.second_uv);
+        decal.coords.uv = vec4f(decal.coords.uv.xy, second * weights.at);
+        decal.coords.dx = vec4f(decal.coords.dx.xy, second * weights.dx);
+        decal.coords.dy = vec4f(decal.coords.dy.xy, second * weights.dy);
+        let tangents = mat3x3f(unpack_direction(a.tangent), unpack_direction(b.tangent), unpack_direction(c.tangent));
+        decal.tangent = vec4f(tangents * weights.at, select(1.0, -1.0, a.tangent >= 0x80000000));
+    }
+    if uses(style, STAGE_FLOW) {
+        decal.coords = flowed(styles[style].flow, decal.coords);
+    }
+    return decal;
+}
+
+fn uvs_of(a: Vertex, b: Vertex, c: Vertex) -> mat3x2f {
+    return mat3x2f(vec2f(a.u, a.v), vec2f(b.u, b.v), vec2f(c.u, c.v));
+}
+
+fn vertex_indices(id: u32, triangle: Triangle) -> vec3u {
+    return corners_of(triangle) + clusters[id >> CLUSTER_SHIFT].first_vertex;
+}
+
+fn surface_at(draw: u32, id: u32, point: vec2f) -> Surface {
+    let style = draws[draw].style;
+    let triangle = triangle_of(draw, id);
+    let index = vertex_indices(id, triangle);
+    let a = vertices[index.x];
+    let b = vertices[index.y];
+    let c = vertices[index.z];
+    let corners = mat3x3f(place(draw, index.x, a), place(draw, index.y, b), place(draw, index.z, c));
+    let weights = weigh(0, mat3x4f(in_picture(corners[0]), in_picture(corners[1]), in_picture(corners[2])), point);
+    let decal = decal_at(draw, index, uvs_of(a, b, c), weights);
+
+    let mirrored = has(draws[draw].flags, DRAW_MIRRORED);
+    let flips = uses(style, STAGE_TWO_SIDED) & !has(draws[draw].flags, DRAW_HULL);
+    let side = select(1.0, -1.0, flips & (weights.clockwise != mirrored));
+    let normals = mat3x3f(a.normal, b.normal, c.normal);
+    let position = corners * weights.at;
+    let normal = normalize(draws[draw].normal_matrix * (normals * weights.at) * side);
+    let to_eye = select(-normalize(position), vec3f(0.0, 0.0, 1.0), frame.camera.orthographic != 0);
+    var s = Surface(thrice(position), thrice(normal), normal, to_eye, vec3f(), decal.coords, decal.color, triangle.piece);
+    if uses(style, STAGE_SLOPES) {
+        let turned = draws[draw].normal_matrix * normals * side;
+        let across = weights.at + weights.dx;
+        let down = weights.at + weights.dy;
+        s.positions = mat3x3f(position, corners * across, corners * down);
+        s.normals = mat3x3f(normal, normalize(turned * across), normalize(turned * down));
+        if uses(style, STAGE_SHADOWS) {
+            s.bulge = bulge(position, corners, turned, weights.at);
+        }
+    }
+    if uses(style, STAGE_NORMAL_MAP) {
+        let along = normalize((draws[draw].view_from_object * vec4f(decal.tangent.xyz, 0.0)).xyz);
+        let tangent = vec4f(along, select(decal.tangent.w, -decal.tangent.w, mirrored)) * side;
+        s.normals = bumped(styles[style].normals, s.coords, s.normals, tangent);
+    }
+    if uses(style, STAGE_SPHERE) {
+        let share = styles[style].normals.sphere;
+        let ball = normalize_columns(s.positions - thrice(draws[draw].center));
+        s.normals = normalize_columns(s.normals * (1.0 - share) + ball * share);
+    }
+    return s;
+}
+
+// The surface's own colour and opacity.
+fn paint_of(style: u32, coords: Coords, vertex_color: vec4f) -> vec4f {
+    var color = styles[style].color * vertex_color;
+    if uses(style, STAGE_TEXTURES) {
+        color *= sample_map(styles[style].texture, coords);
+    }
+    return color;
+}

@@ -1,0 +1,51 @@
+use std::{io, path::PathBuf};
+
+use crate::{Destination, Format};
+
+/// Why an output was not written.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message shows what its fields mean")]
+pub enum ExportError {
+    /// The system refused, or the disk is full.
+    #[error("cannot write {destination}: {reason}")]
+    Write { destination: Destination, reason: io::Error },
+    /// The output is a file that the job read.
+    #[error("{} would overwrite {}, which this job reads; choose another output", output.display(), input.display())]
+    OverwritesInput { output: PathBuf, input: PathBuf },
+    /// The extension names no format.
+    #[error("cannot tell the format of {}: end its name with one of {}", .0.display(), Format::extension_list())]
+    UnknownFormat(PathBuf),
+    /// The format cannot hold this kind of output.
+    #[error("{format} cannot hold {what}; use {instead}")]
+    Unsuited { format: Format, what: &'static str, instead: &'static str },
+    /// The picture is empty, or too large for the format.
+    #[error("a picture of {}x{} does not fit {format}, which takes 1 to {} pixels a side", size[0], size[1], format.max_side())]
+    Size { format: Format, size: [u32; 2] },
+    /// The pixels do not fill the picture's stated size.
+    #[error("a picture of {}x{} has {count} pixels", size[0], size[1])]
+    PixelCount { size: [u32; 2], count: usize },
+    /// Pictures that belong together differ in size.
+    #[error("a picture of {}x{} is among others of {}x{}", found[0], found[1], expected[0], expected[1])]
+    SizeMismatch { expected: [u32; 2], found: [u32; 2] },
+    /// An animation got more or fewer frames than it was created for.
+    #[error("an animation of {expected} frames was given {found}")]
+    FrameCount { expected: u32, found: u32 },
+    /// A setting is out of range, or something needed is missing.
+    #[error("{0}")]
+    Invalid(String),
+    /// The `ffmpeg` program could not be started.
+    #[error("video needs ffmpeg, but {} did not start ({reason}); install it, or write .gif, .apng or .webp", program.display())]
+    FfmpegMissing { program: PathBuf, reason: io::Error },
+    /// The `ffmpeg` program gave up, with these last words.
+    #[error("ffmpeg failed: {0}")]
+    FfmpegFailed(String),
+}
+
+/// The result of writing an output.
+pub type Result<T, E = ExportError> = std::result::Result<T, E>;
+
+/// Fails with [`ExportError::Invalid`] unless `condition` holds.
+pub(crate) fn require(condition: bool, message: impl FnOnce() -> String) -> Result<()> {
+    if condition { Ok(()) } else { Err(ExportError::Invalid(message())) }
+}

@@ -1,0 +1,13 @@
+//! Where bytes go, and how they get there whole or not at all.
+
+mod destination;
+mod guard;
+mod pattern;
+mod resolve;
+mod sink;
+mod staged;
+
+pub use destination::Destination;
+pub use guard::InputGuard;
+pub use pattern::{Fields, Pattern};
+pub(crate) use sink::{Sink, Spool};

@@ -16,9 +16,9 @@ pub enum ExportError {
     /// The extension names no format.
     #[error("cannot tell the format of {}: end its name with one of {}", .0.display(), Format::extension_list())]
     UnknownFormat(PathBuf),
-    /// The format cannot hold this kind of output.
-    #[error("{format} cannot hold {what}; use {instead}")]
-    Unsuited { format: Format, what: &'static str, instead: &'static str },
+    /// The format holds a single picture.
+    #[error("{0} holds one frame; put #### in the name for numbered files, or write .gif, .apng, .webp, .mp4 or .webm")]
+    NotAnimated(Format),
     /// The picture is empty, or too large for the format.
     #[error("a picture of {}x{} does not fit {format}, which takes 1 to {} pixels a side", size[0], size[1], format.max_side())]
     Size { format: Format, size: [u32; 2] },

@@ -1,14 +1,11 @@
 use std::{
     fmt,
-    io::{self, BufWriter, Write},
+    io::{self, Write},
     path::{Path, PathBuf},
 };
 
 use super::Sink;
 use crate::{ExportError, Format, Result};
-
-/// Large enough that most pictures take a few system calls.
-const BUFFER_BYTES: usize = 1 << 17;
 
 /// Where an output goes.
 ///
@@ -53,7 +50,7 @@ impl Destination {
     /// Keeps what `fill` writes, if it succeeds.
     pub(crate) fn write_with(&self, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
         let write = || {
-            let mut out = BufWriter::with_capacity(BUFFER_BYTES, Sink::open(self)?);
+            let mut out = Sink::buffered(self)?;
             fill(&mut out)?;
             out.into_inner()?.commit()
         };

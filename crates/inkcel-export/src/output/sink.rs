@@ -1,12 +1,15 @@
 use std::{
     env,
     fs::{self, File},
-    io::{self, ErrorKind, Seek, Write},
+    io::{self, BufWriter, ErrorKind, Seek, Write},
     path::{self, Path, PathBuf},
 };
 
 use super::{resolve::resolve, staged::Staged};
 use crate::Destination;
+
+/// Large enough that most pictures take a few system calls.
+const BUFFER_BYTES: usize = 1 << 17;
 
 /// An open [`Destination`]. A file is only kept by [`Sink::commit`].
 pub enum Sink {
@@ -15,7 +18,11 @@ pub enum Sink {
 }
 
 impl Sink {
-    pub fn open(destination: &Destination) -> io::Result<Self> {
+    pub fn buffered(destination: &Destination) -> io::Result<BufWriter<Self>> {
+        Ok(BufWriter::with_capacity(BUFFER_BYTES, Self::open(destination)?))
+    }
+
+    fn open(destination: &Destination) -> io::Result<Self> {
         let stream: Box<dyn Write + Send> = match destination.path() {
             None => Box::new(io::stdout()),
             Some(path) if is_stream(path) => Box::new(File::options().append(true).open(path)?),

@@ -11,7 +11,7 @@ pub enum Format {
     Apng,
     /// JPEG, which has no alpha.
     Jpeg,
-    /// WebP, still or animated.
+    /// Lossless WebP, still or animated.
     WebP,
     /// OpenEXR: linear light, premultiplied.
     Exr,

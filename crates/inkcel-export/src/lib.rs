@@ -9,7 +9,7 @@
 //! | Layers | [`save_layers`] |
 //!
 //! Each goes to a [`Destination`], whole or not at all. A [`Pattern`] names the destinations of a job, and an
-//! [`InputGuard`] keeps them off the files that it read. Work runs on the current rayon pool.
+//! [`InputGuard`] keeps them off the files that it read.
 //!
 //! ```
 //! use inkcel_export::{Animation, Bitmap, Destination, Options, Timeline, save};

@@ -9,7 +9,7 @@ use crate::{Destination, Format, Result, error::require};
 pub struct Options {
     /// The format, where the destination's extension is not to decide it.
     pub format: Option<Format>,
-    /// From 1 to 100, for JPEG, WebP and video. With none, WebP is lossless and the others are close to it.
+    /// From 1 to 100, for JPEG and video. With none, JPEG takes 92 and video 85.
     pub quality: Option<u8>,
     /// What shows through transparent pixels in JPEG and MP4. White by default.
     pub matte: Color,

@@ -23,7 +23,7 @@ pub fn save_with(picture: &Bitmap, destination: &Destination, options: &Options)
         Format::Png | Format::Apng => destination.write_with(|out| png::write(out, picture)),
         Format::Jpeg => destination.write_with(|out| jpeg::write(out, picture, options)),
         Format::WebP => {
-            destination.write_with(|out| out.write_all(&webp::encode(&picture.pixels, dimensions(picture), options)?))
+            destination.write_with(|out| out.write_all(&webp::encode(&picture.pixels, dimensions(picture))?))
         }
         Format::Exr => destination.write_with(|out| exr::write(out, picture)),
         Format::Psd => save_layers(&[Layer { name: "picture", picture, blend: Blend::Normal }], picture, destination),

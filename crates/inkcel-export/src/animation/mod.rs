@@ -55,7 +55,7 @@ impl Animation {
         timeline.check()?;
         let encoder = match format {
             Format::Png | Format::Apng => Batched::start(destination, apng::Apng::create(destination, size, timeline))?,
-            Format::WebP => Batched::start(destination, webp::WebP::create(destination, size, timeline, options))?,
+            Format::WebP => Batched::start(destination, webp::WebP::create(destination, size, timeline))?,
             Format::Gif => {
                 require(!samples.is_empty(), || "a GIF needs sample frames to choose its palette from".into())?;
                 samples.iter().try_for_each(|sample| check(sample, format))?;

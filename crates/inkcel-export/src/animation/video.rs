@@ -44,6 +44,7 @@ impl Video {
         let log = tempfile::tempfile().map_err(destination.blame())?;
         let mut output = OsString::from("file:");
         output.push(out.staged.path());
+        let output_name = output.to_string_lossy().into_owned();
         let child = Command::new(&options.ffmpeg)
             .args(arguments(format, size, timeline.fps, options.quality.unwrap_or(DEFAULT_QUALITY)).split(' '))
             .arg(output)
@@ -53,7 +54,7 @@ impl Video {
             .spawn()
             .map_err(|reason| ExportError::FfmpegMissing { program: options.ffmpeg.clone(), reason })?;
         let matte = (format == Format::Mp4).then(|| options.matte_bytes());
-        Ok(Self { ffmpeg: Ffmpeg { child, log }, out, destination: destination.clone(), matte })
+        Ok(Self { ffmpeg: Ffmpeg { child, log, output_name }, out, destination: destination.clone(), matte })
     }
 }
 
@@ -113,6 +114,8 @@ struct Ffmpeg {
     child: Child,
     /// Its messages. A pipe would block it once full.
     log: File,
+    /// What its messages call the temporary file, which would mean nothing to the user.
+    output_name: String,
 }
 
 impl Ffmpeg {
@@ -136,7 +139,7 @@ impl Ffmpeg {
     fn last_words(&mut self) -> String {
         let mut bytes = Vec::new();
         _ = self.log.rewind().and_then(|()| self.log.read_to_end(&mut bytes));
-        let log = String::from_utf8_lossy(&bytes);
+        let log = String::from_utf8_lossy(&bytes).replace(&self.output_name, "the video");
         let lines: Vec<&str> = log.trim().lines().collect();
         lines[lines.len().saturating_sub(LOG_LINES)..].join("\n")
     }

@@ -3,33 +3,27 @@
 use std::io::{self, Seek, SeekFrom, Write};
 
 use super::batch::{Codec, Frame};
-use crate::{Destination, Options, Timeline, output::Spool, picture::Rect, webp};
+use crate::{Destination, Timeline, output::Spool, picture::Rect, webp};
 
 const RIFF_HEADER: &[u8] = b"RIFF\0\0\0\0WEBP";
 /// A chunk's name and length.
 const CHUNK_HEADER_BYTES: usize = 8;
-const VP8X_BYTES: usize = CHUNK_HEADER_BYTES + 10;
 const ANIMATED_WITH_ALPHA: [u8; 4] = [0x12, 0, 0, 0];
 const CLEAR_BACKGROUND_LOOP_FOREVER: [u8; 6] = [0; 6];
 const KEEP_AND_REPLACE: u8 = 0x02;
 
 pub struct WebP {
     out: Spool,
-    settings: (Timeline, Options),
+    timeline: Timeline,
 }
 
 impl WebP {
-    pub fn create(
-        destination: &Destination,
-        size: [u32; 2],
-        timeline: Timeline,
-        options: &Options,
-    ) -> io::Result<Self> {
+    pub fn create(destination: &Destination, size: [u32; 2], timeline: Timeline) -> io::Result<Self> {
         let mut out = Spool::open(destination)?;
         let features = chunk(b"VP8X", &[&ANIMATED_WITH_ALPHA, &fields(size.map(|side| side - 1))]);
         let playback = chunk(b"ANIM", &[&CLEAR_BACKGROUND_LOOP_FOREVER]);
         out.staged.file.write_all(&[RIFF_HEADER, &features, &playback].concat())?;
-        Ok(Self { out, settings: (timeline, options.clone()) })
+        Ok(Self { out, timeline })
     }
 
     /// What the RIFF header must say of the bytes written so far.
@@ -40,22 +34,22 @@ impl WebP {
 }
 
 impl Codec for WebP {
-    type Settings = (Timeline, Options);
+    type Settings = Timeline;
     type Packet = Vec<u8>;
 
     fn settings(&self) -> &Self::Settings {
-        &self.settings
+        &self.timeline
     }
 
-    fn encode((timeline, options): &Self::Settings, frame: Frame) -> io::Result<Vec<u8>> {
+    fn encode(timeline: &Timeline, frame: Frame) -> io::Result<Vec<u8>> {
         let changed = Rect::changed(frame.picture, frame.previous);
         // Offsets are stored halved.
         let region = changed.union(Rect { x: changed.x & !1, y: changed.y & !1, ..changed });
         let pixels = region.rows(frame.picture).collect::<Vec<_>>().concat();
-        let still = webp::encode(&pixels, region.size(), options)?;
+        let still = webp::encode(&pixels, region.size())?;
         let milliseconds = timeline.ticks(frame.index, 1000);
         let header = fields([region.x / 2, region.y / 2, region.width - 1, region.height - 1, milliseconds]);
-        Ok(chunk(b"ANMF", &[&header, &[KEEP_AND_REPLACE], picture_chunks(&still)]))
+        Ok(chunk(b"ANMF", &[&header, &[KEEP_AND_REPLACE], &still[RIFF_HEADER.len()..]]))
     }
 
     fn write(&mut self, packet: Vec<u8>) -> io::Result<()> {
@@ -69,12 +63,6 @@ impl Codec for WebP {
         self.out.staged.file.write_all(&length.to_le_bytes())?;
         self.out.commit()
     }
-}
-
-/// A still file without its headers.
-fn picture_chunks(still: &[u8]) -> &[u8] {
-    let chunks = &still[RIFF_HEADER.len()..];
-    if chunks.starts_with(b"VP8X") { &chunks[VP8X_BYTES..] } else { chunks }
 }
 
 /// A chunk of `parts`, whose total length is even.

@@ -46,10 +46,8 @@ fn pillow_reads_stills() {
     };
     assert_eq!(read("a.png", None), picture);
     assert_eq!(read("a.webp", None), picture);
-    for (name, quality) in [("a.jpg", None), ("a.webp", Some(90))] {
-        let error = mean_error(&picture, &read(name, quality), 100.0);
-        assert!(error < 1.5, "{name}: {error}");
-    }
+    let [fine, coarse] = [None, Some(20)].map(|quality| mean_error(&picture, &read("a.jpg", quality), 100.0));
+    assert!(fine < 1.5 && fine < coarse, "{fine} {coarse}");
 }
 
 #[test]

@@ -1,9 +1,15 @@
 //! A model, whatever file it came from: right-handed, Y up, facing +Z, with counter-clockwise front faces.
 
+mod avatar;
+mod clip;
+mod humanoid;
 mod material;
 mod mesh;
 
+pub use avatar::*;
+pub use clip::*;
 use glam::{DAffine3, DQuat, DVec3};
+pub use humanoid::*;
 pub use material::*;
 pub use mesh::*;
 
@@ -20,6 +26,41 @@ pub struct Model {
     pub materials: Vec<Material>,
     /// The skeletons that bend meshes.
     pub skins: Vec<Skin>,
+    /// Its animations.
+    pub clips: Vec<Clip>,
+    /// Which node is which bone, if it is shaped like a person.
+    pub humanoid: Humanoid,
+    /// The faces that it can make.
+    pub expressions: Vec<Expression>,
+    /// How its eyes follow a gaze.
+    pub eyes: Option<Eyes>,
+    /// Nodes that follow others, each listed after those that it depends on.
+    pub constraints: Vec<Constraint>,
+    /// Its swinging hair and clothes.
+    pub springs: Springs,
+    /// What its file says of its origin and its licence, as labels with their text.
+    pub credits: Vec<(&'static str, String)>,
+}
+
+impl Model {
+    /// For each node at rest, the matrix from its space to the model's.
+    pub fn rest_matrices(&self) -> Vec<DAffine3> {
+        self.matrices(DAffine3::IDENTITY, self.nodes.iter().map(|node| &node.transform))
+    }
+
+    /// For each node, the matrix from its space to that of `root`, given each one's place within its parent.
+    pub fn matrices<'a>(&self, root: DAffine3, locals: impl IntoIterator<Item = &'a Transform>) -> Vec<DAffine3> {
+        let mut world: Vec<DAffine3> = Vec::with_capacity(self.nodes.len());
+        for (node, local) in self.nodes.iter().zip(locals) {
+            world.push(node.parent.map_or(root, |parent| world[parent]) * local.matrix());
+        }
+        world
+    }
+
+    /// The node and then its ancestors, nearest first.
+    pub fn lineage(&self, node: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(node), |&node| self.nodes[node].parent)
+    }
 }
 
 /// A place in the tree.
@@ -39,6 +80,8 @@ pub struct Node {
     pub weights: Vec<f32>,
     /// The light that it carries, shining along its -Z.
     pub lamp: Option<Lamp>,
+    /// The camera that it carries, looking along its -Z with its Y up.
+    pub lens: Option<Lens>,
 }
 
 /// Scaling, then rotation, then translation. Doubles keep a model far from the origin steady.
@@ -87,4 +130,17 @@ pub struct Lamp {
     pub range: Option<f64>,
     /// For a spot light, the degrees from its axis at which it starts to fade, and at which it ends.
     pub cone: [f64; 2],
+}
+
+/// A camera that is part of a model.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Lens {
+    /// Whether it draws without perspective.
+    pub orthographic: bool,
+    /// Its vertical field of view in radians or, without perspective, half the height that it sees.
+    pub opening: f64,
+    /// The distance at which it starts to see.
+    pub near: f64,
+    /// The distance at which it stops seeing, if it ever does.
+    pub far: Option<f64>,
 }

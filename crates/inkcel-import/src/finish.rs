@@ -1,0 +1,138 @@
+//! Makes what an importer read into what [`Model`] promises, whatever the format.
+
+use inkcel_scene::{
+    Color, Model,
+    model::{Mesh, Motion, Primitive},
+};
+use rayon::prelude::*;
+
+use crate::{
+    error::{Located, Result},
+    geometry,
+    limits::{BENT_VERTICES, DRAWN_PRIMITIVES, DRAWN_TRIANGLES, MATERIALS, NODES, TRIANGLES},
+};
+
+/// The greatest size of a coordinate. Its square still fits single precision.
+const REACH: f32 = 1e18;
+
+pub fn model(mut model: Model) -> Result<Model> {
+    for mesh in &mut model.meshes {
+        mesh.primitives.retain(|primitive| !primitive.triangles.is_empty());
+    }
+    check_skeleton(&model)?;
+    check_counts(&model)?;
+    check_skins(&model)?;
+    for primitive in model.meshes.iter().flat_map(|mesh| &mesh.primitives) {
+        let material = &mut model.materials[primitive.material];
+        if !primitive.colors.is_empty() || material.texture.is_some() {
+            material.color.get_or_insert(Color::WHITE);
+        }
+    }
+    let Model { meshes, materials, .. } = &mut model;
+    meshes.par_iter_mut().try_for_each(|Mesh { name, primitives }| {
+        primitives.par_iter_mut().try_for_each(|primitive| {
+            check_numbers(primitive).at(format_args!("mesh {name:?}"))?;
+            geometry::ensure_normals(primitive);
+            if let Some(map) = &materials[primitive.material].normal_texture {
+                geometry::ensure_tangents(primitive, map.uv_set);
+            }
+            Ok::<_, crate::Error>(())
+        })
+    })?;
+    Ok(model)
+}
+
+pub fn motion(rig: Model) -> Result<Motion> {
+    if rig.clips.is_empty() {
+        return Err(error!(Empty, "it has no animation. A motion is a VRMA file, or a glTF or FBX file with a clip"));
+    }
+    check_skeleton(&rig)?;
+    Ok(Motion { rig })
+}
+
+fn check_skeleton(model: &Model) -> Result<()> {
+    NODES.check(model.nodes.len())?;
+    let usable = |number: &f64| number.abs() <= f64::from(REACH);
+    for (node, matrix) in model.nodes.iter().zip(model.rest_matrices()) {
+        ensure!(matrix.to_cols_array().iter().all(usable), "node {:?} is at no finite place", node.name);
+        ensure!(
+            node.weights.iter().all(|weight| weight.abs() <= REACH),
+            "node {:?} has a morph weight that is not finite",
+            node.name
+        );
+    }
+    for bind in model.skins.iter().flat_map(|skin| &skin.inverse_binds) {
+        ensure!(bind.to_cols_array().iter().all(usable), "a skin has a bind matrix that is not finite");
+    }
+    for clip in &model.clips {
+        for curve in clip.channels.iter().map(|channel| &channel.curve) {
+            ensure!(
+                curve.times.iter().chain(&curve.values).all(usable),
+                "clip {:?} has a key that is not finite",
+                clip.name
+            );
+            ensure!(curve.times.is_sorted(), "clip {:?} has keys that go back in time", clip.name);
+        }
+    }
+    Ok(())
+}
+
+fn check_counts(model: &Model) -> Result<()> {
+    let total = |count: fn(&Primitive) -> usize| -> Vec<usize> {
+        model.meshes.iter().map(|mesh| mesh.primitives.iter().map(count).sum()).collect()
+    };
+    let triangles = total(|primitive| primitive.triangles.len());
+    let vertices = total(|primitive| primitive.positions.len());
+    let morphs = total(|primitive| primitive.morphs.iter().map(|morph| morph.vertices.len() + 1).sum());
+    MATERIALS.check(model.materials.len())?;
+    TRIANGLES.check(triangles.iter().sum())?;
+    let (mut drawn, mut pieces, mut bent) = (0, 0, 0);
+    for (node, mesh) in model.nodes.iter().filter_map(|node| Some((node, node.mesh?))) {
+        let count = model.meshes[mesh].primitives.len();
+        drawn += triangles[mesh];
+        pieces += count;
+        if node.skin.is_some() || morphs[mesh] > 0 {
+            bent += vertices[mesh] + morphs[mesh] + node.skin.map_or(0, |skin| model.skins[skin].joints.len() * count);
+        }
+        DRAWN_PRIMITIVES.check(pieces)?;
+        BENT_VERTICES.check(bent)?;
+    }
+    if drawn == 0 {
+        let advice = if model.clips.is_empty() {
+            "Export it with a mesh"
+        } else {
+            "Play its animation on a model with --motion"
+        };
+        return Err(error!(Empty, "it has nothing to draw. {advice}"));
+    }
+    DRAWN_TRIANGLES.check(drawn)
+}
+
+fn check_skins(model: &Model) -> Result<()> {
+    for node in &model.nodes {
+        let (Some(mesh), Some(skin)) = (node.mesh, node.skin) else { continue };
+        let influences = model.meshes[mesh].primitives.iter().flat_map(|primitive| &primitive.influences);
+        let count = model.skins[skin].joints.len();
+        if let Some(last) = influences.flat_map(|influence| influence.joints).max() {
+            ensure!(usize::from(last) < count, "node {:?} uses joint {last} of a skin that has {count}", node.name);
+        }
+    }
+    Ok(())
+}
+
+fn check_numbers(primitive: &Primitive) -> Result<()> {
+    let check = |what: &str, numbers: &[f32]| {
+        // No early exit, so that the loop is vectorised.
+        ensure!(
+            numbers.iter().fold(true, |fine, number| fine & (number.abs() <= REACH)),
+            "{what} is not a finite number"
+        );
+        Ok(())
+    };
+    check("a position", bytemuck::cast_slice(&primitive.positions))?;
+    primitive.uvs.iter().try_for_each(|uvs| check("a texture coordinate", bytemuck::cast_slice(uvs)))?;
+    primitive.morphs.iter().try_for_each(|morph| {
+        check("a morph target's position", bytemuck::cast_slice(&morph.positions))?;
+        check("a morph target's normal", bytemuck::cast_slice(&morph.normals))
+    })
+}

@@ -1,0 +1,76 @@
+//! Work on triangles and vertices that several formats share.
+
+mod normals;
+mod polygon;
+mod tangents;
+mod topology;
+mod vertices;
+mod winding;
+mod wire;
+
+use glam::{Affine2, DVec3, Vec2, Vec3};
+use inkcel_scene::{framing::Bounds, model::Influence};
+pub use normals::{ensure_normals, mend};
+pub use polygon::{Triangulator, fan, strip};
+pub use tangents::ensure_tangents;
+pub use vertices::partition;
+pub use wire::{beads, tubes};
+
+/// Positions in single precision, and the origin that they are now measured from. That is zero unless they lie so far
+/// out that they would lose their shape.
+pub fn recentre(positions: &[DVec3]) -> (DVec3, Vec<Vec3>) {
+    const FAR: f64 = 16.0;
+    let bounds: Bounds = positions.iter().copied().collect();
+    let origin = if bounds.center().length() > FAR * bounds.radius() { bounds.center() } else { DVec3::ZERO };
+    (origin, positions.iter().map(|position| (position - origin).as_vec3()).collect())
+}
+
+/// The four strongest of a vertex's joints, with weights that add up to 1. With no pull at all it follows joint 0.
+pub fn strongest(pulls: impl IntoIterator<Item = (u16, f32)>) -> Influence {
+    let mut kept = Influence::default();
+    for (joint, weight) in pulls {
+        let weakest = (1..4).fold(0, |least, slot| if kept.weights[slot] < kept.weights[least] { slot } else { least });
+        if weight.is_finite() && weight > kept.weights[weakest] {
+            (kept.joints[weakest], kept.weights[weakest]) = (joint, weight);
+        }
+    }
+    let total: f32 = kept.weights.iter().sum();
+    kept.weights = if total.is_normal() { kept.weights.map(|weight| weight / total) } else { [1.0, 0.0, 0.0, 0.0] };
+    kept
+}
+
+/// The bits of a position, the same for 0 and -0.
+pub fn position_key(position: Vec3) -> [u32; 3] {
+    (position + Vec3::ZERO).to_array().map(f32::to_bits)
+}
+
+/// Values sorted into numbered lists, in linear time and two allocations.
+struct Buckets<T> {
+    starts: Vec<u32>,
+    values: Vec<T>,
+}
+
+impl<T: Copy + Default> Buckets<T> {
+    fn new(count: usize, entries: impl Iterator<Item = (u32, T)> + Clone) -> Self {
+        let mut starts = vec![0; count + 2];
+        entries.clone().for_each(|(bucket, _)| starts[bucket as usize + 2] += 1);
+        (1..starts.len()).for_each(|bucket| starts[bucket] += starts[bucket - 1]);
+        let mut values = vec![T::default(); starts[count + 1] as usize];
+        entries.for_each(|(bucket, value)| {
+            let next = &mut starts[bucket as usize + 1];
+            values[*next as usize] = value;
+            *next += 1;
+        });
+        Self { starts, values }
+    }
+
+    fn get(&mut self, bucket: usize) -> &mut [T] {
+        &mut self.values[self.starts[bucket] as usize..self.starts[bucket + 1] as usize]
+    }
+}
+
+/// A transform of texture coordinates that have v = 0 at the bottom, for those that have it at the top.
+pub fn flip_v(transform: Affine2) -> Affine2 {
+    let flip = Affine2::from_cols(Vec2::X, Vec2::NEG_Y, Vec2::Y);
+    flip * transform * flip
+}

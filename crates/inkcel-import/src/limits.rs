@@ -1,0 +1,89 @@
+//! How much one file may ask for. Each limit is checked before the memory is taken.
+
+use crate::error::Result;
+
+/// A ceiling on a count.
+#[derive(Clone, Copy, Debug)]
+pub struct Limit {
+    /// The greatest count allowed.
+    pub max: usize,
+    /// What is counted.
+    pub what: &'static str,
+}
+
+impl Limit {
+    pub(crate) fn check(self, count: usize) -> Result<()> {
+        if count > self.max {
+            return Err(error!(Limit, "{count} {} are too many: the limit is {}", self.what, self.max));
+        }
+        Ok(())
+    }
+}
+
+/// The size of a model's file and those that it names, together.
+pub const FILE_BYTES: Limit = Limit { max: 2_000_000_000, what: "bytes of files" };
+/// The vertices, indices, keys and other arrays made from those files. See also [`EXPANSION`].
+pub const DECODED_BYTES: Limit = Limit { max: 2_000_000_000, what: "bytes of decoded data" };
+/// Beyond [`FREE_BYTES`], the most bytes that each byte of a file may decode to.
+pub const EXPANSION: usize = 200;
+/// The decoded bytes that even the smallest file may have.
+pub const FREE_BYTES: usize = 128_000_000;
+/// Triangles, counting each mesh once.
+pub const TRIANGLES: Limit = Limit { max: 32_000_000, what: "triangles" };
+/// Triangles, counting each mesh as often as it is shown.
+pub const DRAWN_TRIANGLES: Limit = Limit { max: 100_000_000, what: "triangles, counting every instance," };
+/// Primitives, counting each mesh as often as it is shown.
+pub const DRAWN_PRIMITIVES: Limit = Limit { max: 2_000_000, what: "primitives, counting every instance," };
+/// Vertices, morph entries and joints that a pose works through, counting each mesh as often as it is shown.
+pub const BENT_VERTICES: Limit = Limit { max: 64_000_000, what: "skinned or morphed vertices" };
+/// The corners of one face.
+pub const FACE_CORNERS: Limit = Limit { max: 65_536, what: "corners in one face" };
+/// Nodes, instances included.
+pub const NODES: Limit = Limit { max: 1_000_000, what: "nodes" };
+/// Nodes from a root to a leaf.
+pub const DEPTH: Limit = Limit { max: 1024, what: "levels of nodes" };
+/// Materials.
+pub const MATERIALS: Limit = Limit { max: 16_384, what: "materials" };
+/// Pairs of a swinging bone and a collider, with one more for each bone.
+pub const SPRING_TESTS: Limit = Limit { max: 500_000, what: "spring bone collision tests" };
+/// Either side of a picture.
+pub const PICTURE_SIDE: Limit = Limit { max: 16_384, what: "pixels along a side" };
+/// The texels of all the pictures that a model's materials use.
+pub const TEXELS: Limit = Limit { max: 1 << 29, what: "texels of textures" };
+
+/// What one model has used so far.
+#[derive(Debug, Default)]
+pub(crate) struct Budget {
+    file_bytes: usize,
+    decoded_bytes: usize,
+    texels: usize,
+}
+
+impl Budget {
+    pub fn spend_file(&mut self, bytes: usize) -> Result<()> {
+        self.file_bytes = self.file_bytes.saturating_add(bytes);
+        FILE_BYTES.check(self.file_bytes)
+    }
+
+    pub fn spend_texels(&mut self, texels: usize) -> Result<()> {
+        self.texels = self.texels.saturating_add(texels);
+        TEXELS.check(self.texels)
+    }
+
+    /// Accounts for `count` values of `T` that are about to be made.
+    pub fn spend<T>(&mut self, count: usize) -> Result<()> {
+        self.decoded_bytes = self.decoded_bytes.saturating_add(count.saturating_mul(size_of::<T>()));
+        DECODED_BYTES.check(self.decoded_bytes)?;
+        Limit { max: self.allowance(), what: "bytes of decoded data from so small a file" }.check(self.decoded_bytes)
+    }
+
+    /// The bytes that may still be decoded.
+    #[cfg(any(feature = "draco", feature = "fbx"))]
+    pub fn remaining(&self) -> usize {
+        self.allowance().saturating_sub(self.decoded_bytes)
+    }
+
+    fn allowance(&self) -> usize {
+        self.file_bytes.saturating_mul(EXPANSION).saturating_add(FREE_BYTES).min(DECODED_BYTES.max)
+    }
+}

@@ -1,0 +1,218 @@
+//! Wavefront OBJ.
+
+mod mtl;
+
+use foldhash::HashMap;
+use glam::{DVec3, Vec2, Vec3};
+use indexmap::IndexSet;
+use inkcel_scene::{
+    Color, Model,
+    model::{Mesh, Node, Primitive, Transform},
+};
+
+use crate::{
+    context::Context,
+    error::{Located, Result},
+    geometry::{self, Triangulator},
+    limits::{MATERIALS, NODES, TRIANGLES},
+    text::{self, first_word, number, numbers},
+};
+
+/// Stands for a texture coordinate or a normal that a corner does not have.
+const NONE: u32 = u32::MAX;
+
+/// What the statements so far have said.
+#[derive(Default)]
+struct Obj {
+    positions: Vec<DVec3>,
+    colors: Vec<Vec3>,
+    uvs: Vec<Vec2>,
+    normals: Vec<Vec3>,
+    /// The position, texture coordinate and normal of each distinct corner.
+    vertices: Vec<[u32; 3]>,
+    /// The first vertex at each position. Most positions have no other, which spares them the hash table.
+    first_vertices: Vec<u32>,
+    other_vertices: HashMap<[u32; 3], u32>,
+    triangles: Vec<[u32; 3]>,
+    lines: Vec<[u32; 2]>,
+    /// Where each stretch of triangles starts, with the names of its object and its material.
+    runs: Vec<(usize, String, String)>,
+    libraries: IndexSet<String>,
+    corners: Vec<u32>,
+    triangulator: Triangulator,
+}
+
+pub fn read(bytes: &[u8], context: &mut Context) -> Result<Model> {
+    let mut obj = Obj { runs: vec![(0, String::new(), String::new())], ..Obj::default() };
+    let mut continued = String::new();
+    for (number, line) in text::lines(&text::decode(bytes)) {
+        let statement = match line.trim_ascii_end().strip_suffix('\\').filter(|_| !line.starts_with('#')) {
+            Some(start) => {
+                continued.extend([start, " "]);
+                continue;
+            }
+            None if continued.is_empty() => line,
+            None => &(std::mem::take(&mut continued) + line),
+        };
+        obj.statement(statement, context).at(format_args!("line {number}"))?;
+    }
+    obj.into_model(context)
+}
+
+impl Obj {
+    fn statement(&mut self, line: &str, context: &mut Context) -> Result<()> {
+        let (keyword, rest) = first_word(line);
+        let words = &mut rest.split_ascii_whitespace().take_while(|word| !word.starts_with('#'));
+        match keyword {
+            "v" => self.position(words)?,
+            // Exporters write "nan" for the normal of a face with no area. One is made in its place.
+            "vn" if rest.contains(['n', 'N', '#']) => {
+                self.normals.push(DVec3::from(numbers(words).unwrap_or_default()).as_vec3())
+            }
+            "vn" => self.normals.push(DVec3::from(numbers(words)?).as_vec3()),
+            "vt" => {
+                let ([u], v) = (numbers(words)?, words.next().map_or(Ok(0.0), number)?);
+                self.uvs.push(Vec2::new(u as f32, 1.0 - v as f32));
+            }
+            "f" => {
+                self.read_corners(words)?;
+                ensure!(self.corners.len() > 1, "a face needs three corners");
+                let position = |vertex: u32| self.positions[self.vertices[vertex as usize][0] as usize];
+                self.triangulator.cut(&self.corners, position, &mut self.triangles)?;
+                TRIANGLES.check(self.triangles.len())?;
+            }
+            "l" => {
+                self.read_corners(words)?;
+                self.lines.extend(self.corners.array_windows());
+            }
+            "o" | "g" | "usemtl" => {
+                let (_, object, material) = &self.runs[self.runs.len() - 1];
+                let (object, material) = if keyword == "usemtl" { (&**object, rest) } else { (rest, &**material) };
+                context.budget.spend::<u8>(size_of::<Node>() + object.len() + material.len())?;
+                self.runs.push((self.triangles.len(), object.to_owned(), material.to_owned()));
+            }
+            "mtllib" => drop(self.libraries.insert(rest.to_owned())),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Three more numbers are a colour, as scanners write it. One more is a weight, which only curves use.
+    fn position<'a>(&mut self, words: &mut impl Iterator<Item = &'a str>) -> Result<()> {
+        self.positions.push(numbers(words)?.into());
+        self.first_vertices.push(NONE);
+        if let (Some(r), Some(g), Some(b)) = (words.next(), words.next(), words.next()) {
+            self.colors.resize(self.positions.len() - 1, Vec3::ONE);
+            self.colors.push(DVec3::new(number(r)?, number(g)?, number(b)?).as_vec3());
+        }
+        Ok(())
+    }
+
+    fn read_corners<'a>(&mut self, words: impl Iterator<Item = &'a str>) -> Result<()> {
+        self.corners.clear();
+        for word in words {
+            let mut parts = word.as_bytes().split(|&byte| byte == b'/');
+            let index = |digits: &[u8], count: usize, what: &str| {
+                resolve(digits, count)
+                    .ok_or_else(|| error!(Damaged, "the corner {word:?} names no {what}: there are {count} so far"))
+            };
+            let position = index(parts.next().unwrap_or_default(), self.positions.len(), "position")?;
+            // Some exporters number texture coordinates and normals that they never write.
+            let mut optional = |count: usize, what: &str| match parts.next() {
+                Some(digits) if !digits.is_empty() && count > 0 => index(digits, count, what),
+                _ => Ok(NONE),
+            };
+            let corner =
+                [position, optional(self.uvs.len(), "texture coordinate")?, optional(self.normals.len(), "normal")?];
+            let vertex = self.vertex(corner);
+            self.corners.push(vertex);
+        }
+        Ok(())
+    }
+
+    fn vertex(&mut self, corner: [u32; 3]) -> u32 {
+        let (fresh, first) = (self.vertices.len() as u32, &mut self.first_vertices[corner[0] as usize]);
+        let vertex = match self.vertices.get(*first as usize) {
+            Some(known) if *known == corner => *first,
+            Some(_) => *self.other_vertices.entry(corner).or_insert(fresh),
+            None => fresh,
+        };
+        if vertex == fresh {
+            *first = fresh.min(*first);
+            self.vertices.push(corner);
+        }
+        vertex
+    }
+
+    /// All vertices in one primitive, and the origin that they are measured from.
+    fn pool(&mut self) -> (DVec3, Primitive) {
+        fn values<T: Copy>(vertices: &[[u32; 3]], slot: usize, list: &[T], absent: T) -> Vec<T> {
+            let used = vertices.iter().any(|vertex| (vertex[slot] as usize) < list.len());
+            let value = |vertex: &[u32; 3]| list.get(vertex[slot] as usize).copied().unwrap_or(absent);
+            if used { vertices.iter().map(value).collect() } else { Vec::new() }
+        }
+        if self.vertices.is_empty() {
+            self.vertices.extend((0..self.positions.len() as u32).map(|position| [position, NONE, NONE]));
+        }
+        let (origin, positions) = geometry::recentre(&std::mem::take(&mut self.positions));
+        let full = if self.colors.iter().any(|color| color.max_element() > 2.0) { 255.0 } else { 1.0 };
+        let colors: Vec<_> =
+            self.colors.iter().map(|color| Color((color / full).extend(1.0).into()).to_bytes()).collect();
+        let pool = Primitive {
+            triangles: std::mem::take(&mut self.triangles),
+            positions: values(&self.vertices, 0, &positions, Vec3::ZERO),
+            colors: values(&self.vertices, 0, &colors, [255; 4]),
+            uvs: [values(&self.vertices, 1, &self.uvs, Vec2::ZERO), Vec::new()],
+            normals: values(&self.vertices, 2, &self.normals, Vec3::ZERO),
+            ..Primitive::default()
+        };
+        (origin, pool)
+    }
+
+    fn into_model(mut self, context: &mut Context) -> Result<Model> {
+        let (origin, mut pool) = self.pool();
+        if pool.triangles.is_empty() {
+            let points: Vec<u32> = (0..pool.positions.len() as u32).collect();
+            pool = match self.lines.as_slice() {
+                [] => geometry::beads(&pool, &points, &mut context.budget)?,
+                lines => geometry::tubes(&pool, lines, &mut context.budget)?,
+            };
+        }
+        // Normals are made before the mesh is cut up, so that no seam shows between groups or materials.
+        let closed = geometry::mend(&mut pool);
+        let triangles = std::mem::take(&mut pool.triangles);
+        let (mut objects, mut materials) = (IndexSet::new(), IndexSet::new());
+        let mut parts = indexmap::IndexMap::<_, Vec<_>>::new();
+        let ends = self.runs.iter().skip(1).map(|run| run.0).chain([triangles.len()]);
+        for ((start, object, material), end) in self.runs.iter().zip(ends).filter(|(run, end)| run.0 < *end) {
+            let key = (objects.insert_full(object.as_str()).0, materials.insert_full(material.as_str()).0);
+            parts.entry(key).or_default().extend(&triangles[*start..end]);
+        }
+        drop(triangles);
+        NODES.check(objects.len())?;
+        MATERIALS.check(materials.len())?;
+
+        let mut model = Model { materials: mtl::materials(&self.libraries, &materials, context)?, ..Model::default() };
+        model.materials.iter_mut().for_each(|material| material.double_sided = !closed);
+        let transform = Transform { translation: origin, ..Transform::default() };
+        for (index, name) in objects.into_iter().enumerate() {
+            let name = if name.is_empty() { context.stem() } else { name.to_owned() };
+            model.meshes.push(Mesh { name: name.clone(), primitives: Vec::new() });
+            model.nodes.push(Node { name, transform, mesh: Some(index), ..Node::default() });
+        }
+        let (owners, parts): (Vec<_>, Vec<_>) =
+            parts.into_iter().map(|((object, material), triangles)| (object, (material, triangles))).unzip();
+        for (primitive, owner) in geometry::partition(pool, parts, &mut context.budget)?.into_iter().zip(owners) {
+            model.meshes[owner].primitives.push(primitive);
+        }
+        Ok(model)
+    }
+}
+
+/// The position in a list of `count` that an index means. They count from 1, or back from -1.
+fn resolve(word: &[u8], count: usize) -> Option<u32> {
+    let digits = word.strip_prefix(b"-").unwrap_or(word);
+    let push = |value: usize, digit: &u8| value.checked_mul(10)?.checked_add(char::from(*digit).to_digit(10)? as usize);
+    let value = digits.iter().try_fold(0, push).filter(|value| (1..=count).contains(value))?;
+    Some(if digits.len() < word.len() { count - value } else { value - 1 } as u32)
+}

@@ -196,6 +196,16 @@ impl Stage {
         &self.wardrobe.warnings
     }
 
+    /// About how long one core takes to draw a frame.
+    pub fn core_seconds(&self) -> f64 {
+        const PER_SAMPLE: f64 = 1.2e-9;
+        const PER_CLUSTER: f64 = 2.5e-6;
+        let resolution = self.around.resolution;
+        let samples = resolution.drawn().as_dvec2().element_product() * f64::from(resolution.samples);
+        let shadowed = self.wardrobe.styles.iter().any(|style| style.stages & STAGE_SHADOWS != 0);
+        (samples * PER_SAMPLE + self.clusters.list.len() as f64 * PER_CLUSTER) * if shadowed { 2.0 } else { 1.0 }
+    }
+
     fn posed(&self, time: f64) -> Arc<Posed> {
         let poses = Posed::poses(&self.cast, time);
         let last = || self.last_posed.lock().unwrap_or_else(PoisonError::into_inner);

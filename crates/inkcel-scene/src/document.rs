@@ -59,6 +59,14 @@ impl fmt::Display for SceneError {
     }
 }
 
+impl SceneError {
+    /// `fault`, at the line of the document `text` that sets its key, if one does.
+    pub fn in_text(fault: &Fault, text: &str) -> Option<Self> {
+        let span = span_of(DeTable::parse(text).ok()?.get_ref(), &fault.key)?;
+        Some(Self { place: Place::new(text, span), ..fault.clone().into() })
+    }
+}
+
 impl From<Fault> for SceneError {
     fn from(fault: Fault) -> Self {
         Self { key: fault.key.join("."), problem: fault.problem, place: None }
@@ -87,17 +95,15 @@ fn reword(message: &str) -> String {
     }
 }
 
-/// The text of the value at `key`, or of the deepest table on the way to it.
+/// The text of the value at `key`.
 fn span_of(table: &DeTable, key: &[String]) -> Option<Range<usize>> {
     let mut value = table.get(key.first()?.as_str())?;
     for step in &key[1..] {
-        let inner = match value.get_ref() {
+        value = match value.get_ref() {
             DeValue::Table(table) => table.get(step.as_str()),
             DeValue::Array(items) => step.parse().ok().and_then(|index: usize| items.get(index)),
             _ => None,
-        };
-        let Some(inner) = inner else { break };
-        value = inner;
+        }?;
     }
     Some(value.span())
 }
@@ -127,10 +133,7 @@ impl Scene {
             SceneError { key: String::new(), problem: format!("{}{hint}", error.message()), place }
         })?;
         let mut scene: Self = read(toml::de::Deserializer::from(table.clone()), Some(text))?;
-        scene.check().map_err(|fault| {
-            let place = span_of(table.get_ref(), &fault.key).and_then(|span| Place::new(text, span));
-            SceneError { place, ..fault.into() }
-        })?;
+        scene.check().map_err(|fault| SceneError::in_text(&fault, text).unwrap_or_else(|| fault.into()))?;
         scene.paths(&mut |path| *path = folder.join(path.to_string_lossy().replace('\\', "/")));
         Ok(scene)
     }

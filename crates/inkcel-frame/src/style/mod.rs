@@ -78,7 +78,7 @@ pub fn ground(color: Color, space: ColorSpace) -> Style {
 
 /// The colour that `material` has before its texture.
 pub fn base_color(look: &Look, material: &Material, vertex_colors: bool, space: ColorSpace) -> Vec4 {
-    let painted = vertex_colors || material.texture.is_some() || look.texture.is_some() || look.color.is_some();
+    let painted = vertex_colors || material.texture.is_some() || look.texture.is_some();
     material.color.unwrap_or(if painted { Color::WHITE } else { look.bare() }).rgba(space) * look.color().rgba(space)
 }
 

@@ -1,0 +1,54 @@
+//! The dispatches that draw a frame, in order.
+
+use inkcel_frame::{Frame, Rect};
+use inkcel_shading::layout::{DRAW_CUTOUT, LINES_NONE};
+
+use crate::{
+    pipelines::{Kernel, Raster, Variant},
+    plan::{Plan, has_layers},
+};
+
+/// The most workgroups along one axis that every adapter takes.
+const MOST_GROUPS: u32 = 65535;
+/// The entries of a full queue that one workgroup draws. Some drivers cut a long loop short.
+const ENTRIES_PER_GROUP: u32 = 64;
+
+pub struct Dispatch {
+    pub kernel: Kernel,
+    pub view: u32,
+    pub groups: [u32; 3],
+}
+
+pub fn variant(frame: &Frame) -> Variant {
+    Variant {
+        stages: frame.styles.iter().fold(0, |stages, style| stages | style.stages),
+        cutouts: frame.draws.iter().any(|draw| draw.flags & DRAW_CUTOUT != 0),
+        layers: has_layers(frame),
+        lines: frame.has_lines(),
+        hard_lines: frame.uniforms.lines.hard != LINES_NONE,
+    }
+}
+
+pub fn dispatches(frame: &Frame, window: Rect, plan: &Plan, wide_atomics: bool) -> Vec<Dispatch> {
+    let shadows = (1..frame.view_count).map(|view| (Raster::Shadow, view));
+    let camera = [(Raster::Nearest, true), (Raster::Ids, !wide_atomics), (Raster::Blend, has_layers(frame))];
+    let rasters = shadows.chain(camera.into_iter().filter(|(_, needed)| *needed).map(|(pass, _)| (pass, 0)));
+    let clusters = [plan.cluster_count.min(MOST_GROUPS), plan.cluster_count.div_ceil(MOST_GROUPS), 1];
+    let queue = [(plan.queue_capacity / ENTRIES_PER_GROUP).min(MOST_GROUPS), 1, 1];
+    let rasters = rasters.flat_map(|(pass, view)| {
+        [
+            Dispatch { kernel: Kernel::Clusters(pass), view, groups: clusters },
+            Dispatch { kernel: Kernel::Queue(pass), view, groups: queue },
+        ]
+    });
+
+    let (lines, [x, y]) = (&frame.uniforms.lines, window.size().as_uvec2().to_array().map(|side| side.div_ceil(8)));
+    let pixels = [
+        (Kernel::Shade, 1),
+        (Kernel::FindLines, frame.has_lines().into()),
+        (Kernel::Dabs, (lines.reach / 12.0).ceil() as u32),
+        (Kernel::Finish, (lines.ink != 0 || frame.uniforms.palette.count > 0).into()),
+    ];
+    let pixels = pixels.into_iter().map(|(kernel, z)| Dispatch { kernel, view: 0, groups: [x, y, z] });
+    rasters.chain(pixels).filter(|dispatch| !dispatch.groups.contains(&0)).collect()
+}

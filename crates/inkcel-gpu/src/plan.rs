@@ -1,0 +1,93 @@
+//! The layout of the `work` buffer of `wgsl/memory.wgsl`.
+
+use inkcel_frame::Frame;
+use inkcel_shading::layout::{DRAW_BLEND, MAX_VIEWS};
+
+/// The counters at the start: one for each view's queue, two for the other queues, and one for the layers.
+pub const COUNTERS: usize = MAX_VIEWS as usize + 3;
+const LAYER_WORDS: u64 = 6;
+
+/// The WGSL's `Plan`.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
+pub struct Plan {
+    pub picture: u32,
+    pub ink: u32,
+    pub heads: u32,
+    pub shadows: u32,
+    pub colors: u32,
+    pub normals: u32,
+    pub tags: u32,
+    pub seeds: u32,
+    pub queue: u32,
+    pub queue_capacity: u32,
+    pub layers: u32,
+    pub layer_capacity: u32,
+    pub cluster_count: u32,
+    pub texel_shift: u32,
+}
+
+/// Room for the lists whose length is only known after drawing. A frame that overflows one is drawn again.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Room {
+    pub queue: u32,
+    pub layers: u32,
+}
+
+impl Default for Room {
+    fn default() -> Self {
+        Self { queue: 1 << 18, layers: 1 << 20 }
+    }
+}
+
+impl Room {
+    /// Grows to hold what `counters` counted, and says whether it had to.
+    pub fn grow(&mut self, counters: &[u32]) -> bool {
+        let (layers, queues) = counters.split_last().expect("there are counters");
+        let before = *self;
+        for (room, needed) in
+            [(&mut self.queue, queues.iter().copied().max().unwrap_or(0)), (&mut self.layers, *layers)]
+        {
+            if needed > *room {
+                *room = needed.saturating_add(needed / 4);
+            }
+        }
+        *self != before
+    }
+}
+
+pub fn has_layers(frame: &Frame) -> bool {
+    frame.draws.iter().any(|draw| draw.flags & DRAW_BLEND != 0)
+}
+
+impl Plan {
+    /// The plan for `pixels` of `frame`, and its words. The plan means nothing if they exceed 32 bits.
+    pub fn new(frame: &Frame, pixels: u64, room: Room) -> (Self, u64) {
+        let samples = pixels << frame.view(0).sample_shift;
+        let (ink, layers, lines) =
+            (u64::from(frame.uniforms.lines.ink), u64::from(has_layers(frame)), u64::from(frame.has_lines()));
+        let mut end = COUNTERS as u64;
+        let mut take = |words: u64| {
+            end += words;
+            (end - words) as u32
+        };
+        // The counters and the next three regions start each frame as zeros, and are cleared as one.
+        let plan = Self {
+            ink: take(ink * pixels),
+            heads: take(layers * pixels),
+            shadows: take(frame.shadow_texels() as u64),
+            picture: take(pixels),
+            colors: take(lines * samples),
+            normals: take(lines * samples),
+            tags: take(lines * samples),
+            seeds: take(ink * 3 * pixels),
+            queue: take(2 * u64::from(room.queue)),
+            layers: take(layers * LAYER_WORDS * u64::from(room.layers)),
+            queue_capacity: room.queue,
+            layer_capacity: room.layers,
+            cluster_count: frame.clusters.list.len() as u32,
+            texel_shift: 0,
+        };
+        (plan, end)
+    }
+}

@@ -1,0 +1,66 @@
+// Where the GPU back end keeps what the shading reads. All but the visibility buffer share one array, `work`, so that
+// no pipeline needs more than the eight storage buffers that WebGPU promises.
+
+// The start of each region of `work`, in words. `plan.rs` lays them out.
+struct Plan {
+    picture: u32,
+    ink: u32,
+    // For each pixel, the address of its last blended layer.
+    heads: u32,
+    shadows: u32,
+    colors: u32,
+    normals: u32,
+    tags: u32,
+    seeds: u32,
+    queue: u32,
+    queue_capacity: u32,
+    layers: u32,
+    layer_capacity: u32,
+    cluster_count: u32,
+    // The base-2 logarithm of the width of `texels`.
+    texel_shift: u32,
+}
+
+// The first words of `work` count the queue of each view, then these.
+const ID_COUNTER: u32 = MAX_VIEWS;
+const BLEND_COUNTER: u32 = MAX_VIEWS + 1;
+const LAYER_COUNTER: u32 = MAX_VIEWS + 2;
+// A layer is the address of the one before it, a triangle's id, and its nearness at four samples.
+const LAYER_WORDS: u32 = 6;
+
+@group(0) @binding(8) var<uniform> plan: Plan;
+@group(0) @binding(9) var texels: texture_2d<u32>;
+
+fn texel(address: u32) -> u32 {
+    return textureLoad(texels, vec2u(address & ((1u << plan.texel_shift) - 1), address >> plan.texel_shift), 0).x;
+}
+
+fn shadow_texels(first: u32) -> vec4u {
+    let at = plan.shadows + first;
+    return vec4u(read(at), read(at + 1), read(at + 2), read(at + 3));
+}
+
+fn sample_color(index: u32) -> u32 {
+    return read(plan.colors + index);
+}
+
+fn sample_normal(index: u32) -> u32 {
+    return read(plan.normals + index);
+}
+
+fn sample_tag(index: u32) -> u32 {
+    return read(plan.tags + index);
+}
+
+fn sample_nearness(index: u32) -> f32 {
+    return max(bitcast<f32>(visible(index).y), frame.views[0].far);
+}
+
+fn seed_at(index: u32) -> Seed {
+    let at = plan.seeds + 3 * index;
+    let sums = read(at);
+    if sums == 0 {
+        return Seed();
+    }
+    return Seed(sums, bitcast<f32>(read(at + 1)), read(at + 2));
+}

@@ -1,0 +1,166 @@
+//! Chooses a back end, and keeps it warm and busy.
+
+use std::{
+    str::FromStr,
+    sync::{
+        Mutex, PoisonError,
+        atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed},
+    },
+};
+
+use inkcel_cpu::Cpu;
+use inkcel_frame::Moment;
+
+use crate::{Error, Picture, Result, Stage, painter::Painter};
+
+/// Opening a GPU and compiling for it takes about this many seconds, so a shorter job is done sooner on the CPU.
+const GPU_START: f64 = 1.5;
+/// The most bytes of pictures that are in flight at once.
+const BYTES_IN_FLIGHT: usize = 512 << 20;
+
+/// Where pictures are drawn. Both back ends give the same picture, to within rounding.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Backend {
+    /// Whichever finishes the job first. If the GPU fails, the CPU carries on.
+    #[default]
+    Auto,
+    /// All cores, with the best SIMD instructions that they have.
+    Cpu,
+    /// Any wgpu adapter, software ones included.
+    Gpu,
+}
+
+impl FromStr for Backend {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        match name.to_ascii_lowercase().as_str() {
+            "auto" => Ok(Self::Auto),
+            "cpu" => Ok(Self::Cpu),
+            "gpu" => Ok(Self::Gpu),
+            _ => Err(inkcel_scene::names::unknown("back end", name, ["auto", "cpu", "gpu"])),
+        }
+    }
+}
+
+/// Draws stages. Threads may share one.
+pub struct Renderer {
+    backend: Backend,
+    #[cfg(feature = "gpu")]
+    gpu: std::sync::OnceLock<Option<std::sync::Arc<inkcel_gpu::Gpu>>>,
+    gpu_failed: AtomicBool,
+    /// The painters that no thread is using, for the CPU and for the GPU.
+    idle: [Mutex<Vec<Painter>>; 2],
+}
+
+impl Renderer {
+    /// A renderer for `backend`. It fails only where a GPU is demanded and none can be opened.
+    pub fn new(backend: Backend) -> Result<Self> {
+        let renderer = Self {
+            backend,
+            #[cfg(feature = "gpu")]
+            gpu: std::sync::OnceLock::new(),
+            gpu_failed: AtomicBool::new(false),
+            idle: Default::default(),
+        };
+        if backend == Backend::Gpu {
+            #[cfg(feature = "gpu")]
+            return Ok(Self::on_gpu(inkcel_gpu::Gpu::open(inkcel_gpu::Adapters::Any)?, backend));
+            #[cfg(not(feature = "gpu"))]
+            return Err(Error::Gpu("this build of inkcel lacks the cargo feature `gpu`".into()));
+        }
+        Ok(renderer)
+    }
+
+    /// A renderer that draws on `gpu`. With [`Backend::Auto`], the CPU takes over if that fails.
+    #[cfg(feature = "gpu")]
+    pub fn on_gpu(gpu: inkcel_gpu::Gpu, backend: Backend) -> Self {
+        Self { backend, gpu: Some(gpu.into()).into(), gpu_failed: AtomicBool::new(false), idle: Default::default() }
+    }
+
+    /// Tells [`Backend::Auto`] that the job is `frames` pictures like those of `stage`, so that it opens a GPU if that
+    /// will pay. Give the length of the whole job, even to draw part of it: all parts then get the same back end.
+    pub fn expect(&self, stage: &Stage, frames: usize) {
+        let seconds = frames as f64 * stage.inner.core_seconds() / rayon::current_num_threads() as f64;
+        if self.backend == Backend::Auto && seconds > GPU_START {
+            #[cfg(feature = "gpu")]
+            self.gpu.get_or_init(|| inkcel_gpu::Gpu::open(inkcel_gpu::Adapters::Hardware).ok().map(Into::into));
+        }
+    }
+
+    /// A new painter on the GPU, if the GPU is what draws.
+    fn gpu_painter(&self) -> Option<Painter> {
+        #[cfg(feature = "gpu")]
+        if self.backend != Backend::Cpu && !self.gpu_failed.load(Relaxed) {
+            return self.gpu.get()?.clone().map(Painter::on_gpu);
+        }
+        None
+    }
+
+    /// The back end that the next picture will be drawn on.
+    pub fn backend(&self) -> Backend {
+        if self.gpu_painter().is_some() { Backend::Gpu } else { Backend::Cpu }
+    }
+
+    /// Draws `stage` at `moment`.
+    pub fn render(&self, stage: &Stage, moment: Moment) -> Result<Picture> {
+        let mut picture = Picture::default();
+        self.render_into(stage, moment, &mut picture)?;
+        Ok(picture)
+    }
+
+    /// [`Self::render`], using the memory of `picture` again.
+    pub fn render_into(&self, stage: &Stage, moment: Moment, picture: &mut Picture) -> Result<()> {
+        self.expect(stage, 1);
+        let frame = stage.inner.frame(moment);
+        let mut paint = |idle: &Mutex<Vec<Painter>>, new: Painter| {
+            let idle = || idle.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut painter = idle().pop().unwrap_or(new);
+            painter.paint(&frame, stage.inner.resolution(), picture)?;
+            idle().push(painter);
+            Ok::<(), Error>(())
+        };
+        match self.gpu_painter().map(|painter| paint(&self.idle[1], painter)) {
+            Some(Err(_)) if self.backend == Backend::Auto => self.gpu_failed.store(true, Relaxed),
+            Some(result) => return result,
+            None => {}
+        }
+        paint(&self.idle[0], Painter::on_cpu(Cpu::default()))
+    }
+
+    /// Draws `stage` at each of `moments`, and gives each picture to `take` with its position in the list.
+    ///
+    /// Several pictures are in flight at once, so `take` runs on several threads, in no fixed order, while later ones
+    /// are drawn. The first error stops the job.
+    pub fn render_each<E: From<Error> + Send>(
+        &self,
+        stage: &Stage,
+        moments: &[Moment],
+        take: impl Fn(usize, &Picture) -> Result<(), E> + Sync,
+    ) -> Result<(), E> {
+        self.expect(stage, moments.len());
+        let bytes = 4 * stage.size().into_iter().map(|side| side as usize).product::<usize>();
+        let lanes =
+            (rayon::current_num_threads() / 2).max(2).min(BYTES_IN_FLIGHT / bytes).clamp(1, moments.len().max(1));
+        let next = AtomicUsize::new(0);
+        let lane = || {
+            let mut picture = Picture::default();
+            while let Some((index, moment)) =
+                Some(next.fetch_add(1, Relaxed)).and_then(|index| Some((index, moments.get(index)?)))
+            {
+                let done = self
+                    .render_into(stage, *moment, &mut picture)
+                    .map_err(E::from)
+                    .and_then(|()| take(index, &picture));
+                done.inspect_err(|_| next.store(moments.len(), Relaxed))?;
+            }
+            Ok(())
+        };
+        std::thread::scope(|scope| {
+            let others: Vec<_> = (1..lanes).map(|_| scope.spawn(lane)).collect();
+            let joined =
+                others.into_iter().map(|other| other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+            joined.fold(lane(), Result::and)
+        })
+    }
+}

@@ -151,7 +151,7 @@ fn set_up_piece(draw: u32, clip: mat3x4f, piece: u32) -> Setup {
 
 // Whether the corner of a block that lies furthest inside an edge is inside it.
 fn edge_reaches(start: vec2i, end: vec2i, block: vec2i) -> bool {
-    let corner = block + vec2i(vec2(end.y < start.y, end.x > start.x));
+    let corner = block + vec2i(vec2((end.y < start.y), (end.x > start.x)));
     return inside_edge(start, end, corner << vec2u(BLOCK_SHIFT + SUBPIXEL_SHIFT));
 }
 

@@ -98,6 +98,11 @@ impl Context {
         }
     }
 
+    /// The folders that may be read.
+    pub fn roots(&self) -> &[PathBuf] {
+        self.sandbox.as_ref().map_or(&[], Sandbox::roots)
+    }
+
     /// Reads a file that [`Self::find`] gave.
     pub fn read(&mut self, path: &Path) -> Result<Vec<u8>> {
         let bytes = read_file(path)?;

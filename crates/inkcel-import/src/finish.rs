@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use crate::{
     error::{Located, Result},
-    geometry,
+    geometry, humanoid,
     limits::{BENT_VERTICES, DRAWN_PRIMITIVES, DRAWN_TRIANGLES, MATERIALS, NODES, TRIANGLES},
 };
 
@@ -22,6 +22,7 @@ pub fn model(mut model: Model) -> Result<Model> {
     check_skeleton(&model)?;
     check_counts(&model)?;
     check_skins(&model)?;
+    humanoid::recognise(&mut model);
     for primitive in model.meshes.iter().flat_map(|mesh| &mesh.primitives) {
         let material = &mut model.materials[primitive.material];
         if !primitive.colors.is_empty() || material.texture.is_some() {
@@ -42,11 +43,12 @@ pub fn model(mut model: Model) -> Result<Model> {
     Ok(model)
 }
 
-pub fn motion(rig: Model) -> Result<Motion> {
+pub fn motion(mut rig: Model) -> Result<Motion> {
     if rig.clips.is_empty() {
         return Err(error!(Empty, "it has no animation. A motion is a VRMA file, or a glTF or FBX file with a clip"));
     }
     check_skeleton(&rig)?;
+    humanoid::recognise(&mut rig);
     Ok(Motion { rig })
 }
 

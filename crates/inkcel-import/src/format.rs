@@ -94,7 +94,16 @@ impl Format {
         match self {
             Self::Gltf => crate::gltf::read(bytes, context),
             Self::Obj => crate::obj::read(bytes, context),
-            _ => Err(error!(Unsupported, "this format is not read")),
+            Self::Stl => crate::stl::read(bytes, context),
+            Self::Ply => crate::ply::read(bytes, context),
+            #[cfg(feature = "fbx")]
+            Self::Fbx => crate::fbx::read(bytes, context),
+            #[cfg(not(feature = "fbx"))]
+            Self::Fbx => Err(crate::error::needs_feature("fbx")),
+            #[cfg(feature = "pmx")]
+            Self::Pmx => crate::pmx::read(bytes, context),
+            #[cfg(not(feature = "pmx"))]
+            Self::Pmx => Err(crate::error::needs_feature("pmx")),
         }
     }
 }

@@ -13,16 +13,26 @@ mod error;
 
 mod context;
 mod cursor;
+#[cfg(feature = "fbx")]
+mod fbx;
 mod finish;
 mod format;
 mod geometry;
 mod gltf;
+mod humanoid;
+mod info;
 pub mod limits;
+mod mtoon;
 mod obj;
 mod picture;
+mod ply;
+#[cfg(feature = "pmx")]
+mod pmx;
 mod sandbox;
+mod stl;
 mod text;
 mod tree;
+mod unity;
 
 use std::path::{Path, PathBuf};
 
@@ -35,6 +45,8 @@ use inkcel_scene::{
     model::{Bitmap, Image, Motion},
 };
 use picture::Picture;
+pub use info::*;
+pub use unity::{UnityMaterial, load_unity_material};
 
 /// How a file is read.
 #[derive(Clone, Debug, Default)]

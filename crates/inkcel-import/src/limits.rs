@@ -38,6 +38,8 @@ pub const DRAWN_PRIMITIVES: Limit = Limit { max: 2_000_000, what: "primitives, c
 pub const BENT_VERTICES: Limit = Limit { max: 64_000_000, what: "skinned or morphed vertices" };
 /// The corners of one face.
 pub const FACE_CORNERS: Limit = Limit { max: 65_536, what: "corners in one face" };
+/// The numbers in one list of a PLY file, which may be a strip of all its triangles.
+pub const LIST_LENGTH: Limit = Limit { max: 100_000_000, what: "numbers in one list" };
 /// Nodes, instances included.
 pub const NODES: Limit = Limit { max: 1_000_000, what: "nodes" };
 /// Nodes from a root to a leaf.

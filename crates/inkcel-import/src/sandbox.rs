@@ -92,6 +92,10 @@ impl Sandbox {
         })
     }
 
+    pub fn roots(&self) -> &[PathBuf] {
+        &self.roots
+    }
+
     fn allows(&self, path: &Path) -> bool {
         self.roots.iter().any(|root| path.starts_with(root))
     }

@@ -1,7 +1,7 @@
 //! Builds the tree of nodes from what files give: any order, and any matrix.
 
 use glam::{DAffine3, DMat3, DQuat, DVec3, DVec4};
-use inkcel_scene::model::{Node, Transform};
+use inkcel_scene::{Model, model::{Constraint, Material, Mesh, Node, Primitive, Transform}};
 
 use crate::{
     error::{Result, item},
@@ -28,6 +28,26 @@ pub fn parents_first(parents: &[Option<usize>]) -> Result<Vec<usize>> {
         }
     }
     Ok(order)
+}
+
+/// The constraints in the order of their nodes, except that each follows any that turns its source.
+pub fn sources_first(mut constraints: Vec<Constraint>) -> Result<Vec<Constraint>> {
+    constraints.sort_by_key(|constraint| constraint.node);
+    let turning = |node: usize| constraints.binary_search_by_key(&node, |constraint| constraint.node).ok();
+    let needs: Vec<_> = constraints.iter().map(|constraint| turning(constraint.source)).collect();
+    let order = parents_first(&needs).map_err(|_| error!(Damaged, "they follow each other in a circle, or too long a chain"))?;
+    Ok(order.into_iter().map(|index| constraints[index]).collect())
+}
+
+/// The model that shows one primitive, with its origin at `translation`.
+pub fn single(name: String, primitive: Primitive, material: Material, translation: DVec3) -> Model {
+    let transform = Transform { translation, ..Transform::default() };
+    Model {
+        nodes: vec![Node { name: name.clone(), transform, mesh: Some(0), ..Node::default() }],
+        meshes: vec![Mesh { name, primitives: vec![primitive] }],
+        materials: vec![material],
+        ..Model::default()
+    }
 }
 
 /// Adds `node` and gives its index.
@@ -88,8 +108,6 @@ fn without_shear(columns: DMat3, translation: DVec3) -> Transform {
 
 #[cfg(test)]
 mod tests {
-    use inkcel_scene::Model;
-
     use super::*;
 
     #[test]

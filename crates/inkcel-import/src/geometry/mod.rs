@@ -2,6 +2,7 @@
 
 mod normals;
 mod polygon;
+mod corners;
 mod tangents;
 mod topology;
 mod vertices;
@@ -10,10 +11,13 @@ mod wire;
 
 use glam::{Affine2, DVec3, Vec2, Vec3};
 use inkcel_scene::{framing::Bounds, model::Influence};
+pub use corners::Corners;
 pub use normals::{ensure_normals, mend};
 pub use polygon::{Triangulator, fan, strip};
 pub use tangents::ensure_tangents;
-pub use vertices::partition;
+#[cfg(feature = "fbx")]
+pub use vertices::spend_on_copies;
+pub use vertices::{copy, partition};
 pub use wire::{beads, tubes};
 
 /// Positions in single precision, and the origin that they are now measured from. That is zero unless they lie so far

@@ -41,9 +41,10 @@ impl Reader<'_> {
         MATERIALS.check(self.document.materials.len())?;
         for (index, json) in self.document.materials.iter().enumerate() {
             self.uv_sets.push(UvSets::default());
-            let material = self.material(json).at(format_args!("material {index}"))?;
+            let material = self.material(json).and_then(|plain| self.toon_material(index, plain)).at(format_args!("material {index}"))?;
             self.model.materials.push(material);
         }
+        self.order_queues_0();
         // Exporters leave out a colour that is white. Only where no material has one is the model unpainted.
         let materials = &mut self.model.materials;
         if materials.iter().any(|material| material.color.is_some() || material.texture.is_some() || material.unlit) {

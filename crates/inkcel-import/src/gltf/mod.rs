@@ -11,6 +11,7 @@ mod mesh;
 mod meshopt;
 mod node;
 mod schema;
+mod vrm;
 
 use foldhash::HashMap;
 use inkcel_scene::{Model, model::Image};
@@ -77,6 +78,7 @@ pub fn read(bytes: &[u8], context: &mut Context) -> Result<Model> {
         let clip = reader.clip(animation).at(format_args!("animation {index}"))?;
         reader.model.clips.push(clip);
     }
+    reader.read_vrm()?;
     Ok(reader.model)
 }
 

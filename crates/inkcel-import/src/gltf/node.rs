@@ -24,7 +24,7 @@ impl Reader<'_> {
         let document = self.document;
         let parents = parents(&document.nodes)?;
         let mut shown = self.scene_roots(&parents)?;
-        let root = self.model.nodes.len().checked_sub(1);
+        let root = self.about_face();
         self.nodes = vec![0; parents.len()];
         for index in tree::parents_first(&parents)? {
             let json = &document.nodes[index];

@@ -2,7 +2,6 @@
 
 mod mtl;
 
-use foldhash::HashMap;
 use glam::{DVec3, Vec2, Vec3};
 use indexmap::IndexSet;
 use inkcel_scene::{
@@ -13,7 +12,7 @@ use inkcel_scene::{
 use crate::{
     context::Context,
     error::{Located, Result},
-    geometry::{self, Triangulator},
+    geometry::{self, Corners, Triangulator},
     limits::{MATERIALS, NODES, TRIANGLES},
     text::{self, first_word, number, numbers},
 };
@@ -28,11 +27,8 @@ struct Obj {
     colors: Vec<Vec3>,
     uvs: Vec<Vec2>,
     normals: Vec<Vec3>,
-    /// The position, texture coordinate and normal of each distinct corner.
-    vertices: Vec<[u32; 3]>,
-    /// The first vertex at each position. Most positions have no other, which spares them the hash table.
-    first_vertices: Vec<u32>,
-    other_vertices: HashMap<[u32; 3], u32>,
+    /// What tells vertices at one position apart is their texture coordinate and their normal.
+    vertices: Corners<[u32; 2]>,
     triangles: Vec<[u32; 3]>,
     lines: Vec<[u32; 2]>,
     /// Where each stretch of triangles starts, with the names of its object and its material.
@@ -77,7 +73,7 @@ impl Obj {
             "f" => {
                 self.read_corners(words)?;
                 ensure!(self.corners.len() > 1, "a face needs three corners");
-                let position = |vertex: u32| self.positions[self.vertices[vertex as usize][0] as usize];
+                let position = |vertex: u32| self.positions[self.vertices.list[vertex as usize].0 as usize];
                 self.triangulator.cut(&self.corners, position, &mut self.triangles)?;
                 TRIANGLES.check(self.triangles.len())?;
             }
@@ -100,7 +96,6 @@ impl Obj {
     /// Three more numbers are a colour, as scanners write it. One more is a weight, which only curves use.
     fn position<'a>(&mut self, words: &mut impl Iterator<Item = &'a str>) -> Result<()> {
         self.positions.push(numbers(words)?.into());
-        self.first_vertices.push(NONE);
         if let (Some(r), Some(g), Some(b)) = (words.next(), words.next(), words.next()) {
             self.colors.resize(self.positions.len() - 1, Vec3::ONE);
             self.colors.push(DVec3::new(number(r)?, number(g)?, number(b)?).as_vec3());
@@ -122,48 +117,34 @@ impl Obj {
                 Some(digits) if !digits.is_empty() && count > 0 => index(digits, count, what),
                 _ => Ok(NONE),
             };
-            let corner =
-                [position, optional(self.uvs.len(), "texture coordinate")?, optional(self.normals.len(), "normal")?];
-            let vertex = self.vertex(corner);
-            self.corners.push(vertex);
+            let values = [optional(self.uvs.len(), "texture coordinate")?, optional(self.normals.len(), "normal")?];
+            self.corners.push(self.vertices.vertex(position, values));
         }
         Ok(())
     }
 
-    fn vertex(&mut self, corner: [u32; 3]) -> u32 {
-        let (fresh, first) = (self.vertices.len() as u32, &mut self.first_vertices[corner[0] as usize]);
-        let vertex = match self.vertices.get(*first as usize) {
-            Some(known) if *known == corner => *first,
-            Some(_) => *self.other_vertices.entry(corner).or_insert(fresh),
-            None => fresh,
-        };
-        if vertex == fresh {
-            *first = fresh.min(*first);
-            self.vertices.push(corner);
-        }
-        vertex
-    }
-
     /// All vertices in one primitive, and the origin that they are measured from.
     fn pool(&mut self) -> (DVec3, Primitive) {
-        fn values<T: Copy>(vertices: &[[u32; 3]], slot: usize, list: &[T], absent: T) -> Vec<T> {
-            let used = vertices.iter().any(|vertex| (vertex[slot] as usize) < list.len());
-            let value = |vertex: &[u32; 3]| list.get(vertex[slot] as usize).copied().unwrap_or(absent);
-            if used { vertices.iter().map(value).collect() } else { Vec::new() }
+        fn values<T: Copy>(indices: impl Iterator<Item = u32> + Clone, list: &[T], absent: T) -> Vec<T> {
+            let values = indices.map(|index| list.get(index as usize));
+            let used = !list.is_empty() && values.clone().any(|value| value.is_some());
+            if used { values.map(|value| *value.unwrap_or(&absent)).collect() } else { Vec::new() }
         }
-        if self.vertices.is_empty() {
-            self.vertices.extend((0..self.positions.len() as u32).map(|position| [position, NONE, NONE]));
+        let mut vertices = std::mem::take(&mut self.vertices).list;
+        if vertices.is_empty() {
+            vertices.extend((0..self.positions.len() as u32).map(|position| (position, [NONE; 2])));
         }
+        let places = vertices.iter().map(|&(position, _)| position);
         let (origin, positions) = geometry::recentre(&std::mem::take(&mut self.positions));
         let full = if self.colors.iter().any(|color| color.max_element() > 2.0) { 255.0 } else { 1.0 };
         let colors: Vec<_> =
             self.colors.iter().map(|color| Color((color / full).extend(1.0).into()).to_bytes()).collect();
         let pool = Primitive {
             triangles: std::mem::take(&mut self.triangles),
-            positions: values(&self.vertices, 0, &positions, Vec3::ZERO),
-            colors: values(&self.vertices, 0, &colors, [255; 4]),
-            uvs: [values(&self.vertices, 1, &self.uvs, Vec2::ZERO), Vec::new()],
-            normals: values(&self.vertices, 2, &self.normals, Vec3::ZERO),
+            positions: values(places.clone(), &positions, Vec3::ZERO),
+            colors: values(places.clone(), &colors, [255; 4]),
+            uvs: [values(vertices.iter().map(|&(_, [uv, _])| uv), &self.uvs, Vec2::ZERO), Vec::new()],
+            normals: values(vertices.iter().map(|&(_, [_, normal])| normal), &self.normals, Vec3::ZERO),
             ..Primitive::default()
         };
         (origin, pool)

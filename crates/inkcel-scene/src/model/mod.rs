@@ -26,6 +26,8 @@ pub struct Model {
     pub materials: Vec<Material>,
     /// The skeletons that bend meshes.
     pub skins: Vec<Skin>,
+    /// The turn that stood it upright, where its format leaves that to custom. A placement's `up` replaces it.
+    pub upright: DQuat,
     /// Its animations.
     pub clips: Vec<Clip>,
     /// Which node is which bone, if it is shaped like a person.

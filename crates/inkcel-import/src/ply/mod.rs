@@ -1,0 +1,172 @@
+//! Stanford PLY: polygons, strips or a cloud of points.
+
+mod table;
+
+use glam::{DVec3, Vec2};
+use inkcel_scene::{
+    Model,
+    model::{Material, Primitive, Texture},
+};
+use table::{Element, Header, Row, Rows, Scalar};
+
+use crate::{
+    context::Context,
+    error::Result,
+    geometry::{self, Corners, Triangulator},
+    limits::TRIANGLES,
+    tree,
+};
+
+/// The faces as the file lists them. They may come before the vertices.
+#[derive(Default)]
+struct Faces {
+    corners: Vec<u32>,
+    /// Where each polygon ends among the corners.
+    ends: Vec<usize>,
+    /// A texture coordinate for each corner, or none.
+    uvs: Vec<Vec2>,
+    /// A colour for each polygon, or none.
+    colors: Vec<[u8; 4]>,
+}
+
+pub fn read(bytes: &[u8], context: &mut Context) -> Result<Model> {
+    let (header, body) = Header::read(bytes)?;
+    let mut rows = header.rows(body)?;
+    let (mut positions, mut pool, mut faces) = (Vec::new(), Primitive::default(), Faces::default());
+    for element in &header.elements {
+        match element.name.as_str() {
+            "vertex" => (positions, pool) = vertices(&mut rows, element)?,
+            "face" => faces.read_polygons(&mut rows, element)?,
+            "tristrips" => faces.read_strips(&mut rows, element)?,
+            _ => rows.each(element, |_| Ok(()))?,
+        }
+    }
+    let origin;
+    (origin, pool.positions) = geometry::recentre(&positions);
+    drop(positions);
+    let mut primitive = faces.surface(pool, context)?;
+    let mut material = Material { double_sided: !geometry::mend(&mut primitive), ..Material::default() };
+    if let Some(name) = header.texture.filter(|_| !primitive.uvs[0].is_empty()) {
+        material.texture = context.texture(&name, None)?.map(Texture::from);
+    }
+    // Scanners that write a texture bake it into the vertices too.
+    if material.texture.is_some() {
+        primitive.colors = Vec::new();
+    }
+    Ok(tree::single(context.stem(), primitive, material, origin))
+}
+
+fn columns<const N: usize>(element: &Element, names: [&[&str]; N]) -> Option<[usize; N]> {
+    names.iter().map(|names| element.column(names)).collect::<Option<Vec<_>>>()?.try_into().ok()
+}
+
+/// Reads the colour of a row, if the table has colours.
+fn colors(element: &Element) -> Option<impl Fn(&Row) -> [u8; 4]> {
+    let columns = columns(element, [&["red", "r", "diffuse_red"], &["green", "g", "diffuse_green"], &["blue", "b", "diffuse_blue"]])?;
+    let scale = match element.properties[columns[0]].scalar {
+        Scalar::F32 | Scalar::F64 => 255.0,
+        Scalar::U16 => 1.0 / 257.0,
+        _ => 1.0,
+    };
+    Some(move |row: &Row| {
+        let [r, g, b] = columns.map(|column| (row.number(column) * scale + 0.5) as u8);
+        [r, g, b, 255]
+    })
+}
+
+fn uv([u, v]: [f64; 2]) -> Vec2 {
+    Vec2::new(u as f32, 1.0 - v as f32)
+}
+
+fn vertices(rows: &mut Rows, element: &Element) -> Result<(Vec<DVec3>, Primitive)> {
+    let position = columns(element, [&["x"], &["y"], &["z"]]).ok_or_else(|| error!(Damaged, "its vertices have no x, y and z"))?;
+    let normal = columns(element, [&["nx"], &["ny"], &["nz"]]);
+    let coordinate = columns(element, [&["s", "u", "texture_u", "texture_s"], &["t", "v", "texture_v", "texture_t"]]);
+    let color = colors(element);
+    let (mut positions, mut pool) = (Vec::new(), Primitive::default());
+    rows.each(element, |row| {
+        let vector = |columns: [usize; 3]| DVec3::from(columns.map(|column| row.number(column)));
+        ensure!(vector(position).is_finite(), "its position is not a finite number");
+        positions.push(vector(position));
+        pool.normals.extend(normal.map(|columns| vector(columns).as_vec3()));
+        pool.uvs[0].extend(coordinate.map(|columns| uv(columns.map(|column| row.number(column)))));
+        pool.colors.extend(color.as_ref().map(|color| color(row)));
+        crate::limits::DECODED_BYTES.check(positions.len() * size_of::<[DVec3; 2]>())
+    })?;
+    Ok((positions, pool))
+}
+
+fn index_column(element: &Element) -> Result<usize> {
+    element.column(&["vertex_indices", "vertex_index"]).ok_or_else(|| error!(Damaged, "its faces have no `vertex_indices`"))
+}
+
+impl Faces {
+    fn read_polygons(&mut self, rows: &mut Rows, element: &Element) -> Result<()> {
+        if element.count == 0 {
+            return Ok(());
+        }
+        let (indices, uvs, color) = (index_column(element)?, element.column(&["texcoord"]), colors(element));
+        rows.each(element, |row| {
+            ensure!(row.list(indices).iter().all(|&index| index >= 0.0), "it has a negative index");
+            self.corners.extend(row.list(indices).iter().map(|&index| index as u32));
+            self.ends.push(self.corners.len());
+            self.colors.extend(color.as_ref().map(|color| color(row)));
+            if let Some(uvs) = uvs {
+                self.uvs.extend(row.list(uvs).as_chunks().0.iter().copied().map(uv));
+                self.uvs.resize(self.corners.len(), Vec2::ZERO);
+            }
+            TRIANGLES.check(self.corners.len().saturating_sub(2 * self.ends.len()).max(self.ends.len()))
+        })
+    }
+
+    /// An index of -1 starts a new strip.
+    fn read_strips(&mut self, rows: &mut Rows, element: &Element) -> Result<()> {
+        let indices = index_column(element)?;
+        rows.each(element, |row| {
+            for strip in row.list(indices).split(|&index| index < 0.0) {
+                for triangle in geometry::strip(&strip.iter().map(|&index| index as u32).collect::<Vec<_>>()) {
+                    self.corners.extend(triangle);
+                    self.ends.push(self.corners.len());
+                    TRIANGLES.check(self.ends.len())?;
+                }
+            }
+            Ok(())
+        })
+    }
+
+    fn surface(mut self, mut pool: Primitive, context: &mut Context) -> Result<Primitive> {
+        let count = pool.positions.len();
+        let Some(&last) = self.corners.iter().max() else {
+            return geometry::beads(&pool, &(0..count as u32).collect::<Vec<_>>(), &mut context.budget);
+        };
+        ensure!((last as usize) < count, "a face uses vertex {last}, and there are only {count}");
+        if !self.uvs.is_empty() || !self.colors.is_empty() {
+            pool = self.split_by_face_values(&pool);
+        }
+        let (mut triangulator, mut triangles, mut start) = (Triangulator::default(), Vec::new(), 0);
+        for &end in &self.ends {
+            triangulator.cut(&self.corners[start..end], |vertex| pool.positions[vertex as usize].into(), &mut triangles)?;
+            start = end;
+        }
+        Ok(geometry::partition(pool, vec![(0, triangles)], &mut context.budget)?.remove(0))
+    }
+
+    /// Moves the texture coordinates and colours of faces onto vertices.
+    fn split_by_face_values(&mut self, pool: &Primitive) -> Primitive {
+        let (mut distinct, mut start) = (Corners::default(), 0);
+        for (face, &end) in self.ends.iter().enumerate() {
+            for corner in std::mem::replace(&mut start, end)..end {
+                let uv = self.uvs.get(corner).map_or([0; 2], |uv| uv.to_array().map(f32::to_bits));
+                self.corners[corner] = distinct.vertex(self.corners[corner], (uv, self.colors.get(face).copied()));
+            }
+        }
+        let mut split = geometry::copy(pool, &[distinct.list.iter().map(|&(vertex, _)| vertex).collect()]).remove(0);
+        if !self.uvs.is_empty() {
+            split.uvs[0] = distinct.list.iter().map(|(_, (uv, _))| uv.map(f32::from_bits).into()).collect();
+        }
+        if !self.colors.is_empty() && split.colors.is_empty() {
+            split.colors = distinct.list.iter().map(|(_, (_, color))| color.unwrap_or([255; 4])).collect();
+        }
+        split
+    }
+}

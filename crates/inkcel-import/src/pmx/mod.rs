@@ -1,0 +1,89 @@
+//! PMX, the model format of MikuMikuDance. Its physics, inverse kinematics and display frames are not read.
+
+mod bone;
+mod input;
+mod material;
+mod morph;
+
+use glam::Vec2;
+use inkcel_scene::{
+    Model,
+    model::{Influence, Mesh, Node, Primitive},
+};
+use input::{Input, List};
+
+use crate::{
+    context::Context,
+    error::Result,
+    geometry,
+    limits::{DECODED_BYTES, TRIANGLES},
+    tree,
+};
+
+pub fn read(bytes: &[u8], context: &mut Context) -> Result<Model> {
+    let input = &mut Input::new(bytes)?;
+    let (name, notes) = (input.name()?, input.name()?);
+    let mut pool = Primitive::default();
+    input.list("vertex", |input| vertex(input, &mut pool))?;
+    let mut corners = 0;
+    let indices = input.list("index", |input| {
+        corners += 1;
+        TRIANGLES.check(corners / 3)?;
+        Ok(input.index(List::Vertices)?.map_or(u32::MAX, |index| index as u32))
+    })?;
+    let textures = input.list("texture", Input::text)?;
+    let surfaces = material::read(input, &textures, context)?;
+
+    let credits = [("title", name.clone()), ("notes", notes)].into_iter().filter(|(_, text)| !text.is_empty()).collect();
+    let mut model = Model { credits, ..Model::default() };
+    let skin = bone::read(input, &mut model)?;
+    let node = tree::push(&mut model.nodes, Node { name: name.clone(), mesh: Some(0), skin, ..Node::default() });
+    (pool.morphs, model.expressions) = morph::read(input, node, pool.positions.len())?;
+
+    let mut rest = indices.as_chunks().0;
+    let mut parts = Vec::new();
+    for (index, surface) in surfaces.iter().enumerate() {
+        let own = rest.split_off(..surface.triangles).ok_or_else(|| error!(Damaged, "material {index} has more triangles than are left"))?;
+        // Its front faces are clockwise.
+        parts.push((index, own.iter().map(|&[a, b, c]| [a, c, b]).collect()));
+    }
+    let mut primitives = geometry::partition(pool, parts, &mut context.budget)?;
+    model.materials = material::finish(surfaces, &mut primitives);
+    model.meshes.push(Mesh { name, primitives });
+    Ok(model)
+}
+
+/// The share of its material's edge that a vertex has goes in its second texture coordinate.
+fn vertex(input: &mut Input, pool: &mut Primitive) -> Result<()> {
+    pool.positions.push(input.position()?);
+    pool.normals.push(input.direction()?);
+    pool.uvs[0].push(input.floats()?.into());
+    input.skip(16 * input.extra_uvs())?;
+    pool.influences.push(influence(input)?);
+    pool.uvs[1].push(Vec2::new(input.floats::<1>()?[0].max(0.0), 0.5));
+    DECODED_BYTES.check(pool.positions.len() * 64)
+}
+
+/// Spherical and dual-quaternion skinning are taken as linear, with the same weights.
+fn influence(input: &mut Input) -> Result<Influence> {
+    const SPHERICAL: u8 = 3;
+    let kind = input.bytes.u8()?;
+    let count = match kind {
+        0 => 1,
+        1 | SPHERICAL => 2,
+        2 | 4 => 4,
+        _ => return Err(error!(Damaged, "{kind} is not a kind of skinning")),
+    };
+    let mut bones = [None; 4];
+    for bone in &mut bones[..count] {
+        *bone = input.index(List::Bones)?;
+    }
+    let weights = match count {
+        1 => [1.0, 0.0, 0.0, 0.0],
+        2 => input.floats().map(|[first]| [first, 1.0 - first, 0.0, 0.0])?,
+        _ => input.floats()?,
+    };
+    input.skip(if kind == SPHERICAL { 36 } else { 0 })?;
+    let pulls = bones.into_iter().zip(weights).filter_map(|(bone, weight)| Some((u16::try_from(bone?).unwrap_or(u16::MAX), weight)));
+    Ok(geometry::strongest(pulls))
+}

@@ -1,0 +1,142 @@
+//! Unity's material files, as looks.
+
+mod project;
+mod shader;
+mod yaml;
+
+use std::path::{Path, PathBuf};
+
+use foldhash::HashSet;
+use inkcel_scene::{Look, Map};
+use shader::Shader;
+use yaml::Yaml;
+
+use crate::{
+    Options,
+    context::Context,
+    error::{Located, Result},
+    format::reject_impostor,
+    mtoon::Properties,
+    picture::Picture,
+    text,
+};
+
+const MATERIAL_CLASS: u32 = 21;
+/// The GUID that all of Unity's own shaders share.
+const BUILT_IN: &str = "0000000000000000f000000000000000";
+/// The ramp and the cubemap of the Standard Assets, for which the presets have stand-ins.
+const STOCK: [&str; 2] = ["4a056241e2722dc46a7262a8e7073fd9", "b995d4bd9d11078d11005b9844295342"];
+
+/// A Unity material as a look, and how its reading went.
+#[derive(Clone, Debug)]
+pub struct UnityMaterial {
+    /// A preset and changes to it. Its pictures are all files, so it can be written as TOML.
+    pub look: Look,
+    /// What was left out, and why. Each names the file, and is safe to print.
+    pub warnings: Vec<String>,
+    /// Every file that was read.
+    pub sources: Vec<PathBuf>,
+}
+
+/// Reads a `.mat` file, finding its textures by GUID in the project around it.
+pub fn load_unity_material(path: &Path, options: &Options) -> Result<UnityMaterial> {
+    let read = || {
+        let assets = [project::folders(path), options.assets.clone()].concat();
+        let (mut context, bytes) = Context::open(path, &Options { assets, ..options.clone() })?;
+        let look = read(&bytes, &mut context)?;
+        let (warnings, sources) = context.close();
+        Ok(UnityMaterial { look, warnings, sources })
+    };
+    read().in_file(path)
+}
+
+fn read(bytes: &[u8], context: &mut Context) -> Result<Look> {
+    reject_impostor(bytes)?;
+    let file = text::decode(bytes);
+    if file.contains('\0') {
+        return Err(error!(
+            Unsupported,
+            "it is a binary Unity file. Set Project Settings > Editor > Asset Serialization to \"Force Text\", and save it again"
+        ));
+    }
+    let object = Yaml::object(&file, MATERIAL_CLASS)?;
+    let object = object.ok_or_else(|| error!(Unsupported, "it holds no Unity material. Name a `.mat` file from a Unity project"))?;
+    let saved = &object["Material"]["m_SavedProperties"];
+    let shader = identify(&object["Material"]["m_Shader"], saved, context)?;
+
+    let channels = |color: &Yaml| ["r", "g", "b", "a"].map(|channel| color[channel].number().unwrap_or(1.0) as f32);
+    let numbers = saved["m_Floats"].properties().chain(saved["m_Ints"].properties());
+    let mut properties = Properties {
+        floats: numbers.filter_map(|(name, value)| Some((name.to_owned(), value.number()?))).collect(),
+        colors: saved["m_Colors"].properties().map(|(name, color)| (name.to_owned(), channels(color))).collect(),
+        ..Properties::default()
+    };
+    find_maps(shader, &saved["m_TexEnvs"], &mut properties, context)?;
+    let mut look = Look { color_space: project::color_space(context), ..shader.look(properties) };
+    if let Some((_, main)) = saved["m_TexEnvs"].properties().find(|(name, _)| *name == "_MainTex") {
+        let pair = |key: &str, default: f64| ["x", "y"].map(|axis| main[key][axis].number().unwrap_or(default));
+        let (tiling, [x, y]) = (pair("m_Scale", 1.0), pair("m_Offset", 0.0));
+        // Unity's v runs up the picture.
+        look.offset = Some([x, 1.0 - tiling[1] - y]).filter(|offset| *offset != [0.0; 2]);
+        look.tiling = Some(tiling).filter(|tiling| *tiling != [1.0; 2]);
+    }
+    Ok(look)
+}
+
+/// Knows a shader by its GUID, else by the name in its source, else by its properties.
+fn identify(reference: &Yaml, saved: &Yaml, context: &mut Context) -> Result<Shader> {
+    let guid = reference["guid"].text.as_str();
+    if let Some(shader) = Shader::known(guid) {
+        return Ok(shader);
+    }
+    let name = if guid == BUILT_IN {
+        match reference["fileID"].text.as_str() {
+            "45" | "46" => "Standard".to_owned(),
+            id => format!("built into Unity with fileID {id}"),
+        }
+    } else {
+        let path = project::find_assets(&HashSet::from_iter([guid]), context).remove(guid);
+        let source = path.as_ref().and_then(|path| project::read(path, context).ok());
+        let name = source.as_deref().and_then(declared_name).or(path.as_ref().and_then(|path| path.file_name()?.to_str()));
+        // The source, where it is at hand, tells the shader's properties from those that linger.
+        let declared = |name: &str| {
+            source.as_ref().is_none_or(|source| source.split(|letter: char| !letter.is_alphanumeric() && letter != '_').any(|word| word == name))
+        };
+        let has = |name: &str| saved.entries.iter().flat_map(|(_, group)| group.properties()).any(|(own, _)| own == name) && declared(name);
+        if let Some(shader) = name.and_then(Shader::known).or_else(|| Shader::marked_by(has)) {
+            return Ok(shader);
+        }
+        name.map_or(format!("with GUID {guid}"), |name| format!("\"{name}\""))
+    };
+    Err(error!(
+        Unsupported,
+        "its shader, {name}, is not one that inkcel knows. Those are Toon/Basic, Toon/Lit, their Outline forms, MToon \
+         and the classic tutorials' shaders. Start from a built-in look instead: see `inkcel looks`"
+    ))
+}
+
+fn declared_name(source: &str) -> Option<&str> {
+    text::lines(source).find_map(|(_, line)| line.trim_start().strip_prefix("Shader")?.split('"').nth(1))
+}
+
+fn find_maps(shader: Shader, textures: &Yaml, properties: &mut Properties, context: &mut Context) -> Result<()> {
+    let guids = textures.properties().map(|(name, entry)| (name, entry["m_Texture"]["guid"].text.as_str()));
+    let wanted: Vec<_> = guids.filter(|(name, guid)| shader.maps().contains(name) && !guid.is_empty()).take(shader.maps().len()).collect();
+    let assets = project::find_assets(&wanted.iter().map(|&(_, guid)| guid).collect(), context);
+    for (name, guid) in wanted {
+        let map = match assets.get(guid) {
+            Some(path) => map(path, context).at(path.display()),
+            None => Err(error!(NotFound, "no asset has the GUID {guid}. Name its folder with --assets DIR")),
+        };
+        if map.is_ok() || !STOCK.contains(&guid) {
+            properties.maps.extend(context.optional(map.at(format_args!("texture {name}")))?.map(|map| (name.to_owned(), map)));
+        }
+    }
+    Ok(())
+}
+
+fn map(path: &Path, context: &mut Context) -> Result<Map> {
+    let real = context.find(&path.to_string_lossy(), None)?;
+    Picture::new(context.read(&real)?)?;
+    Ok(Map::File(real, project::sampler(path, context)?))
+}

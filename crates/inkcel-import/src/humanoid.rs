@@ -74,7 +74,9 @@ fn bone(name: &str) -> Option<(String, usize)> {
 mod tests {
     #[test]
     fn common_rigs_are_known() {
-        for name in ["mixamorig:LeftArm", "upperarm_l", "DEF-upper_arm.L", "J_Bip_L_UpperArm", "Bip01 L UpperArm", "左腕"] {
+        for name in
+            ["mixamorig:LeftArm", "upperarm_l", "DEF-upper_arm.L", "J_Bip_L_UpperArm", "Bip01 L UpperArm", "左腕"]
+        {
             assert_eq!(super::bone(name).unwrap().0, "leftUpperArm", "{name}");
         }
         for name in ["arm", "handIK.l", "左腕捩", "HeadTop_End"] {

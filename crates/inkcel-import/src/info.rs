@@ -136,12 +136,17 @@ fn material(material: &Material) -> MaterialInfo {
 }
 
 fn morph_names(model: &Model) -> Vec<String> {
-    let names: IndexSet<&str> = model.meshes.iter().flat_map(Mesh::morph_names).filter(|name| !name.is_empty()).collect();
+    let names: IndexSet<&str> =
+        model.meshes.iter().flat_map(Mesh::morph_names).filter(|name| !name.is_empty()).collect();
     names.into_iter().map(str::to_owned).collect()
 }
 
 /// A heading and a numbered line for each row, which is a name and what to say of it.
-fn section<'a>(out: &mut fmt::Formatter, heading: &str, rows: impl ExactSizeIterator<Item = (&'a String, String)>) -> fmt::Result {
+fn section<'a>(
+    out: &mut fmt::Formatter,
+    heading: &str,
+    rows: impl ExactSizeIterator<Item = (&'a String, String)>,
+) -> fmt::Result {
     if rows.len() > 0 {
         writeln!(out, "\n{heading} ({})", rows.len())?;
     }
@@ -153,7 +158,13 @@ fn section<'a>(out: &mut fmt::Formatter, heading: &str, rows: impl ExactSizeIter
 
 impl fmt::Display for MeshInfo {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        write!(out, "{} triangles, {} vertices{}", self.triangles, self.vertices, if self.skinned { ", skinned" } else { "" })?;
+        write!(
+            out,
+            "{} triangles, {} vertices{}",
+            self.triangles,
+            self.vertices,
+            if self.skinned { ", skinned" } else { "" }
+        )?;
         match self.nodes.first().filter(|node| **node != self.name) {
             Some(node) => write!(out, ", on node {}", printable(node)),
             None => Ok(()),
@@ -163,7 +174,12 @@ impl fmt::Display for MeshInfo {
 
 impl fmt::Display for MaterialInfo {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let facts = [self.color.as_deref(), self.texture.as_deref(), Some(self.alpha), self.authored.then_some("own toon shading")];
+        let facts = [
+            self.color.as_deref(),
+            self.texture.as_deref(),
+            Some(self.alpha),
+            self.authored.then_some("own toon shading"),
+        ];
         write!(out, "{}", printable(&facts.into_iter().flatten().collect::<Vec<_>>().join(", ")))
     }
 }
@@ -184,7 +200,14 @@ impl fmt::Display for Info {
         section(out, "meshes", self.meshes.iter().map(|mesh| (&mesh.name, mesh.to_string())))?;
         section(out, "materials", self.materials.iter().map(|material| (&material.name, material.to_string())))?;
         section(out, "clips", self.clips.iter().map(|clip| (&clip.name, format!("{:.2} s", clip.seconds))))?;
-        let lists = [("cameras", &self.cameras), ("lights", &self.lights), ("expressions", &self.expressions), ("morph targets", &self.morphs)];
-        lists.iter().try_for_each(|(heading, names)| section(out, heading, names.iter().map(|name| (name, String::new()))))
+        let lists = [
+            ("cameras", &self.cameras),
+            ("lights", &self.lights),
+            ("expressions", &self.expressions),
+            ("morph targets", &self.morphs),
+        ];
+        lists
+            .iter()
+            .try_for_each(|(heading, names)| section(out, heading, names.iter().map(|name| (name, String::new()))))
     }
 }

@@ -40,12 +40,12 @@ use context::Context;
 pub use error::{Error, ErrorKind};
 use error::{Located, Result};
 use format::Format;
+pub use info::*;
 use inkcel_scene::{
     Model,
     model::{Bitmap, Image, Motion},
 };
 use picture::Picture;
-pub use info::*;
 pub use unity::{UnityMaterial, load_unity_material};
 
 /// How a file is read.

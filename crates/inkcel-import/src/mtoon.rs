@@ -161,7 +161,11 @@ impl Properties {
     fn flow(&self) -> Option<Flow> {
         let scroll = [self.float("_UvAnimScrollXSpeed", 0.0), 0.0 - self.float("_UvAnimScrollYSpeed", 0.0)];
         let spin = (self.float("_UvAnimRotationSpeed", 0.0) * TAU).to_degrees();
-        (scroll != [0.0; 2] || spin != 0.0).then(|| Flow { scroll: Some(scroll), spin: Some(spin), mask: self.map("_UvAnimMaskTex") })
+        (scroll != [0.0; 2] || spin != 0.0).then(|| Flow {
+            scroll: Some(scroll),
+            spin: Some(spin),
+            mask: self.map("_UvAnimMaskTex"),
+        })
     }
 }
 

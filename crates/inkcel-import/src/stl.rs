@@ -28,7 +28,8 @@ pub fn read(bytes: &[u8], context: &mut Context) -> Result<Model> {
     let fits = count.as_ref().is_ok_and(|&count| count.checked_mul(FACET) == Some(input.rest().len()));
     let start = text::decode(&bytes[..bytes.len().min(512)]);
     let ascii = !fits && start.trim_start().to_ascii_lowercase().starts_with("solid") && !start.contains('\0');
-    let (origin, mut primitive) = if ascii { read_ascii(&text::decode(bytes))? } else { (DVec3::ZERO, read_binary(count?, input)?) };
+    let (origin, mut primitive) =
+        if ascii { read_ascii(&text::decode(bytes))? } else { (DVec3::ZERO, read_binary(count?, input)?) };
 
     let material = Material { double_sided: !geometry::mend(&mut primitive), ..Material::default() };
     let upright = DQuat::from_rotation_x(-FRAC_PI_2);
@@ -40,7 +41,8 @@ pub fn read(bytes: &[u8], context: &mut Context) -> Result<Model> {
 fn read_binary(count: usize, mut input: Cursor) -> Result<Primitive> {
     let facets = input.take(count.saturating_mul(FACET)).at(format_args!("its {count} triangles"))?;
     TRIANGLES.check(count)?;
-    let corners = |facet: &[u8; FACET]| bytemuck::pod_read_unaligned::<[[u8; 4]; 9]>(&facet[12..48]).map(f32::from_le_bytes);
+    let corners =
+        |facet: &[u8; FACET]| bytemuck::pod_read_unaligned::<[[u8; 4]; 9]>(&facet[12..48]).map(f32::from_le_bytes);
     Ok(weld(facets.as_chunks().0.iter().map(|facet| bytemuck::cast(corners(facet)))))
 }
 

@@ -1,7 +1,10 @@
 //! Builds the tree of nodes from what files give: any order, and any matrix.
 
 use glam::{DAffine3, DMat3, DQuat, DVec3, DVec4};
-use inkcel_scene::{Model, model::{Constraint, Material, Mesh, Node, Primitive, Transform}};
+use inkcel_scene::{
+    Model,
+    model::{Constraint, Material, Mesh, Node, Primitive, Transform},
+};
 
 use crate::{
     error::{Result, item},
@@ -35,7 +38,8 @@ pub fn sources_first(mut constraints: Vec<Constraint>) -> Result<Vec<Constraint>
     constraints.sort_by_key(|constraint| constraint.node);
     let turning = |node: usize| constraints.binary_search_by_key(&node, |constraint| constraint.node).ok();
     let needs: Vec<_> = constraints.iter().map(|constraint| turning(constraint.source)).collect();
-    let order = parents_first(&needs).map_err(|_| error!(Damaged, "they follow each other in a circle, or too long a chain"))?;
+    let order = parents_first(&needs)
+        .map_err(|_| error!(Damaged, "they follow each other in a circle, or too long a chain"))?;
     Ok(order.into_iter().map(|index| constraints[index]).collect())
 }
 

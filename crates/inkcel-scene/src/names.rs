@@ -7,6 +7,11 @@ pub fn matches(pattern: &str, name: &str) -> bool {
     WildMatch::new_case_insensitive(pattern).matches(name)
 }
 
+/// Where `typed` is among `known`: as it is typed if it can be, or else in any letter case.
+pub fn position<'a>(typed: &str, mut known: impl Iterator<Item = &'a str> + Clone) -> Option<usize> {
+    known.clone().position(|name| name == typed).or_else(|| known.position(|name| name.eq_ignore_ascii_case(typed)))
+}
+
 /// The one of `known` that `typed` was most likely meant to be.
 pub fn closest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let typed = typed.to_lowercase();

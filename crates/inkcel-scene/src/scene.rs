@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 
 use glam::{DAffine3, DQuat, DVec3};
+use indexmap::IndexMap;
 
-use crate::{Color, Fault, Look};
+use crate::{Color, Fault, Look, pose::ClipName};
 
 /// The most pixels along a side of a picture.
 pub const MAX_SIDE: u32 = 16384;
@@ -53,8 +54,18 @@ table! {
         rotation: [f64; 3] = [0.0; 3];
         /// Its size.
         scale: f64 = 1.0;
+        /// Which of the file's axes points up. The default is `z` for STL, and what the format says for the rest.
+        up: Up;
         /// How it stands when no clip plays.
         pose: Stance = Stance::Relaxed;
+        /// The clip that plays, by name or by number from 0. It loops.
+        clip: ClipName;
+        /// A VRMA, glTF or FBX file whose clips play in place of the model's own. The default clip is its first.
+        motion: PathBuf;
+        /// Whether the travel is taken out of the clip, so that a walk stays on the spot.
+        in_place: bool = false;
+        /// Weights of expressions or of morph targets by name, as `{ happy = 1, blink = 0.5 }`.
+        expressions: IndexMap<String, f64>;
         /// Names or globs of nodes to leave out, with all that hangs on them.
         hide: Vec<String> = Vec::new();
         /// Whether its own lights shine. By default they do when the scene lists none.
@@ -83,6 +94,18 @@ impl Placement {
         let [x, y, z] = self.rotation().map(f64::to_radians);
         let turn = DQuat::from_rotation_z(z) * DQuat::from_rotation_y(y) * DQuat::from_rotation_x(x);
         DAffine3::from_scale_rotation_translation(DVec3::splat(self.scale()), turn, self.position().into())
+    }
+}
+
+choice! {
+    /// The axis of a file that points up.
+    Up {
+        /// X.
+        X,
+        /// Y, as in glTF.
+        Y,
+        /// Z, as in CAD and 3D printing.
+        Z,
     }
 }
 

@@ -15,7 +15,10 @@ impl Reader<'_> {
         for (source, mesh) in self.scene.nodes.iter().filter_map(|node| Some((node, node.mesh.as_ref()?))) {
             for (morph, channel) in blend_channels(mesh).enumerate() {
                 self.context.budget.spend::<Target>(1)?;
-                morphs.entry(channel.element.element_id).or_default().push(Target::Weight { node: self.node(source), morph });
+                morphs
+                    .entry(channel.element.element_id)
+                    .or_default()
+                    .push(Target::Weight { node: self.node(source), morph });
             }
         }
         for stack in &self.scene.anim_stacks {
@@ -38,15 +41,20 @@ impl Reader<'_> {
             ..Default::default()
         };
         let baked = ufbx::bake_anim(self.scene, &stack.anim, options).map_err(failure)?;
-        let mut take = Take { channels: Vec::new(), duration: baked.playback_duration, budget: &mut self.context.budget };
+        let mut take =
+            Take { channels: Vec::new(), duration: baked.playback_duration, budget: &mut self.context.budget };
         for keys in &baked.nodes {
             let node = self.nodes[keys.typed_id as usize];
             let numbers = |key: &ufbx::BakedVec3| (key.time, vector(key.value).to_array());
             take.add(Target::Translation(node), &keys.translation_keys, numbers)?;
             take.add(Target::Scale(node), &keys.scale_keys, numbers)?;
-            take.add(Target::Rotation(node), &keys.rotation_keys, |key| (key.time, [key.value.x, key.value.y, key.value.z, key.value.w]))?;
+            take.add(Target::Rotation(node), &keys.rotation_keys, |key| {
+                (key.time, [key.value.x, key.value.y, key.value.z, key.value.w])
+            })?;
         }
-        for (element, prop) in baked.elements.iter().flat_map(|element| element.props.iter().map(|prop| (element.element_id, prop))) {
+        for (element, prop) in
+            baked.elements.iter().flat_map(|element| element.props.iter().map(|prop| (element.element_id, prop)))
+        {
             for &target in morphs.get(&element).into_iter().flatten().filter(|_| prop.name == "DeformPercent") {
                 take.add(target, &prop.keys, |key| (key.time, [key.value.x / 100.0]))?;
             }
@@ -70,7 +78,8 @@ fn opening(camera: &ufbx::Camera, property: &str) -> Option<impl Fn(f64) -> f64>
         _ => ("FieldOfView", |degrees| (degrees.to_radians() / 2.0).tan()),
     };
     let scale = camera.field_of_view_tan.y / slope(ufbx::find_prop(&camera.element.props, zooming)?.value_vec4.x);
-    let applies = property == zooming && scale.is_normal() && camera.projection_mode == ufbx::ProjectionMode::Perspective;
+    let applies =
+        property == zooming && scale.is_normal() && camera.projection_mode == ufbx::ProjectionMode::Perspective;
     applies.then_some(move |value| 2.0 * (scale * slope(value)).atan())
 }
 
@@ -82,7 +91,12 @@ struct Take<'a> {
 
 impl Take<'_> {
     /// Takes are often stretches of one long timeline. A curve that runs on is ended where the take ends.
-    fn add<K, const N: usize>(&mut self, target: Target, keys: &[K], read: impl Fn(&K) -> (f64, [f64; N])) -> Result<()> {
+    fn add<K, const N: usize>(
+        &mut self,
+        target: Target,
+        keys: &[K],
+        read: impl Fn(&K) -> (f64, [f64; N]),
+    ) -> Result<()> {
         if keys.is_empty() {
             return Ok(());
         }
@@ -90,7 +104,11 @@ impl Take<'_> {
         let (times, values): (Vec<f64>, Vec<[f64; N]>) = keys.iter().map(read).unzip();
         let mut curve = Curve { interpolation: Interpolation::Linear, times, values: values.into_flattened() };
         if self.duration > 0.0 && curve.times[keys.len() - 1] > self.duration {
-            let last = if N == 4 { curve.rotation(self.duration).to_array() } else { curve.vector(self.duration).extend(0.0).into() };
+            let last = if N == 4 {
+                curve.rotation(self.duration).to_array()
+            } else {
+                curve.vector(self.duration).extend(0.0).into()
+            };
             let kept = curve.times.partition_point(|&time| time < self.duration);
             curve.times.splice(kept.., [self.duration]);
             curve.values.splice(kept * N.., last.into_iter().take(N));

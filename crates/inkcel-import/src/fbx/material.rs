@@ -15,7 +15,8 @@ use crate::{
 
 fn rgb(map: &ufbx::MaterialMap) -> Option<DVec3> {
     let ufbx::Vec4 { x, y, z, .. } = map.value_vec4;
-    Some(if map.value_components == 1 { DVec3::splat(x) } else { DVec3::new(x, y, z) }).filter(|rgb| map.has_value && rgb.is_finite())
+    Some(if map.value_components == 1 { DVec3::splat(x) } else { DVec3::new(x, y, z) })
+        .filter(|rgb| map.has_value && rgb.is_finite())
 }
 
 fn color(light: DVec3, opacity: f64) -> Color {
@@ -27,7 +28,12 @@ fn opacity(material: &ufbx::Material) -> f64 {
     let stated = ufbx::find_prop(&material.element.props, "Opacity").map(|opacity| opacity.value_vec4.x);
     let through = rgb(&material.fbx.transparency_color).zip(rgb(&material.fbx.transparency_factor));
     let implied = through.map(|(color, factor)| 1.0 - (color * factor).element_sum() / 3.0);
-    rgb(&material.pbr.opacity).map(|opacity| opacity.x).or(stated).or(implied).filter(|&opacity| opacity > 0.0).unwrap_or(1.0)
+    rgb(&material.pbr.opacity)
+        .map(|opacity| opacity.x)
+        .or(stated)
+        .or(implied)
+        .filter(|&opacity| opacity > 0.0)
+        .unwrap_or(1.0)
 }
 
 impl Reader<'_> {
@@ -56,7 +62,9 @@ impl Reader<'_> {
             (None, Some(_)) => DVec3::ZERO,
             (None, None) => rgb(&pbr.emission_color).unwrap_or_default(),
         };
-        let cut_out = [&pbr.opacity, &source.fbx.transparency_color, &source.fbx.transparency_factor].iter().any(|map| map.texture.is_some());
+        let cut_out = [&pbr.opacity, &source.fbx.transparency_color, &source.fbx.transparency_factor]
+            .iter()
+            .any(|map| map.texture.is_some());
         Ok(Material {
             name: source.element.name.to_string(),
             color: paint.map(|paint| color(paint, if cut_out { 1.0 } else { opacity })),
@@ -75,13 +83,17 @@ impl Reader<'_> {
     }
 
     fn texture(&mut self, map: &ufbx::MaterialMap, mesh: &ufbx::Mesh) -> Result<Option<Texture>> {
-        let Some(source) = map.texture.as_ref().and_then(|texture| texture.file_textures.first()) else { return Ok(None) };
+        let Some(source) = map.texture.as_ref().and_then(|texture| texture.file_textures.first()) else {
+            return Ok(None);
+        };
         let Some(image) = self.image(source)? else { return Ok(None) };
         let mut texture = Texture::from(image);
-        texture.sampler.wrap = [source.wrap_u, source.wrap_v].map(|mode| if mode == ufbx::WrapMode::Clamp { Wrap::Clamp } else { Wrap::Repeat });
+        texture.sampler.wrap = [source.wrap_u, source.wrap_v]
+            .map(|mode| if mode == ufbx::WrapMode::Clamp { Wrap::Clamp } else { Wrap::Repeat });
         texture.uv_set = mesh.uv_sets.iter().take(2).position(|set| *set.name == *source.uv_set).unwrap_or(0);
         let moved = matrix(&source.texture_to_uv);
-        let [across, up, offset] = [moved.x_axis, moved.y_axis, moved.translation].map(|axis| axis.truncate().as_vec2());
+        let [across, up, offset] =
+            [moved.x_axis, moved.y_axis, moved.translation].map(|axis| axis.truncate().as_vec2());
         if source.has_uv_transform && moved.is_finite() {
             texture.transform = flip_v(Affine2::from_cols(across, up, offset));
         }

@@ -30,11 +30,19 @@ fn at<T: Copy + Default>(values: &[T], indices: &[u32], corner: usize) -> T {
 fn values(mesh: &ufbx::Mesh, corner: usize) -> Values {
     let normal = vector(at(&mesh.vertex_normal.values, &mesh.vertex_normal.indices, corner)).as_vec3();
     let uvs = [0, 1].map(|set| {
-        let uv = mesh.uv_sets.get(set).map(|set| at(&set.vertex_uv.values, &set.vertex_uv.indices, corner)).unwrap_or_default();
+        let uv = mesh
+            .uv_sets
+            .get(set)
+            .map(|set| at(&set.vertex_uv.values, &set.vertex_uv.indices, corner))
+            .unwrap_or_default();
         [uv.x as f32, 1.0 - uv.y as f32].map(f32::to_bits)
     });
     let color = at(&mesh.vertex_color.values, &mesh.vertex_color.indices, corner);
-    (geometry::position_key(normal), uvs, Color([color.x, color.y, color.z, 1.0].map(|channel| channel as f32)).to_bytes())
+    (
+        geometry::position_key(normal),
+        uvs,
+        Color([color.x, color.y, color.z, 1.0].map(|channel| channel as f32)).to_bytes(),
+    )
 }
 
 impl Reader<'_> {
@@ -89,10 +97,20 @@ impl Reader<'_> {
             corners.clear();
             for corner in (face.index_begin as usize..).take(face.num_indices as usize) {
                 let point = mesh.vertex_indices.get(corner).filter(|&&point| (point as usize) < positions.len());
-                corners.push(distinct.vertex(*point.ok_or_else(|| error!(Damaged, "face {index} names no vertex"))?, values(mesh, corner)));
+                corners.push(distinct.vertex(
+                    *point.ok_or_else(|| error!(Damaged, "face {index} names no vertex"))?,
+                    values(mesh, corner),
+                ));
             }
-            triangulator.cut(&corners, |vertex| positions[distinct.list[vertex as usize].0 as usize], &mut triangles)?;
-            slots.resize(triangles.len(), mesh.face_material.get(index).map_or(0, |&slot| slot.min(materials.len() as u32 - 1)));
+            triangulator.cut(
+                &corners,
+                |vertex| positions[distinct.list[vertex as usize].0 as usize],
+                &mut triangles,
+            )?;
+            slots.resize(
+                triangles.len(),
+                mesh.face_material.get(index).map_or(0, |&slot| slot.min(materials.len() as u32 - 1)),
+            );
         }
 
         let (origin, points) = self.points(mesh, &positions)?;
@@ -105,7 +123,10 @@ impl Reader<'_> {
         geometry::ensure_normals(&mut pool);
 
         let mut parts: Vec<_> = materials.iter().map(|&material| (material, Vec::new())).collect();
-        std::mem::take(&mut pool.triangles).into_iter().zip(slots).for_each(|(triangle, slot)| parts[slot as usize].1.push(triangle));
+        std::mem::take(&mut pool.triangles)
+            .into_iter()
+            .zip(slots)
+            .for_each(|(triangle, slot)| parts[slot as usize].1.push(triangle));
         parts.retain(|(_, triangles)| !triangles.is_empty());
         let primitives = geometry::partition(pool, parts, &mut self.context.budget)?;
         let name = if mesh.element.name.is_empty() { &source.element.name } else { &mesh.element.name };
@@ -125,7 +146,9 @@ impl Reader<'_> {
             points.influences = (0..positions.len()).map(|point| influence(skin, point)).collect();
         }
         for channel in blend_channels(mesh) {
-            self.context.budget.spend::<DVec3>(1 + channel.target_shape.as_ref().map_or(0, |shape| shape.num_offsets))?;
+            self.context
+                .budget
+                .spend::<DVec3>(1 + channel.target_shape.as_ref().map_or(0, |shape| shape.num_offsets))?;
             points.morphs.push(morph(channel, positions.len()));
         }
         Ok((DVec3::ZERO, points))
@@ -146,7 +169,9 @@ fn add_values(pool: &mut Primitive, mesh: &ufbx::Mesh, vertices: &[(u32, Values)
 }
 
 fn influence(skin: &ufbx::SkinDeformer, point: usize) -> Influence {
-    let range = |vertex: &ufbx::SkinVertex| skin.weights.get(vertex.weight_begin as usize..)?.get(..vertex.num_weights as usize);
+    let range = |vertex: &ufbx::SkinVertex| {
+        skin.weights.get(vertex.weight_begin as usize..)?.get(..vertex.num_weights as usize)
+    };
     let pulls = skin.vertices.get(point).and_then(range).unwrap_or_default();
     let unbound = pulls.iter().all(|pull| pull.weight <= 0.0).then_some((skin.clusters.len() as u16, 1.0));
     geometry::strongest(pulls.iter().map(|pull| (pull.cluster_index as u16, pull.weight as f32)).chain(unbound))
@@ -154,8 +179,14 @@ fn influence(skin: &ufbx::SkinDeformer, point: usize) -> Influence {
 
 fn morph(channel: &ufbx::BlendChannel, points: usize) -> Morph {
     // Maya puts the name of the deformer first.
-    let name = channel.element.name.split_once('.').filter(|(_, own)| own.len() > 3).map_or(&*channel.element.name, |(_, own)| own);
-    let offsets = channel.target_shape.iter().flat_map(|shape| shape.offset_vertices.iter().zip(shape.position_offsets.iter()));
+    let name = channel
+        .element
+        .name
+        .split_once('.')
+        .filter(|(_, own)| own.len() > 3)
+        .map_or(&*channel.element.name, |(_, own)| own);
+    let offsets =
+        channel.target_shape.iter().flat_map(|shape| shape.offset_vertices.iter().zip(shape.position_offsets.iter()));
     let offsets = offsets.filter(|&(&point, _)| (point as usize) < points);
     let (vertices, positions) = offsets.map(|(&point, &offset)| (point, vector(offset).as_vec3())).unzip();
     Morph { name: name.to_owned(), vertices, positions, normals: Vec::new() }

@@ -80,9 +80,13 @@ fn options(context: &Context) -> ufbx::LoadOpts<'static> {
 fn failure(error: ufbx::Error) -> Error {
     use ufbx::ErrorType;
     match error.type_ {
-        ErrorType::MemoryLimit | ErrorType::OutOfMemory => error!(Limit, "its data decodes to more bytes than the limit"),
+        ErrorType::MemoryLimit | ErrorType::OutOfMemory => {
+            error!(Limit, "its data decodes to more bytes than the limit")
+        }
         ErrorType::NodeDepthLimit => error!(Limit, "its nodes are more than {} levels deep", DEPTH.max),
-        ErrorType::UnsupportedVersion => error!(Unsupported, "its version of FBX is not read. Export it as FBX 2020 or glTF"),
+        ErrorType::UnsupportedVersion => {
+            error!(Unsupported, "its version of FBX is not read. Export it as FBX 2020 or glTF")
+        }
         ErrorType::TruncatedFile => error!(Damaged, "it is cut off"),
         _ => error!(Damaged, "it is not valid FBX ({})", format!("{} {}", error.description, error.info()).trim()),
     }
@@ -103,7 +107,8 @@ impl Reader<'_> {
 
     fn read_nodes(&mut self) -> Result<()> {
         let scene = self.scene;
-        let parents: Vec<_> = scene.nodes.iter().map(|node| Some(node.parent.as_ref()?.element.typed_id as usize)).collect();
+        let parents: Vec<_> =
+            scene.nodes.iter().map(|node| Some(node.parent.as_ref()?.element.typed_id as usize)).collect();
         let mut shown = vec![false; parents.len()];
         for index in tree::parents_first(&parents)? {
             let source = &scene.nodes[index];
@@ -132,7 +137,8 @@ impl Reader<'_> {
 
 fn lens(camera: &ufbx::Camera, metres: f64) -> Lens {
     let orthographic = camera.projection_mode == ufbx::ProjectionMode::Orthographic;
-    let opening = if orthographic { camera.orthographic_size.y * metres / 2.0 } else { camera.field_of_view_deg.y.to_radians() };
+    let opening =
+        if orthographic { camera.orthographic_size.y * metres / 2.0 } else { camera.field_of_view_deg.y.to_radians() };
     // Exporters disagree on the unit of the clipping planes, so they are left to be fitted.
     Lens { orthographic, opening: if opening.is_normal() { opening.abs() } else { 1.0 }, near: 0.0, far: None }
 }

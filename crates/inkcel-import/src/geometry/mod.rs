@@ -1,17 +1,17 @@
 //! Work on triangles and vertices that several formats share.
 
+mod corners;
 mod normals;
 mod polygon;
-mod corners;
 mod tangents;
 mod topology;
 mod vertices;
 mod winding;
 mod wire;
 
+pub use corners::Corners;
 use glam::{Affine2, DVec3, Vec2, Vec3};
 use inkcel_scene::{framing::Bounds, model::Influence};
-pub use corners::Corners;
 pub use normals::{ensure_normals, mend};
 pub use polygon::{Triangulator, fan, strip};
 pub use tangents::ensure_tangents;

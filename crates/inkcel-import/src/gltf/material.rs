@@ -41,7 +41,10 @@ impl Reader<'_> {
         MATERIALS.check(self.document.materials.len())?;
         for (index, json) in self.document.materials.iter().enumerate() {
             self.uv_sets.push(UvSets::default());
-            let material = self.material(json).and_then(|plain| self.toon_material(index, plain)).at(format_args!("material {index}"))?;
+            let material = self
+                .material(json)
+                .and_then(|plain| self.toon_material(index, plain))
+                .at(format_args!("material {index}"))?;
             self.model.materials.push(material);
         }
         self.order_queues_0();

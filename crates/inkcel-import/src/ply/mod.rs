@@ -62,7 +62,10 @@ fn columns<const N: usize>(element: &Element, names: [&[&str]; N]) -> Option<[us
 
 /// Reads the colour of a row, if the table has colours.
 fn colors(element: &Element) -> Option<impl Fn(&Row) -> [u8; 4]> {
-    let columns = columns(element, [&["red", "r", "diffuse_red"], &["green", "g", "diffuse_green"], &["blue", "b", "diffuse_blue"]])?;
+    let columns = columns(
+        element,
+        [&["red", "r", "diffuse_red"], &["green", "g", "diffuse_green"], &["blue", "b", "diffuse_blue"]],
+    )?;
     let scale = match element.properties[columns[0]].scalar {
         Scalar::F32 | Scalar::F64 => 255.0,
         Scalar::U16 => 1.0 / 257.0,
@@ -79,7 +82,8 @@ fn uv([u, v]: [f64; 2]) -> Vec2 {
 }
 
 fn vertices(rows: &mut Rows, element: &Element) -> Result<(Vec<DVec3>, Primitive)> {
-    let position = columns(element, [&["x"], &["y"], &["z"]]).ok_or_else(|| error!(Damaged, "its vertices have no x, y and z"))?;
+    let position =
+        columns(element, [&["x"], &["y"], &["z"]]).ok_or_else(|| error!(Damaged, "its vertices have no x, y and z"))?;
     let normal = columns(element, [&["nx"], &["ny"], &["nz"]]);
     let coordinate = columns(element, [&["s", "u", "texture_u", "texture_s"], &["t", "v", "texture_v", "texture_t"]]);
     let color = colors(element);
@@ -97,7 +101,9 @@ fn vertices(rows: &mut Rows, element: &Element) -> Result<(Vec<DVec3>, Primitive
 }
 
 fn index_column(element: &Element) -> Result<usize> {
-    element.column(&["vertex_indices", "vertex_index"]).ok_or_else(|| error!(Damaged, "its faces have no `vertex_indices`"))
+    element
+        .column(&["vertex_indices", "vertex_index"])
+        .ok_or_else(|| error!(Damaged, "its faces have no `vertex_indices`"))
 }
 
 impl Faces {
@@ -145,7 +151,11 @@ impl Faces {
         }
         let (mut triangulator, mut triangles, mut start) = (Triangulator::default(), Vec::new(), 0);
         for &end in &self.ends {
-            triangulator.cut(&self.corners[start..end], |vertex| pool.positions[vertex as usize].into(), &mut triangles)?;
+            triangulator.cut(
+                &self.corners[start..end],
+                |vertex| pool.positions[vertex as usize].into(),
+                &mut triangles,
+            )?;
             start = end;
         }
         Ok(geometry::partition(pool, vec![(0, triangles)], &mut context.budget)?.remove(0))

@@ -99,7 +99,9 @@ impl Header {
                 self.texture.get_or_insert(text::first_word(text::first_word(line).1).1.to_owned());
                 return Ok(());
             }
-            ["property" | "element", ..] => return Err(error!(Damaged, "{line:?} does not have the words that it needs")),
+            ["property" | "element", ..] => {
+                return Err(error!(Damaged, "{line:?} does not have the words that it needs"));
+            }
             _ => return Ok(()),
         };
         let element = self.elements.last_mut().ok_or_else(|| error!(Damaged, "a property comes before any element"))?;

@@ -36,7 +36,8 @@ pub fn read(input: &mut Input, model: &mut Model) -> Result<Option<usize>> {
     for index in tree::parents_first(&parents).at("the bones")? {
         let Bone { name, position, parent, .. } = &bones[index];
         let translation = position - parent.map_or(DVec3::ZERO, |parent| bones[parent].position);
-        let (parent, transform) = (parent.map(|parent| joints[parent]), Transform { translation, ..Transform::default() });
+        let (parent, transform) =
+            (parent.map(|parent| joints[parent]), Transform { translation, ..Transform::default() });
         joints[index] = tree::push(&mut model.nodes, Node { name: name.clone(), parent, transform, ..Node::default() });
     }
     let constraints = bones.iter().zip(&joints).filter_map(|(bone, &node)| {
@@ -51,7 +52,12 @@ pub fn read(input: &mut Input, model: &mut Model) -> Result<Option<usize>> {
 }
 
 fn bone(input: &mut Input) -> Result<Bone> {
-    let mut bone = Bone { name: input.name()?, position: input.position()?.into(), parent: input.index(List::Bones)?, copies: None };
+    let mut bone = Bone {
+        name: input.name()?,
+        position: input.position()?.into(),
+        parent: input.index(List::Bones)?,
+        copies: None,
+    };
     input.skip(4)?;
     let flags = u16::from_le_bytes(input.bytes.array()?);
     let has = |flag: u16| flags & flag != 0;

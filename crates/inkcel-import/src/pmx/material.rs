@@ -33,7 +33,8 @@ pub fn read(input: &mut Input, textures: &[String], context: &mut Context) -> Re
 
 fn surface(input: &mut Input, textures: &[String], context: &mut Context) -> Result<Surface> {
     let name = input.name()?;
-    let (diffuse, _specular, ambient) = (Vec4::from(input.floats()?), input.floats::<4>()?, Vec3::from(input.floats()?));
+    let (diffuse, _specular, ambient) =
+        (Vec4::from(input.floats()?), input.floats::<4>()?, Vec3::from(input.floats()?));
     let (flags, edge_color, [edge_size]) = (input.bytes.u8()?, Vec4::from(input.floats()?), input.floats()?);
     let mut named = || Ok::<_, crate::Error>(input.index(List::Textures)?.and_then(|index| textures.get(index)));
     let (texture, sphere) = (named()?, named()?);
@@ -57,7 +58,11 @@ fn surface(input: &mut Input, textures: &[String], context: &mut Context) -> Res
         // The ambient colour is already part of the material's.
         ambient: Some(0.0),
         shade: Some(Shade { kind: Some(ShadeKind::Ramp), ramp: Some(ramp), ..Shade::default() }),
-        matcap: sphere.map(|image| Matcap { texture: Some(Map::Loaded(image.into())), multiply: Some(sphere_mode == 1), ..Matcap::default() }),
+        matcap: sphere.map(|image| Matcap {
+            texture: Some(Map::Loaded(image.into())),
+            multiply: Some(sphere_mode == 1),
+            ..Matcap::default()
+        }),
         outline: (flags & HAS_EDGE != 0 && edge_size > 0.0 && diffuse.w > 0.0).then_some(outline),
         ..Look::default()
     };
@@ -91,7 +96,8 @@ fn own_ramp(name: Option<&String>, context: &mut Context) -> Result<Ramp> {
         return Ok(shared_ramp(index));
     }
     let Some(toon) = context.texture(name, None)? else { return Ok(shared_ramp(0)) };
-    let turn = move || toon.decode().map(|toon| Bitmap::from_fn(1, toon.height, |_, y| toon.at(0, toon.height - 1 - y)));
+    let turn =
+        move || toon.decode().map(|toon| Bitmap::from_fn(1, toon.height, |_, y| toon.at(0, toon.height - 1 - y)));
     Ok(Ramp::Picture(clamped(Image::new(&crate::text::printable(name), turn), 0)))
 }
 
@@ -123,12 +129,17 @@ pub fn finish(surfaces: Vec<Surface>, primitives: &mut [Primitive]) -> Vec<Mater
 /// PMX blends everything, which is slow and mostly idle. The textures tell which materials need it.
 fn alphas(materials: &[Material], primitives: &[Primitive]) -> Vec<Alpha> {
     let mut users = indexmap::IndexMap::<&str, (&Image, Vec<usize>)>::new();
-    for (index, image) in materials.iter().enumerate().filter_map(|(index, material)| Some((index, &material.texture.as_ref()?.image))) {
+    for (index, image) in
+        materials.iter().enumerate().filter_map(|(index, material)| Some((index, &material.texture.as_ref()?.image)))
+    {
         users.entry(image.name()).or_insert((image, Vec::new())).1.push(index);
     }
     let judge = |(image, users): (&Image, Vec<usize>)| {
         let holed = image.decode().ok().filter(|bitmap| bitmap.pixels.iter().any(|pixel| pixel[3] < 255));
-        users.into_iter().filter_map(|user| Some((user, texture_alpha(holed.as_ref()?, &primitives[user])))).collect::<Vec<_>>()
+        users
+            .into_iter()
+            .filter_map(|user| Some((user, texture_alpha(holed.as_ref()?, &primitives[user]))))
+            .collect::<Vec<_>>()
     };
     let judged: Vec<_> = users.into_values().collect::<Vec<_>>().into_par_iter().flat_map_iter(judge).collect();
     let mut alphas = vec![Alpha::Opaque; materials.len()];

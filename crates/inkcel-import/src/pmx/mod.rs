@@ -34,7 +34,8 @@ pub fn read(bytes: &[u8], context: &mut Context) -> Result<Model> {
     let textures = input.list("texture", Input::text)?;
     let surfaces = material::read(input, &textures, context)?;
 
-    let credits = [("title", name.clone()), ("notes", notes)].into_iter().filter(|(_, text)| !text.is_empty()).collect();
+    let credits =
+        [("title", name.clone()), ("notes", notes)].into_iter().filter(|(_, text)| !text.is_empty()).collect();
     let mut model = Model { credits, ..Model::default() };
     let skin = bone::read(input, &mut model)?;
     let node = tree::push(&mut model.nodes, Node { name: name.clone(), mesh: Some(0), skin, ..Node::default() });
@@ -43,7 +44,9 @@ pub fn read(bytes: &[u8], context: &mut Context) -> Result<Model> {
     let mut rest = indices.as_chunks().0;
     let mut parts = Vec::new();
     for (index, surface) in surfaces.iter().enumerate() {
-        let own = rest.split_off(..surface.triangles).ok_or_else(|| error!(Damaged, "material {index} has more triangles than are left"))?;
+        let own = rest
+            .split_off(..surface.triangles)
+            .ok_or_else(|| error!(Damaged, "material {index} has more triangles than are left"))?;
         // Its front faces are clockwise.
         parts.push((index, own.iter().map(|&[a, b, c]| [a, c, b]).collect()));
     }
@@ -84,6 +87,9 @@ fn influence(input: &mut Input) -> Result<Influence> {
         _ => input.floats()?,
     };
     input.skip(if kind == SPHERICAL { 36 } else { 0 })?;
-    let pulls = bones.into_iter().zip(weights).filter_map(|(bone, weight)| Some((u16::try_from(bone?).unwrap_or(u16::MAX), weight)));
+    let pulls = bones
+        .into_iter()
+        .zip(weights)
+        .filter_map(|(bone, weight)| Some((u16::try_from(bone?).unwrap_or(u16::MAX), weight)));
     Ok(geometry::strongest(pulls))
 }

@@ -23,7 +23,8 @@ pub fn read(input: &mut Input, node: usize, vertices: usize) -> Result<(Vec<Morp
             Entry::Other => {}
         }
     }
-    let bind = |(entry, weight): (Option<usize>, f32)| Some(MorphBind { node, morph: (*targets.get(entry?)?)?, weight });
+    let bind =
+        |(entry, weight): (Option<usize>, f32)| Some(MorphBind { node, morph: (*targets.get(entry?)?)?, weight });
     let expression = |(name, members): (String, Vec<_>)| Expression {
         name,
         morphs: members.into_iter().filter_map(bind).collect(),
@@ -37,7 +38,8 @@ fn entry(input: &mut Input, count: usize) -> Result<Entry> {
     let [_panel, kind] = input.bytes.array()?;
     let (list, bytes) = match kind {
         0 => {
-            let members = input.list("member", |input| Ok((input.index(List::Morphs)?, input.floats::<1>()?[0].clamp(-1e3, 1e3))));
+            let members = input
+                .list("member", |input| Ok((input.index(List::Morphs)?, input.floats::<1>()?[0].clamp(-1e3, 1e3))));
             return Ok(Entry::Group(name, members?));
         }
         1 => {

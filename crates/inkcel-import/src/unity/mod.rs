@@ -60,7 +60,8 @@ fn read(bytes: &[u8], context: &mut Context) -> Result<Look> {
         ));
     }
     let object = Yaml::object(&file, MATERIAL_CLASS)?;
-    let object = object.ok_or_else(|| error!(Unsupported, "it holds no Unity material. Name a `.mat` file from a Unity project"))?;
+    let object = object
+        .ok_or_else(|| error!(Unsupported, "it holds no Unity material. Name a `.mat` file from a Unity project"))?;
     let saved = &object["Material"]["m_SavedProperties"];
     let shader = identify(&object["Material"]["m_Shader"], saved, context)?;
 
@@ -97,12 +98,17 @@ fn identify(reference: &Yaml, saved: &Yaml, context: &mut Context) -> Result<Sha
     } else {
         let path = project::find_assets(&HashSet::from_iter([guid]), context).remove(guid);
         let source = path.as_ref().and_then(|path| project::read(path, context).ok());
-        let name = source.as_deref().and_then(declared_name).or(path.as_ref().and_then(|path| path.file_name()?.to_str()));
+        let name =
+            source.as_deref().and_then(declared_name).or(path.as_ref().and_then(|path| path.file_name()?.to_str()));
         // The source, where it is at hand, tells the shader's properties from those that linger.
         let declared = |name: &str| {
-            source.as_ref().is_none_or(|source| source.split(|letter: char| !letter.is_alphanumeric() && letter != '_').any(|word| word == name))
+            source.as_ref().is_none_or(|source| {
+                source.split(|letter: char| !letter.is_alphanumeric() && letter != '_').any(|word| word == name)
+            })
         };
-        let has = |name: &str| saved.entries.iter().flat_map(|(_, group)| group.properties()).any(|(own, _)| own == name) && declared(name);
+        let has = |name: &str| {
+            saved.entries.iter().flat_map(|(_, group)| group.properties()).any(|(own, _)| own == name) && declared(name)
+        };
         if let Some(shader) = name.and_then(Shader::known).or_else(|| Shader::marked_by(has)) {
             return Ok(shader);
         }
@@ -121,7 +127,10 @@ fn declared_name(source: &str) -> Option<&str> {
 
 fn find_maps(shader: Shader, textures: &Yaml, properties: &mut Properties, context: &mut Context) -> Result<()> {
     let guids = textures.properties().map(|(name, entry)| (name, entry["m_Texture"]["guid"].text.as_str()));
-    let wanted: Vec<_> = guids.filter(|(name, guid)| shader.maps().contains(name) && !guid.is_empty()).take(shader.maps().len()).collect();
+    let wanted: Vec<_> = guids
+        .filter(|(name, guid)| shader.maps().contains(name) && !guid.is_empty())
+        .take(shader.maps().len())
+        .collect();
     let assets = project::find_assets(&wanted.iter().map(|&(_, guid)| guid).collect(), context);
     for (name, guid) in wanted {
         let map = match assets.get(guid) {
@@ -129,7 +138,9 @@ fn find_maps(shader: Shader, textures: &Yaml, properties: &mut Properties, conte
             None => Err(error!(NotFound, "no asset has the GUID {guid}. Name its folder with --assets DIR")),
         };
         if map.is_ok() || !STOCK.contains(&guid) {
-            properties.maps.extend(context.optional(map.at(format_args!("texture {name}")))?.map(|map| (name.to_owned(), map)));
+            properties
+                .maps
+                .extend(context.optional(map.at(format_args!("texture {name}")))?.map(|map| (name.to_owned(), map)));
         }
     }
     Ok(())

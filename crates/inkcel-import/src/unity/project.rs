@@ -27,7 +27,8 @@ fn is_called(folder: &Path, name: &str) -> bool {
 /// one that holds its `Materials`.
 pub fn folders(path: &Path) -> Vec<PathBuf> {
     let Ok(path) = path.canonicalize() else { return Vec::new() };
-    let assets = path.ancestors().find(|folder| folder.file_name().is_some_and(|name| name == "Assets" || name == "Packages"));
+    let assets =
+        path.ancestors().find(|folder| folder.file_name().is_some_and(|name| name == "Assets" || name == "Packages"));
     match assets.and_then(Path::parent) {
         Some(project) => {
             let folders = ["Assets", "Packages", "ProjectSettings"].map(|name| project.join(name));
@@ -54,7 +55,8 @@ pub fn find_assets(guids: &HashSet<&str>, context: &Context) -> HashMap<String, 
             entries += 1;
             if kind.is_dir() {
                 waiting.push_back(path);
-            } else if kind.is_file() && path.extension().is_some_and(|extension| extension == "meta")
+            } else if kind.is_file()
+                && path.extension().is_some_and(|extension| extension == "meta")
                 && let Some(guid) = guid_in(&path).filter(|guid| guids.contains(guid.as_str()))
             {
                 found.entry(guid).or_insert_with(|| path.with_extension(""));

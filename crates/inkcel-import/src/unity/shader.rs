@@ -83,9 +83,17 @@ impl Shader {
         // None of the classic shaders blends, so the alpha of their colours means nothing.
         let opaque = |name: &str| properties.color(name).map(|color| color.with_alpha(1.0));
         let outline = |width: &str, color: &str| {
-            Some(Outline { width: float(width, 0.0, 1e6).map(Length::Bare), color: opaque(color), ..Outline::default() })
+            Some(Outline {
+                width: float(width, 0.0, 1e6).map(Length::Bare),
+                color: opaque(color),
+                ..Outline::default()
+            })
         };
-        let classic = |preset: &str, color: &str, stage: Shade| Look { color: opaque(color), shade: shade(stage), ..Look::preset(preset) };
+        let classic = |preset: &str, color: &str, stage: Shade| Look {
+            color: opaque(color),
+            shade: shade(stage),
+            ..Look::preset(preset)
+        };
         let outlined = |look: Look| Look { outline: outline("_Outline", "_OutlineColor"), ..look };
         let look = match self {
             Self::Basic => classic("classic-basic", "_Color", cube),
@@ -93,7 +101,11 @@ impl Shader {
             Self::Lit => classic("classic-lit", "_Color", ramp("_Ramp")),
             Self::LitOutline => outlined(classic("classic-lit-outline", "_Color", ramp("_Ramp"))),
             Self::Book => Look {
-                specular: Some(Specular { color: opaque("_Specular"), scale: float("_SpecularScale", 0.0, 1.0), ..Specular::default() }),
+                specular: Some(Specular {
+                    color: opaque("_Specular"),
+                    scale: float("_SpecularScale", 0.0, 1.0),
+                    ..Specular::default()
+                }),
                 ..outlined(classic("classic-book", "_Color", ramp("_Ramp")))
             },
             Self::Cartoon => Look {
@@ -106,7 +118,9 @@ impl Shader {
                 classic("classic-steps", "_TintColor", Shade { width, steps, ..Shade::default() })
             }
             Self::Steps | Self::Ambient => classic("classic-ambient", "_TintColor", ramp("_RampTex")),
-            Self::TwoTone => classic("classic-two-tone", "_TintColor", Shade { shadow: opaque("_AmbientColor"), ..Shade::default() }),
+            Self::TwoTone => {
+                classic("classic-two-tone", "_TintColor", Shade { shadow: opaque("_AmbientColor"), ..Shade::default() })
+            }
             Self::MToon0 => mtoon(&properties, properties.float("_CullMode", 2.0)),
             Self::MToon1 => mtoon(&properties, 2.0 - 2.0 * properties.share("_DoubleSided", 0.0)),
         };
@@ -117,7 +131,8 @@ impl Shader {
 /// `cull` is Unity's number for the faces to leave out.
 fn mtoon(properties: &Properties, cull: f64) -> Look {
     let (emission, strength) = properties.emission();
-    let alpha = [AlphaMode::Opaque, AlphaMode::Mask, AlphaMode::Blend][(properties.float("_AlphaMode", 0.0) as usize).min(2)];
+    let alpha =
+        [AlphaMode::Opaque, AlphaMode::Mask, AlphaMode::Blend][(properties.float("_AlphaMode", 0.0) as usize).min(2)];
     Look {
         preset: Some("none".to_owned()),
         color: properties.color("_Color"),

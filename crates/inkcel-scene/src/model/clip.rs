@@ -81,6 +81,14 @@ pub struct Curve {
 }
 
 impl Curve {
+    /// Whether it has the same value at all times.
+    pub fn is_constant(&self) -> bool {
+        let width = self.values.len() / self.times.len();
+        let same = |(value, first): (&f64, &f64)| (value - first).abs() <= 1e-6 * first.abs().max(1.0);
+        self.interpolation != Interpolation::Cubic
+            && self.values.iter().zip(self.values[..width].iter().cycle()).all(same)
+    }
+
     /// Its first number at `time`.
     pub fn scalar(&self, time: f64) -> f64 {
         self.sample(time, DVec4::lerp).x

@@ -9,6 +9,15 @@ pub struct Mesh {
     pub primitives: Vec<Primitive>,
 }
 
+impl Mesh {
+    /// The names of its morph targets, which all its primitives share.
+    pub fn morph_names(&self) -> impl ExactSizeIterator<Item = &str> + Clone {
+        let morphs =
+            self.primitives.iter().map(|primitive| primitive.morphs.as_slice()).max_by_key(|morphs| morphs.len());
+        morphs.unwrap_or_default().iter().map(|morph| morph.name.as_str())
+    }
+}
+
 /// Triangles of one material. A list of vertex values is as long as `positions` or, where it may be, empty.
 #[derive(Clone, Debug, Default)]
 pub struct Primitive {
@@ -39,6 +48,13 @@ pub struct Influence {
     pub joints: [u16; 4],
     /// Their shares, which add up to 1.
     pub weights: [f32; 4],
+}
+
+impl Influence {
+    /// The joint with the greatest share.
+    pub fn strongest(&self) -> usize {
+        self.joints[Vec4::from(self.weights).max_position()].into()
+    }
 }
 
 /// A morph target, holding only the vertices that it moves.

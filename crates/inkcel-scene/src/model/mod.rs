@@ -32,6 +32,8 @@ pub struct Model {
     pub clips: Vec<Clip>,
     /// Which node is which bone, if it is shaped like a person.
     pub humanoid: Humanoid,
+    /// Whether its file promises that it rests in a T, as VRM does. Its clips then suit any humanoid.
+    pub t_posed: bool,
     /// The faces that it can make.
     pub expressions: Vec<Expression>,
     /// How its eyes follow a gaze.
@@ -57,6 +59,15 @@ impl Model {
             world.push(node.parent.map_or(root, |parent| world[parent]) * local.matrix());
         }
         world
+    }
+
+    /// For each node, whether it is `root` or hangs on it.
+    pub fn subtree(&self, root: usize) -> Vec<bool> {
+        let mut within = Vec::with_capacity(self.nodes.len());
+        for (index, node) in self.nodes.iter().enumerate() {
+            within.push(index == root || node.parent.is_some_and(|parent| within[parent]));
+        }
+        within
     }
 
     /// The node and then its ancestors, nearest first.
@@ -141,7 +152,7 @@ pub struct Lens {
     pub orthographic: bool,
     /// Its vertical field of view in radians or, without perspective, half the height that it sees.
     pub opening: f64,
-    /// The distance at which it starts to see.
+    /// The distance at which it starts to see, or 0 where that is left open.
     pub near: f64,
     /// The distance at which it stops seeing, if it ever does.
     pub far: Option<f64>,

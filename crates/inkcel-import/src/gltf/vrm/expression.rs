@@ -66,7 +66,9 @@ impl Reader<'_> {
                 ..Expression::default()
             };
             for bind in json["morphTargetBinds"].list() {
-                let (Some(node), Some(morph)) = (self.named_node(&bind["node"])?, bind["index"].index()) else { continue };
+                let (Some(node), Some(morph)) = (self.named_node(&bind["node"])?, bind["index"].index()) else {
+                    continue;
+                };
                 expression.morphs.push(MorphBind { node, morph, weight: bind["weight"].number(1.0) as f32 });
             }
             let colors = json["materialColorBinds"].list().iter().filter_map(|bind| {
@@ -105,7 +107,9 @@ impl Reader<'_> {
                 expression.morphs.extend(nodes.iter().map(|&node| MorphBind { node, morph, weight }));
             }
             let binds = json["materialValues"].list().iter();
-            expression.materials.extend(binds.filter_map(|bind| Some((*materials.get(bind["materialName"].text())?, change_0(bind)?))));
+            expression
+                .materials
+                .extend(binds.filter_map(|bind| Some((*materials.get(bind["materialName"].text())?, change_0(bind)?))));
             self.model.expressions.push(expression);
         }
         Ok(())

@@ -72,7 +72,8 @@ impl Reader<'_> {
 
     fn properties(&mut self, json: &Value) -> Result<Properties> {
         let mut properties = Properties::default();
-        let outline = ["worldCoordinates", "screenCoordinates"].iter().position(|mode| json["outlineWidthMode"] == *mode);
+        let outline =
+            ["worldCoordinates", "screenCoordinates"].iter().position(|mode| json["outlineWidthMode"] == *mode);
         let others = [
             ("_OutlineWidthMode", outline.map_or(0.0, |mode| mode as f64 + 1.0)),
             ("_ShadingShiftTexScale", json["shadingShiftTexture"]["scale"].number(1.0)),
@@ -90,7 +91,8 @@ impl Reader<'_> {
     }
 
     fn properties_0(&mut self, json: &Value) -> Result<Properties> {
-        let entries = |key: &str| json[key].as_object().into_iter().flatten().map(|(name, value)| (name.clone(), value));
+        let entries =
+            |key: &str| json[key].as_object().into_iter().flatten().map(|(name, value)| (name.clone(), value));
         let mut properties = Properties {
             floats: entries("floatProperties").map(|(name, value)| (name, value.number(0.0))).collect(),
             colors: entries("vectorProperties").map(|(name, value)| (name, value.floats([1.0; 4]))).collect(),
@@ -100,7 +102,8 @@ impl Reader<'_> {
         let [x, y, across, up] = json["vectorProperties"]["_MainTex"].floats([0.0, 0.0, 1.0, 1.0]);
         for name in MAPS_0 {
             let Some(index) = json["textureProperties"][name].index() else { continue };
-            let transform = if name == "_SphereAdd" { Affine2::IDENTITY } else { unity_transform([x, y], [across, up]) };
+            let transform =
+                if name == "_SphereAdd" { Affine2::IDENTITY } else { unity_transform([x, y], [across, up]) };
             let texture = self.texture_at(index, 0, transform)?;
             properties.maps.extend(texture.map(|texture| (name.to_owned(), Map::Loaded(texture))));
         }

@@ -50,19 +50,21 @@ impl<'a> Reader<'a> {
             self.expressions_0(&vrm["blendShapeMaster"]).at("the blend shapes")?;
             self.springs_0(&vrm["secondaryAnimation"]).at("the spring bones")?;
             let gaze = &vrm["firstPerson"];
-self.model.eyes = Some(eyes(gaze, gaze["lookAtTypeName"] != "BlendShape", ["lookAt", "xRange", "yRange"]));
+            self.model.eyes = Some(eyes(gaze, gaze["lookAtTypeName"] != "BlendShape", ["lookAt", "xRange", "yRange"]));
         } else if let Some(vrm) = extensions.get("VRMC_vrm") {
             self.credits(&vrm["meta"], false);
             self.humanoid(&vrm["humanoid"]).at("the humanoid")?;
             self.expressions(&vrm["expressions"]).at("the expressions")?;
             let gaze = &vrm["lookAt"];
-self.model.eyes = Some(eyes(gaze, gaze["type"] != "expression", ["rangeMap", "inputMaxValue", "outputScale"]));
+            self.model.eyes =
+                Some(eyes(gaze, gaze["type"] != "expression", ["rangeMap", "inputMaxValue", "outputScale"]));
         } else if let Some(animation) = extensions.get("VRMC_vrm_animation") {
             self.vrm_animation(animation).at("the VRM animation")?;
         }
         if let Some(springs) = extensions.get("VRMC_springBone") {
             self.springs(springs).at("the spring bones")?;
         }
+        self.model.t_posed = !self.model.humanoid.is_empty();
         self.constraints()
     }
 
@@ -80,7 +82,10 @@ self.model.eyes = Some(eyes(gaze, gaze["type"] != "expression", ["rangeMap", "in
 
     fn humanoid_0(&mut self, json: &Value) -> Result<()> {
         for entry in json["humanBones"].list() {
-            let bone = entry["bone"].text().replace("ThumbProximal", "ThumbMetacarpal").replace("ThumbIntermediate", "ThumbProximal");
+            let bone = entry["bone"]
+                .text()
+                .replace("ThumbProximal", "ThumbMetacarpal")
+                .replace("ThumbIntermediate", "ThumbProximal");
             self.model.humanoid.extend(self.named_node(&entry["node"])?.map(|node| (bone, node)));
         }
         Ok(())

@@ -51,8 +51,11 @@ impl Reader<'_> {
         for spring in json["springs"].list() {
             let (center, colliders) = (self.named_node(&spring["center"])?, self.collider_set(spring, &groups)?);
             for [head, tail] in spring["joints"].list().array_windows() {
-                let (Some(node), Some(end)) = (self.named_node(&head["node"])?, self.named_node(&tail["node"])?) else { continue };
-                let settings = joint(head, "stiffness", head["gravityDir"].numbers([0.0, -1.0, 0.0]).into(), center, colliders);
+                let (Some(node), Some(end)) = (self.named_node(&head["node"])?, self.named_node(&tail["node"])?) else {
+                    continue;
+                };
+                let settings =
+                    joint(head, "stiffness", head["gravityDir"].numbers([0.0, -1.0, 0.0]).into(), center, colliders);
                 let tail = rest[node].inverse().transform_point3(rest[end].translation);
                 self.model.springs.joints.push(SpringJoint { node, tail, ..settings });
             }
@@ -65,7 +68,8 @@ impl Reader<'_> {
         let mut groups = Vec::new();
         for group in json["colliderGroups"].list() {
             let spheres = group["colliders"].list().iter();
-            let spheres = spheres.map(|sphere| self.collider(&group["node"], [vector_0(&sphere["offset"]); 2], &sphere["radius"]));
+            let spheres = spheres
+                .map(|sphere| self.collider(&group["node"], [vector_0(&sphere["offset"]); 2], &sphere["radius"]));
             groups.push(spheres.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect());
         }
         let mut swinging = vec![false; self.nodes.len()];
@@ -79,7 +83,9 @@ impl Reader<'_> {
                 if !std::mem::replace(&mut swinging[index], true) {
                     let children = &self.document.nodes[index].children;
                     let place = |node: usize| self.model.nodes[node].transform.translation;
-                    let tail = children.first().map_or(place(node).normalize_or_zero() * LAST_BONE, |&child| place(self.nodes[child]));
+                    let tail = children
+                        .first()
+                        .map_or(place(node).normalize_or_zero() * LAST_BONE, |&child| place(self.nodes[child]));
                     self.model.springs.joints.push(SpringJoint { node, tail, ..settings });
                     waiting.extend(children);
                 }

@@ -1,42 +1,13 @@
-//! Where a model's nodes and vertices are at a moment.
+//! Morphs and skins vertices.
 
 use glam::{Affine3A, DAffine3, DVec3, Mat3A, Vec3, Vec3A};
 
+use super::Pose;
 use crate::{
-    Fault, Model, Placement,
+    Model,
+    framing::Bounds,
     model::{Influence, Primitive},
 };
-
-/// Works out a placed model's pose at any time.
-#[derive(Clone, Debug)]
-pub struct Player {
-    root: DAffine3,
-}
-
-impl Player {
-    /// The player for `model` as `placement` asks. A fault's key is within the placement.
-    pub fn new(_model: &Model, placement: &Placement) -> Result<Self, Fault> {
-        Ok(Self { root: placement.matrix() })
-    }
-
-    /// The pose at `time` seconds. It depends on nothing else, so frames can be drawn in any order.
-    pub fn pose(&self, model: &Model, _time: f64) -> Pose {
-        let mut world: Vec<DAffine3> = Vec::with_capacity(model.nodes.len());
-        for node in &model.nodes {
-            world.push(node.parent.map_or(self.root, |parent| world[parent]) * node.transform.matrix());
-        }
-        Pose { world, weights: model.nodes.iter().map(|node| node.weights.clone()).collect() }
-    }
-}
-
-/// A model at a moment.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Pose {
-    /// For each node, the matrix from its space to the world.
-    pub world: Vec<DAffine3>,
-    /// For each node, the weights of its mesh's morph targets.
-    pub weights: Vec<Vec<f32>>,
-}
 
 /// A primitive's vertices, morphed and ready to skin.
 pub struct Bent<'a> {
@@ -76,6 +47,25 @@ impl Pose {
         let joints = skin.joints.iter().zip(&skin.inverse_binds);
         let joints = joints.map(|(&joint, bind)| (from_world * self.world[joint] * *bind).as_affine3a()).collect();
         Bent { matrix, positions, normals, influences: &primitive.influences, joints }
+    }
+
+    /// Every vertex that is shown: the node that pulls on it most, and its place in the world.
+    pub fn vertices(&self, model: &Model) -> impl Iterator<Item = (usize, DVec3)> {
+        let shown = model.nodes.iter().enumerate().filter_map(|(index, node)| Some((index, &model.meshes[node.mesh?])));
+        let pieces = shown.flat_map(|(node, mesh)| mesh.primitives.iter().map(move |primitive| (node, primitive)));
+        pieces.flat_map(move |(node, primitive)| {
+            let bent = self.bend(model, node, primitive);
+            let joints = model.nodes[node].skin.map_or(&[][..], |skin| &model.skins[skin].joints);
+            (0..primitive.positions.len()).map(move |vertex| {
+                let joint = primitive.influences.get(vertex).and_then(|influence| joints.get(influence.strongest()));
+                (*joint.unwrap_or(&node), bent.matrix.transform_point3(bent.vertex(vertex).0.into()))
+            })
+        })
+    }
+
+    /// The box that holds every vertex.
+    pub fn bounds(&self, model: &Model) -> Bounds {
+        self.vertices(model).map(|(_, position)| position).collect()
     }
 }
 

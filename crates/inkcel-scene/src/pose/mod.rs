@@ -1,0 +1,86 @@
+//! Where a model's nodes and vertices are at a moment.
+//!
+//! A pose is made in the order that VRM lays down: the clip, the gaze, expressions, constraints, then spring bones.
+
+mod arms;
+mod body;
+mod clip_name;
+mod constraint;
+mod expression;
+mod gaze;
+mod material;
+mod player;
+mod posture;
+mod retarget;
+mod skinning;
+mod spring;
+mod travel;
+
+pub use body::BodyPart;
+pub use clip_name::ClipName;
+use glam::{DAffine3, DMat3, DQuat, DVec3};
+pub use player::Player;
+pub use skinning::Bent;
+
+use crate::{
+    Model,
+    framing::{Bounds, Shot},
+    model::Lens,
+};
+
+/// A model at a moment.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Pose {
+    /// For each node, the matrix from its space to the world.
+    pub world: Vec<DAffine3>,
+    /// For each node, the weights of its mesh's morph targets.
+    pub weights: Vec<Vec<f32>>,
+    /// The weight in force of each expression. Its morph targets are already in `weights`.
+    pub expressions: Vec<f32>,
+    /// The nodes whose camera a clip has zoomed, each with its [opening](Lens::opening).
+    pub openings: Vec<(usize, f64)>,
+}
+
+impl Pose {
+    /// The model as its file has it.
+    pub fn rest(model: &Model) -> Self {
+        let weights = model.nodes.iter().map(|node| node.weights.clone()).collect();
+        Self { world: model.rest_matrices(), weights, expressions: Vec::new(), openings: Vec::new() }
+    }
+
+    /// The view through the camera that `node` carries, if it has one. `bounds` holds all that is drawn.
+    pub fn shot(&self, model: &Model, node: usize, bounds: Bounds) -> Option<Shot> {
+        let Lens { orthographic, opening, near, far } = model.nodes[node].lens?;
+        let opening =
+            self.openings.iter().rfind(|(zoomed, _)| *zoomed == node).map_or(opening, |&(_, opening)| opening);
+        let matrix = self.world[node];
+        let back = matrix.z_axis.normalize_or(DVec3::Z);
+        let right = matrix.y_axis.cross(back).normalize_or(back.any_orthonormal_vector());
+        let radius = bounds.radius().max(1e-30);
+        let offset = matrix.translation - bounds.center();
+        let distance = offset.dot(back).max(radius * 0.1);
+        let slope = if orthographic { opening / distance } else { (opening.min(3.0) / 2.0).tan() };
+        let near = if near > 0.0 { near } else { distance.min(radius) * 0.01 };
+        Some(Shot {
+            target: matrix.translation - back * distance,
+            rotation: DQuat::from_mat3(&DMat3::from_cols(right, back.cross(right), back)).normalize(),
+            distance,
+            slope: slope.max(1e-9),
+            orthographic,
+            near,
+            far: far.filter(|&far| far > near).unwrap_or(near + offset.length() + 8.0 * radius),
+        })
+    }
+}
+
+/// The shortest turn from one direction to another, or none where either has no length.
+fn arc(from: DVec3, to: DVec3) -> DQuat {
+    from.try_normalize()
+        .zip(to.try_normalize())
+        .map_or(DQuat::IDENTITY, |(from, to)| DQuat::from_rotation_arc(from, to))
+}
+
+/// The inverse of `matrix`. One that flattens everything has none, and any other will do to place what it hides.
+fn inverse(matrix: DAffine3) -> DAffine3 {
+    if matrix.matrix3.determinant().is_normal() { matrix.inverse() } else { DAffine3::IDENTITY }
+}

@@ -1,0 +1,73 @@
+//! A pose in the making: each value as a clip sets it, before any is combined with another.
+
+use glam::{DAffine3, DQuat};
+
+use crate::{
+    Model,
+    model::{Channel, MorphBind, Target, Transform},
+};
+
+#[derive(Clone, Debug)]
+pub struct Posture {
+    /// Where each node is within its parent.
+    pub locals: Vec<Transform>,
+    /// The morph weights that are no longer the file's.
+    pub morphs: Vec<MorphBind>,
+    pub expressions: Vec<f32>,
+    pub openings: Vec<(usize, f64)>,
+    pub gaze: Option<DQuat>,
+}
+
+impl Posture {
+    pub fn rest(model: &Model) -> Self {
+        Self {
+            locals: model.nodes.iter().map(|node| node.transform).collect(),
+            morphs: Vec::new(),
+            expressions: vec![0.0; model.expressions.len()],
+            openings: Vec::new(),
+            gaze: None,
+        }
+    }
+
+    pub fn play(&mut self, channels: &[Channel], time: f64) {
+        for Channel { target, curve } in channels {
+            match *target {
+                Target::Translation(node) => self.locals[node].translation = curve.vector(time),
+                Target::Rotation(node) => self.locals[node].rotation = curve.rotation(time),
+                Target::Scale(node) => self.locals[node].scale = curve.vector(time),
+                Target::Weight { node, morph } => {
+                    self.morphs.push(MorphBind { node, morph, weight: curve.scalar(time) as f32 })
+                }
+                Target::Opening(node) => self.openings.push((node, curve.scalar(time))),
+                Target::Expression(index) => self.expressions[index] = curve.scalar(time) as f32,
+                Target::Gaze => self.gaze = Some(curve.rotation(time)),
+            }
+        }
+    }
+
+    /// The matrix from the space of `node` to the model's.
+    pub fn matrix(&self, model: &Model, node: usize) -> DAffine3 {
+        model.lineage(node).fold(DAffine3::IDENTITY, |below, node| self.locals[node].matrix() * below)
+    }
+
+    /// The turn of `node` in the model's space.
+    pub fn turn(&self, model: &Model, node: usize) -> DQuat {
+        model.lineage(node).fold(DQuat::IDENTITY, |below, node| self.locals[node].rotation * below)
+    }
+
+    /// The turn, in the model's space, of what `node` hangs on.
+    pub fn parent_turn(&self, model: &Model, node: usize) -> DQuat {
+        model.nodes[node].parent.map_or(DQuat::IDENTITY, |parent| self.turn(model, parent))
+    }
+
+    /// The matrix to the model's space from that of what `node` hangs on.
+    pub fn parent_matrix(&self, model: &Model, node: usize) -> DAffine3 {
+        model.nodes[node].parent.map_or(DAffine3::IDENTITY, |parent| self.matrix(model, parent))
+    }
+
+    /// Turns `node` further, by a turn in the model's space.
+    pub fn rotate(&mut self, model: &Model, node: usize, turn: DQuat) {
+        let parent = self.parent_turn(model, node);
+        self.locals[node].rotation = (parent.inverse() * turn * parent * self.locals[node].rotation).normalize();
+    }
+}

@@ -13,16 +13,26 @@ mod error;
 
 mod context;
 mod cursor;
+#[cfg(feature = "fbx")]
+mod fbx;
 mod finish;
 mod format;
 mod geometry;
 mod gltf;
+mod humanoid;
+mod info;
 pub mod limits;
+mod mtoon;
 mod obj;
 mod picture;
+mod ply;
+#[cfg(feature = "pmx")]
+mod pmx;
 mod sandbox;
+mod stl;
 mod text;
 mod tree;
+mod unity;
 
 use std::path::{Path, PathBuf};
 
@@ -30,11 +40,13 @@ use context::Context;
 pub use error::{Error, ErrorKind};
 use error::{Located, Result};
 use format::Format;
+pub use info::*;
 use inkcel_scene::{
     Model,
     model::{Bitmap, Image, Motion},
 };
 use picture::Picture;
+pub use unity::{UnityMaterial, load_unity_material};
 
 /// How a file is read.
 #[derive(Clone, Debug, Default)]

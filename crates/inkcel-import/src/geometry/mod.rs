@@ -1,5 +1,6 @@
 //! Work on triangles and vertices that several formats share.
 
+mod corners;
 mod normals;
 mod polygon;
 mod tangents;
@@ -8,12 +9,15 @@ mod vertices;
 mod winding;
 mod wire;
 
+pub use corners::Corners;
 use glam::{Affine2, DVec3, Vec2, Vec3};
 use inkcel_scene::{framing::Bounds, model::Influence};
 pub use normals::{ensure_normals, mend};
 pub use polygon::{Triangulator, fan, strip};
 pub use tangents::ensure_tangents;
-pub use vertices::partition;
+#[cfg(feature = "fbx")]
+pub use vertices::spend_on_copies;
+pub use vertices::{copy, partition};
 pub use wire::{beads, tubes};
 
 /// Positions in single precision, and the origin that they are now measured from. That is zero unless they lie so far

@@ -68,7 +68,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let texts = names.iter().map(fs::read_to_string).collect::<Result<Vec<_>, _>>()?;
     let files: Vec<(&str, &str)> =
         names.iter().zip(&texts).map(|(name, text)| (name.as_str(), text.as_str())).collect();
-    let job = Job { files: &files, exports: EXPORTS, read_in_runs: READ_IN_RUNS };
+    let job = Job { files: &files, exports: EXPORTS, read_in_runs: READ_IN_RUNS, sliding: &["shadows"] };
     let output = inkcel_lanes::translate(job).unwrap_or_else(|error| panic!("{error}"));
     fs::write(out.join("shared.wgsl"), texts[..SHARED.len()].join("\n"))?;
     fs::write(out.join("layout.rs"), output.layout)?;

@@ -6,7 +6,7 @@ use glam::{IVec2, UVec4};
 use inkcel_frame::Rect;
 use inkcel_shading::{
     lanes::*,
-    layout::{Globals, LINES_NONE, NO_TRIANGLE, Sheet},
+    layout::{Globals, NO_TRIANGLE, Sheet},
     shader,
 };
 
@@ -191,7 +191,7 @@ impl Tile {
             if frame.uniforms.lines.ink != 0 {
                 dabs = self.find_dabs(s, g);
             }
-            if frame.uniforms.lines.hard != LINES_NONE {
+            if frame.replaces_samples() {
                 self.draw_hard_lines(s, g);
             }
         }

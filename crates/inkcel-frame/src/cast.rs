@@ -23,6 +23,19 @@ pub struct Actor {
     pub player: Arc<Player>,
 }
 
+impl Actor {
+    /// The look in force for `material` of its model, in a scene whose look is `scene_look`.
+    pub(crate) fn look_for(&self, scene_look: Option<&Look>, material: &Material) -> Look {
+        presets::resolve(&Vec::from_iter(scene_look.into_iter().chain(&self.placement.look)), Some(material))
+    }
+
+    /// Whether its materials may look different from those of another copy of its model.
+    fn dresses_alone(&self) -> bool {
+        self.placement.look.is_some()
+            || self.model.expressions.iter().any(|expression| !expression.materials.is_empty())
+    }
+}
+
 /// One primitive as one node shows it.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Part {
@@ -47,7 +60,9 @@ pub(crate) struct Costume {
     pub vertex_colors: bool,
 }
 
+#[derive(Default)]
 pub(crate) struct Cast {
+    pub look: Option<Look>,
     pub actors: Vec<Actor>,
     pub models: Vec<Arc<Model>>,
     pub parts: Vec<Part>,
@@ -103,9 +118,9 @@ impl Cast {
     pub fn new(scene: &Scene, actors: Vec<Actor>) -> Result<Self, Fault> {
         check_patterns(scene.look.as_ref(), &actors)?;
         let ground = scene.ground.as_ref().is_some_and(|ground| ground.show());
-        let mut cast = Self { actors: Vec::new(), models: Vec::new(), parts: Vec::new(), costumes: Vec::new(), ground };
+        let mut cast = Self { look: scene.look.clone(), ground, ..Self::default() };
         let mut model_numbers = HashMap::new();
-        // Copies of a model with no look of their own share its costumes.
+        // Copies of a model share its costumes where they can.
         let mut costume_numbers = HashMap::new();
         let mut objects = 0..;
         for (index, actor) in actors.iter().enumerate() {
@@ -116,14 +131,14 @@ impl Cast {
                 cast.models.push(actor.model.clone());
                 cast.models.len() - 1
             });
-            let layers: Vec<&Look> = scene.look.iter().chain(&actor.placement.look).collect();
+
             let shown = actor.model.nodes.iter().enumerate().filter(|(node, _)| !hidden[*node]);
             for ((node, mesh), object) in shown.filter_map(|(node, it)| Some((node, it.mesh?))).zip(&mut objects) {
                 let primitives = actor.model.meshes[mesh].primitives.iter().enumerate();
                 for (primitive, it) in primitives.filter(|(_, it)| !it.triangles.is_empty()) {
-                    let wearer = (model, actor.placement.look.is_some().then_some(index), it.material);
+                    let wearer = (model, actor.dresses_alone().then_some(index), it.material);
                     let costume = *costume_numbers.entry(wearer).or_insert_with(|| {
-                        let look = presets::resolve(&layers, Some(&actor.model.materials[it.material]));
+                        let look = actor.look_for(scene.look.as_ref(), &actor.model.materials[it.material]);
                         cast.costumes.push(Costume { actor: index, material: it.material, look, vertex_colors: false });
                         cast.costumes.len() - 1
                     });

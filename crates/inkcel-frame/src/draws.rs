@@ -9,10 +9,11 @@ use inkcel_scene::{
 use inkcel_shading::layout::*;
 
 use crate::{
-    Clusters, Geometry, Resolution,
+    Clusters, Geometry,
     cast::Cast,
     geometry::Packed,
     ink,
+    lens::Lens,
     posed::{Posed, vertex_ranges},
     style,
 };
@@ -76,6 +77,7 @@ impl Plan {
                 flags: alpha_flags(alpha) | casts,
                 style: part.costume as u32,
                 object: part.object,
+                part: index as u32,
                 ..Draw::default()
             };
             add(Some(index), packed, vertices.start, style::cull(look, material), surface)?;
@@ -102,11 +104,12 @@ impl Plan {
     }
 
     /// The draws of one frame. `ground` is the ground's matrix.
-    pub fn draws(&self, cast: &Cast, posed: &Posed, ground: DAffine3, camera: &Viewpoint) -> Vec<Draw> {
+    pub fn draws(&self, cast: &Cast, posed: &Posed, ground: DAffine3, lens: &Lens) -> Vec<Draw> {
+        let view = lens.shot.view();
         let place = |planned: &Planned| {
             let mut draw = planned.draw;
             let world = planned.part.map_or(ground, |part| posed.matrices[part]);
-            let matrix = camera.view * world;
+            let matrix = view * world;
             let determinant = matrix.matrix3.determinant();
             let scale =
                 matrix.matrix3.to_cols_array().iter().map(|cell| cell * cell).sum::<f64>().sqrt() / 3.0_f64.sqrt();
@@ -117,12 +120,10 @@ impl Plan {
             if let Some(index) = planned.part {
                 let (part, look) = (&cast.parts[index], &cast.costumes[cast.parts[index].costume].look);
                 let center = look.normals.as_ref().and_then(|normals| normals.center).map(DVec3::from);
-                draw.center =
-                    camera.view.transform_point3(center.unwrap_or(posed.part_bounds[index].center())).as_vec3();
+                draw.center = view.transform_point3(center.unwrap_or(posed.part_bounds[index].center())).as_vec3();
                 let root = cast.actors[part.actor].placement.matrix().matrix3;
-                draw.model_from_view =
-                    ((camera.view.matrix3 * root).transpose() / root.x_axis.length()).as_mat3().into();
-                draw.hull_width = camera.hull_width(look, scale);
+                draw.model_from_view = ((view.matrix3 * root).transpose() / root.x_axis.length()).as_mat3().into();
+                draw.hull_width = lens.hull_width(look, scale);
             }
             draw
         };
@@ -144,27 +145,18 @@ fn winding_flags(cull: Cull, mirrored: bool) -> u32 {
     culled | if mirrored { DRAW_MIRRORED } else { 0 }
 }
 
-/// What draws need to know of the camera.
-pub(crate) struct Viewpoint {
-    pub view: DAffine3,
-    pub resolution: Resolution,
-    /// The size of a drawn pixel at the target, and the clip depth there.
-    pub pixel: f64,
-    pub clip_depth: f64,
-}
-
-impl Viewpoint {
+impl Lens {
     /// `Draw::hull_width`. For a classic hull, a width with a unit becomes the number that gives it at the target.
     fn hull_width(&self, look: &Look, scale: f64) -> Vec2 {
         let Some(outline) = ink::outline(look) else { return Vec2::ZERO };
         let measured = self.resolution.measure(outline.width());
-        let world = f64::from(measured.x) * self.pixel + f64::from(measured.y);
+        let world = f64::from(measured.x) * self.pixel(self.shot.distance) + f64::from(measured.y);
         let own = match (outline.kind(), outline.width()) {
             (OutlineKind::Even | OutlineKind::None, _) => return measured,
             (_, Length::Bare(own)) => own,
             (OutlineKind::Object, _) => world / scale,
             (OutlineKind::View, _) => world * outline.normal_z().hypot(1.0),
-            (OutlineKind::Clip, _) => world / self.clip_depth,
+            (OutlineKind::Clip, _) => world / self.clip_depth(self.shot.distance),
         };
         Vec2::X * own as f32
     }

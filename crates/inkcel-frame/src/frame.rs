@@ -67,7 +67,12 @@ impl Frame {
 
     /// Whether anything compares neighbouring samples.
     pub fn has_lines(&self) -> bool {
-        self.uniforms.lines.ink != 0 || self.uniforms.lines.hard != LINES_NONE
+        self.uniforms.lines.ink != 0 || self.replaces_samples()
+    }
+
+    /// Whether samples go through the shading's `with_hard_lines` before they are resolved.
+    pub fn replaces_samples(&self) -> bool {
+        self.uniforms.lines.hard != LINES_NONE || self.uniforms.shows == layout::SHOWS_LINES
     }
 
     /// How far beyond a window the picture must be drawn for that window to come out as part of the whole.

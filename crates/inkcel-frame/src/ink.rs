@@ -7,7 +7,7 @@ use inkcel_scene::{
 };
 use inkcel_shading::layout::{self, Ink, LINES_NONE, LINES_NORMAL, LINES_PIXEL, LINES_SOBEL, Stroke, Style};
 
-use crate::Resolution;
+use crate::{Resolution, lens::Lens};
 
 /// The widest stroke, in pixels of the output.
 const WIDEST: f32 = 512.0;
@@ -71,15 +71,14 @@ pub fn widest(ink: &Ink) -> Vec2 {
     strokes.iter().fold(Vec2::ZERO, |widest, stroke| widest.max(stroke.width))
 }
 
-/// The settings of the whole picture, from each style and its look. `pixel` is the size of a pixel at the target, and
-/// `closest` its size at the nearest surface.
+/// The settings of the whole picture, from each style and its look.
 pub fn settings<'a>(
     styles: impl Iterator<Item = (&'a Style, &'a Look)> + Clone,
-    resolution: &Resolution,
-    pixel: f32,
-    closest: f32,
+    lens: &Lens,
     key_light: Vec3,
 ) -> layout::Lines {
+    let (resolution, [pixel, closest]) =
+        (lens.resolution, [lens.shot.distance, lens.depths[0]].map(|depth| lens.pixel(depth) as f32));
     let in_pixels = |length: Length| resolution.measure(length).dot(Vec2::new(1.0, 1.0 / pixel));
     let all = styles.clone().filter_map(|(_, look)| look.lines.as_ref());
     let lines = all.clone().find(|lines| !matches!(lines.kind(), LinesKind::None | LinesKind::Ink));

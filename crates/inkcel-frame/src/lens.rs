@@ -63,6 +63,8 @@ impl Lens {
             target_depth: self.shot.distance as f32,
             near: near as f32,
             depth_scale: depth_scale as f32,
+            depths: DVec2::from(self.depths).as_vec2(),
+            ..layout::Camera::default()
         }
     }
 

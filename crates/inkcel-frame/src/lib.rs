@@ -3,6 +3,7 @@
 //! A [`Stage`] holds all that stays the same through a job: clustered meshes, texels, styles and the fitted camera.
 //! It gives a [`Frame`] for any [`Moment`]. A back end sees nothing but frames.
 
+mod aim;
 mod ambient;
 mod cast;
 mod cube;
@@ -13,12 +14,14 @@ mod ink;
 mod lens;
 mod lights;
 mod mipmaps;
+mod pass;
 mod posed;
 mod resolution;
 mod shadow_maps;
 mod stage;
 mod style;
 mod texels;
+mod wardrobe;
 mod weld;
 
 use std::{
@@ -30,12 +33,13 @@ pub use cast::Actor;
 pub use frame::{Clusters, Frame, Rect};
 pub use geometry::{Geometry, Vertices};
 use inkcel_scene::model::{Bitmap, Image};
+pub use pass::{Aspect, part_of_color};
 pub use resolution::Resolution;
-pub use stage::{Cache, Moment, Stage};
+pub use stage::{Cache, Hit, Moment, Stage};
 pub use texels::Texels;
 
 /// Opens the files that a scene names. An error is a message that names the file.
-pub trait Files: Sync {
+pub trait Files: Send + Sync {
     /// A picture. The same path gives the same [`Image`] for as long as the file is unchanged.
     fn image(&self, path: &Path) -> Result<Image, String>;
 

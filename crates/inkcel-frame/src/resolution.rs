@@ -36,6 +36,11 @@ impl Resolution {
         (self.output * self.shrink).map(|side| side.div_ceil(self.enlarge))
     }
 
+    /// The drawn picture's width over its height.
+    pub fn aspect(&self) -> f64 {
+        f64::from(self.drawn().x) / f64::from(self.drawn().y)
+    }
+
     /// `length` as drawn pixels and world units, one of which is zero.
     pub(crate) fn measure(&self, length: Length) -> Vec2 {
         match length {

@@ -4,12 +4,12 @@ use glam::{DMat3, DMat4, DVec2, DVec3, DVec4, IVec2, Vec2};
 use inkcel_shading::layout::{LIGHT_DIRECTIONAL, Light, MAX_VIEWS, View};
 
 /// Shadow texels along a pixel of the picture. With fewer, an edge shows the map's steps.
-const DENSITY: f64 = 1.5;
+const DENSITY: f64 = 1.75;
 /// The texels of all maps together: 96 MiB.
 const BUDGET: f64 = (24 << 20) as f64;
 const LONGEST_SIDE: f64 = 8192.0;
 /// Texels around a map that its filter may read.
-const BORDER: f64 = 4.0;
+const BORDER: f64 = 8.0;
 
 /// What shadows are fitted to, in view space.
 pub struct Casters<'a> {
@@ -116,7 +116,7 @@ impl Window {
         let (x, y) = ((DVec4::X - middle.x * w) / texel, (DVec4::Y - middle.y * w) / texel);
         View {
             clip_from_view: (DMat4::from_cols(x, y, nearness, w).transpose() * to_light).as_mat4(),
-            size: size.as_ivec2().max(IVec2::splat(4)),
+            size: size.as_ivec2().max(IVec2::splat(2 * BORDER as i32)),
             pixel: pixel * texel as f32,
             near,
             far,

@@ -9,6 +9,7 @@ use wgpu::{BindingResource, Buffer, BufferUsages as Usage};
 use crate::{
     Gpu, GpuError, Result, passes,
     plan::{COUNTERS, Plan, Room},
+    present::Presenter,
     uploads::{BentVertices, Uploads},
 };
 
@@ -20,7 +21,8 @@ const COUNTER_BYTES: u64 = 4 * COUNTERS as u64;
 
 /// Draws frames on a [`Gpu`], one at a time.
 pub struct Canvas {
-    gpu: Arc<Gpu>,
+    pub(crate) gpu: Arc<Gpu>,
+    pub(crate) presenter: Presenter,
     room: Room,
     bent: Option<BentVertices>,
     /// The frame's small arrays, which change every time and travel as one.
@@ -42,7 +44,7 @@ struct Bound {
 }
 
 /// The buffer in `slot`, replaced if it has fewer than `bytes`.
-fn reserve(gpu: &Gpu, slot: &mut Option<Buffer>, what: &str, bytes: u64, usage: Usage) -> Result<Buffer> {
+pub(crate) fn reserve(gpu: &Gpu, slot: &mut Option<Buffer>, what: &str, bytes: u64, usage: Usage) -> Result<Buffer> {
     let buffer = match slot.take().filter(|buffer| buffer.size() >= bytes) {
         Some(buffer) => buffer,
         // Shadow maps change size from frame to frame, so there is a little to spare.
@@ -85,6 +87,7 @@ impl Canvas {
     pub fn new(gpu: Arc<Gpu>) -> Self {
         Self {
             gpu,
+            presenter: Presenter::default(),
             room: Room::default(),
             bent: None,
             settings: None,

@@ -8,10 +8,12 @@ mod device;
 mod passes;
 mod pipelines;
 mod plan;
+mod present;
 mod uploads;
 
 pub use canvas::Canvas;
 pub use device::{Adapters, Gpu};
+pub use present::Target;
 pub use wgpu;
 
 /// Why the GPU could not draw.

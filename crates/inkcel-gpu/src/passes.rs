@@ -1,7 +1,7 @@
 //! The dispatches that draw a frame, in order.
 
 use inkcel_frame::{Frame, Rect};
-use inkcel_shading::layout::{DRAW_CUTOUT, LINES_NONE};
+use inkcel_shading::layout::DRAW_CUTOUT;
 
 use crate::{
     pipelines::{Kernel, Raster, Variant},
@@ -25,7 +25,7 @@ pub fn variant(frame: &Frame) -> Variant {
         cutouts: frame.draws.iter().any(|draw| draw.flags & DRAW_CUTOUT != 0),
         layers: has_layers(frame),
         lines: frame.has_lines(),
-        hard_lines: frame.uniforms.lines.hard != LINES_NONE,
+        hard_lines: frame.replaces_samples(),
     }
 }
 

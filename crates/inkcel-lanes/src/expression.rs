@@ -8,7 +8,7 @@ use naga::{
 };
 
 use crate::{
-    Refusal, Translated,
+    Job, Refusal, Translated,
     code::Scalar,
     function::Body,
     layout::{self, parts},
@@ -246,7 +246,11 @@ impl Body<'_, '_> {
                 let record = self.code.fresh();
                 let whole = leaves.len() == words as usize && matches!(words, 1 | 2 | 4 | 8);
                 if whole {
-                    let how = if self.translator.read_in_runs.contains(&name) { "read_run" } else { "read_records" };
+                    let Job { read_in_runs, sliding, .. } = self.translator.job;
+                    let how = [(read_in_runs, "read_run"), (sliding, "read_sliding")]
+                        .into_iter()
+                        .find(|(arrays, _)| arrays.contains(&name));
+                    let how = how.map_or("read_records", |(_, how)| how);
                     self.code.line(format_args!("let {record} = {how}::<S, _, {words}>(s, g.{name}, {});", index.code));
                 }
                 let read = |leaf: &layout::Part| {

@@ -118,7 +118,7 @@ fn declare_struct(module: &Module, ty: Handle<Type>) -> Translated<String> {
 }
 
 /// The module's scalar constants, the structs that its variables hold, and `Globals`.
-pub fn declarations(module: &Module) -> Translated<String> {
+pub fn declarations(module: &Module, sliding: &[&str]) -> Translated<String> {
     let mut text = String::new();
     for (_, constant) in module.constants.iter() {
         if let (Some(name), &Expression::Literal(literal)) = (&constant.name, &module.global_expressions[constant.init])
@@ -136,7 +136,8 @@ pub fn declarations(module: &Module) -> Translated<String> {
             return Err(Refusal(module.global_variables.get_span(handle), problem.into()));
         }
         let name = global.name.as_deref().unwrap_or_default();
-        let _ = writeln!(text, "    pub {name}: &'a {},", rust_type(module, global.ty, &mut structs)?);
+        let ty = if sliding.contains(&name) { "[u32]".to_owned() } else { rust_type(module, global.ty, &mut structs)? };
+        let _ = writeln!(text, "    pub {name}: &'a {ty},");
     }
     text += "}\n";
     structs.into_iter().try_fold(text, |text, ty| Ok(text + &declare_struct(module, ty)?))

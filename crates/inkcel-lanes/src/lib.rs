@@ -36,6 +36,8 @@ pub struct Job<'a> {
     pub exports: &'a [Export<'a>],
     /// Storage arrays that lanes mostly read side by side, so that it pays to check for that.
     pub read_in_runs: &'a [&'a str],
+    /// Storage arrays whose elements overlap: element i is the words from i on, and Rust supplies plain words.
+    pub sliding: &'a [&'a str],
 }
 
 /// The translation.
@@ -84,7 +86,7 @@ struct Instance {
 struct Translator<'a> {
     module: &'a Module,
     info: &'a valid::ModuleInfo,
-    read_in_runs: &'a [&'a str],
+    job: Job<'a>,
     instances: HashMap<(Handle<naga::Function>, Vec<bool>), Instance>,
     functions: String,
 }
@@ -113,13 +115,8 @@ fn translate_text(text: &str, job: Job) -> Translated<Output> {
     let info = validator.validate(&module).map_err(|error| {
         Refusal(error.spans().last().map(|(span, _)| *span).unwrap_or_default(), error.emit_to_string(text))
     })?;
-    let mut translator = Translator {
-        module: &module,
-        info: &info,
-        read_in_runs: job.read_in_runs,
-        instances: HashMap::new(),
-        functions: String::new(),
-    };
+    let mut translator =
+        Translator { module: &module, info: &info, job, instances: HashMap::new(), functions: String::new() };
     job.exports.iter().try_for_each(|export| translator.export(export))?;
-    Ok(Output { layout: layout::declarations(&module)?, functions: translator.functions })
+    Ok(Output { layout: layout::declarations(&module, job.sliding)?, functions: translator.functions })
 }

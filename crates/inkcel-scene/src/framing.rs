@@ -1,8 +1,8 @@
 //! Fitting the camera to what it must show.
 
-use glam::{DAffine3, DMat3, DQuat, DVec2, DVec3};
+use glam::{DAffine3, DQuat, DVec2, DVec3};
 
-use crate::{Camera, Fit};
+use crate::{Camera, Fit, Side, pose::BodyPart};
 
 /// A box along the axes. It starts empty.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -72,12 +72,32 @@ pub struct Shot {
 }
 
 /// What a camera is fitted to.
-#[derive(Clone, Copy)]
-pub struct Subject<'a> {
-    /// Points that must be in the picture. There is at least one.
-    pub points: &'a [DVec3],
+#[derive(Clone, Debug, Default)]
+pub struct Subject {
+    /// Points that must be in the picture.
+    pub points: Vec<DVec3>,
     /// Holds all that is drawn, which may be more.
     pub bounds: Bounds,
+}
+
+impl Subject {
+    /// The subject that is just `points`.
+    pub fn of(points: Vec<DVec3>) -> Self {
+        Self { bounds: points.iter().copied().collect(), points }
+    }
+
+    /// All of `subjects` at once. Where they hold nothing it is a cube about the origin.
+    pub fn union(subjects: impl IntoIterator<Item = Self>) -> Self {
+        let (mut points, mut bounds) = (Vec::new(), Bounds::default());
+        for subject in subjects {
+            points.extend(subject.points);
+            bounds = bounds.union(subject.bounds);
+        }
+        if points.is_empty() {
+            return Self::of(vec![DVec3::NEG_ONE, DVec3::ONE]);
+        }
+        Self { points: extremes(points.iter().copied().collect(), points.into_iter()), bounds }
+    }
 }
 
 /// A few of `points` that reach about as far in every direction as they all do: the farthest along each of some
@@ -105,15 +125,8 @@ pub fn extremes(bounds: Bounds, points: impl Iterator<Item = DVec3>) -> Vec<DVec
 fn flattering_angles(bounds: Bounds) -> (f64, f64) {
     let size = (bounds.max - bounds.min).max(DVec3::splat(1e-300));
     let long = ((size.z / size.x - 1.2) / 1.5).clamp(0.0, 1.0);
-    let flat = ((size.x.min(size.z) / size.y - 0.5) / 1.2).clamp(0.0, 1.0);
+    let flat = ((size.x.min(size.z) / size.y - 0.8) / 1.2).clamp(0.0, 1.0);
     (25.0 + 30.0 * long, 12.0 + 23.0 * flat)
-}
-
-/// Points to keep in the picture, from one side or from all round.
-#[derive(Clone, Copy)]
-struct Framed<'a> {
-    points: &'a [DVec3],
-    orbit: bool,
 }
 
 fn orientation(yaw: f64, pitch: f64) -> DQuat {
@@ -123,95 +136,155 @@ fn orientation(yaw: f64, pitch: f64) -> DQuat {
 impl Camera {
     /// Whether [`Shot::fit`] needs more of the subject than its bounds.
     pub fn is_fitted(&self) -> bool {
-        self.position.is_none()
+        self.position.is_none() && self.name.is_none()
     }
+
+    /// Yaw and pitch in degrees, where `defaults` are those of a camera that names no view.
+    fn angles(&self, defaults: (f64, f64)) -> (f64, f64) {
+        let (yaw, pitch) = self.view.map_or(defaults, |view| match view {
+            Side::Front => (0.0, 0.0),
+            Side::Side => (-90.0, 0.0),
+            Side::Back => (180.0, 0.0),
+            Side::TopDown => (0.0, 50.0),
+            Side::Top => (0.0, 90.0),
+            Side::Isometric => (45.0, 30.0),
+        });
+        (self.yaw.unwrap_or(yaw), self.pitch.unwrap_or(pitch))
+    }
+
+    /// The camera that keeps `subject` in the picture as it orbits the vertical through `axis`, with nothing left to
+    /// fit. A point on that axis stays on one pixel from every side.
+    pub fn fixed_about(&self, axis: DVec3, aspect: f64, subject: &Subject) -> Self {
+        if !self.is_fitted() {
+            return self.clone();
+        }
+        let ((yaw, pitch), mut shot) =
+            (self.angles(flattering_angles(subject.bounds)), Shot::fit(self, aspect, subject));
+        let slopes = self.slopes(aspect, self.margin());
+        let on_axis = |height: f64| Shot { target: axis.with_y(height), ..shot };
+        let (middle, radius) = (subject.bounds.center().y, subject.bounds.radius());
+        // Where the width sets the distance, this still centres the height.
+        let tall =
+            |height: f64| on_axis(height).distances(&subject.points, slopes, true).y + 1e-6 * (height - middle).abs();
+        shot.target =
+            self.target.map_or_else(|| axis.with_y(least(middle - radius, middle + radius, tall)), DVec3::from);
+        let distance = shot.distances(&subject.points, slopes, true).max_element().max(radius * 1e-3);
+        Self {
+            position: Some((shot.target + DVec3::Z * distance).into()),
+            target: Some(shot.target.into()),
+            yaw: Some(yaw),
+            pitch: Some(pitch),
+            orthographic: Some(shot.orthographic),
+            view: None,
+            ..self.clone()
+        }
+    }
+
+    /// Half the width and height, over the distance, of the picture within `margin`.
+    fn slopes(&self, aspect: f64, margin: f64) -> DVec2 {
+        DVec2::new(aspect, 1.0) * (self.fov().to_radians() / 2.0).tan() * (1.0 - 2.0 * margin)
+    }
+}
+
+/// Where a convex `cost` is least between `low` and `high`.
+fn least(mut low: f64, mut high: f64, cost: impl Fn(f64) -> f64) -> f64 {
+    for _ in 0..14 {
+        let (middle, step) = ((low + high) / 2.0, (high - low) * 0.01);
+        if cost(middle - step) < cost(middle + step) { high = middle + step } else { low = middle - step }
+    }
+    (low + high) / 2.0
 }
 
 impl Shot {
     /// Fills in what `camera` leaves open, for a picture `aspect` times as wide as it is high.
-    pub fn fit(camera: &Camera, aspect: f64, subject: Subject) -> Self {
-        let slope = (camera.fov().to_radians() / 2.0).tan();
+    pub fn fit(camera: &Camera, aspect: f64, subject: &Subject) -> Self {
         let radius = subject.bounds.radius().max(1e-30);
+        let framed: Bounds = subject.points.iter().copied().collect();
         let mut shot = Self {
-            target: camera
-                .target
-                .map_or_else(|| Bounds::from_iter(subject.points.iter().copied()).center(), DVec3::from),
+            target: camera.target.map_or(framed.center(), DVec3::from),
             rotation: DQuat::IDENTITY,
             distance: radius,
-            slope,
-            orthographic: camera.orthographic(),
+            slope: camera.slopes(aspect, 0.0).y / camera.zoom(),
+            orthographic: camera.orthographic.unwrap_or(camera.view.is_some()),
             near: 0.0,
             far: 0.0,
         };
-        let turn = |degrees: Option<f64>, default: f64| degrees.unwrap_or(default).to_radians();
         if let Some(position) = camera.position.map(DVec3::from) {
             if position == shot.target {
                 shot.target -= DVec3::Z * radius;
             }
-            let back = position - shot.target;
-            let (yaw, pitch) = (back.x.atan2(back.z), back.y.atan2(back.x.hypot(back.z)));
-            shot.rotation = orientation(yaw + turn(camera.yaw, 0.0), pitch + turn(camera.pitch, 0.0));
+            let (back, (yaw, pitch)) = (position - shot.target, camera.angles((0.0, 0.0)));
+            shot.rotation = orientation(
+                back.x.atan2(back.z) + yaw.to_radians(),
+                back.y.atan2(back.x.hypot(back.z)) + pitch.to_radians(),
+            );
             shot.distance = back.length();
         } else {
-            let (yaw, pitch) = flattering_angles(subject.bounds);
-            shot.rotation = orientation(turn(camera.yaw, yaw), turn(camera.pitch, pitch));
-            let subject = Framed { points: subject.points, orbit: camera.fit() == Fit::Orbit };
-            let slopes = DVec2::new(aspect, 1.0) * slope * (1.0 - 2.0 * camera.margin());
-            if camera.target.is_none() {
-                shot.center_on(subject, slopes);
-            }
-            shot.distance = shot.distance_to_show(subject, slopes).max(radius * 1e-3);
+            let is_portrait = camera.frame.is_some_and(|part| part != BodyPart::Full);
+            let (yaw, pitch) = camera.angles(if is_portrait { (18.0, 3.0) } else { flattering_angles(subject.bounds) });
+            shot.rotation = orientation(yaw.to_radians(), pitch.to_radians());
+            shot.frame(camera, aspect, &subject.points, framed.radius(), camera.fit() == Fit::Orbit && !is_portrait);
+            shot.distance = shot.distance.max(radius * 1e-3);
         }
-        shot.slope /= camera.zoom();
         // Hulls and ground shadows reach beyond the bounds. Depth is a float, so a generous range costs no precision.
         let reach = shot.target.distance(subject.bounds.center()) + 8.0 * radius;
         let far = camera.far.unwrap_or((shot.distance + reach).max(2.0 * camera.near.unwrap_or(0.0)));
-        let fitted_near = if shot.orthographic && camera.is_fitted() {
+        let near = if shot.orthographic && camera.is_fitted() {
             shot.distance - reach
         } else {
             shot.distance.min(radius) * 0.01
         };
-        Self { near: camera.near.unwrap_or(fitted_near.min(far / 2.0)), far, ..shot }
+        Self { near: camera.near.unwrap_or(near.min(far / 2.0)), far, ..shot }
     }
 
-    /// Every way that the camera will face.
-    fn rotations(&self, subject: Framed) -> Vec<DMat3> {
-        let count = if subject.orbit { 48 } else { 1 };
-        (0..count).map(|step| DMat3::from_quat(self.turned(f64::from(step) / f64::from(count)).rotation)).collect()
+    /// Centres `points` as seen from this side, and steps back until they fit: within the margin from here, and with
+    /// `orbit` just inside the picture from every other side.
+    fn frame(&mut self, camera: &Camera, aspect: f64, points: &[DVec3], radius: f64, orbit: bool) {
+        let (slopes, outer) = (camera.slopes(aspect, camera.margin()), camera.slopes(aspect, camera.margin() / 4.0));
+        if camera.target.is_none() {
+            self.center_on(points, slopes);
+        }
+        if camera.target.is_none() && orbit {
+            // Sliding the target along the view moves the orbit's axis, and leaves this picture as it is.
+            let slid = |by: f64| Self { target: self.target + self.rotation * DVec3::Z * by, ..*self };
+            let from_here = |by: f64| if self.orthographic { 1e-3 * by.abs() } else { 0.5 * by };
+            *self = slid(least(-radius, radius, |by| {
+                slid(by).distances(points, outer, true).max_element() + from_here(by)
+            }));
+        }
+        self.distance = self.distances(points, slopes, false).max(self.distances(points, outer, orbit)).max_element();
     }
 
-    /// For each side of the picture (right, top, left, bottom), how far out the frustum's plane must lie at the target.
-    fn planes(&self, subject: Framed, slopes: DVec2) -> (DVec2, DVec2) {
+    /// How far out the frustum's planes must lie at the target: right and top, then left and bottom.
+    fn planes(&self, points: &[DVec3], slopes: DVec2, orbit: bool) -> [DVec2; 2] {
         let lean = if self.orthographic { DVec2::ZERO } else { slopes };
-        let mut planes = (DVec2::NEG_INFINITY, DVec2::NEG_INFINITY);
-        for to_view in self.rotations(subject).iter().map(DMat3::transpose) {
-            for point in subject.points {
-                let seen = to_view * (*point - self.target);
-                planes = (planes.0.max(lean * seen.z + seen.truncate()), planes.1.max(lean * seen.z - seen.truncate()));
-            }
-        }
-        planes
+        let plane = |normal: DVec3| {
+            let normal = self.rotation * normal;
+            let level = normal.with_y(0.0).length();
+            // In an orbit each point sweeps a circle, whose farthest place is along the level part of the normal.
+            let reach =
+                |at: DVec3| if orbit { at.with_y(0.0).length() * level + at.y * normal.y } else { at.dot(normal) };
+            points.iter().map(|point| reach(*point - self.target)).fold(f64::MIN, f64::max)
+        };
+        [1.0, -1.0].map(|side| DVec2::new(plane(DVec3::new(side, 0.0, lean.x)), plane(DVec3::new(0.0, side, lean.y))))
     }
 
-    /// Slides the target until the subject has equal space on opposite sides. An orbit's target stays on its axis.
-    fn center_on(&mut self, subject: Framed, slopes: DVec2) {
+    /// Slides the target until `points` have equal space on opposite sides.
+    fn center_on(&mut self, points: &[DVec3], slopes: DVec2) {
         for _ in 0..3 {
-            // The axis with room to spare is centred with a frustum narrowed to touch the subject.
-            let (high, low) = self.planes(subject, slopes);
+            // The axis with room to spare is centred with a frustum narrowed to touch the points.
+            let [high, low] = self.planes(points, slopes, false);
             let needs = (high + low) / slopes;
-            let (high, low) = self.planes(subject, slopes * (needs / needs.max_element().max(1e-300)).max(DVec2::ZERO));
-            let shift = (high - low) / 2.0;
-            self.target += if subject.orbit {
-                DVec3::Y * shift.y * (self.rotation * DVec3::Y).y
-            } else {
-                self.rotation * shift.extend(0.0)
-            };
+            let [high, low] =
+                self.planes(points, slopes * (needs / needs.max_element().max(1e-300)).max(DVec2::ZERO), false);
+            self.target += self.rotation * ((high - low) / 2.0).extend(0.0);
         }
     }
 
-    fn distance_to_show(&self, subject: Framed, slopes: DVec2) -> f64 {
-        let (high, low) = self.planes(subject, slopes);
-        (high.max(low) / slopes).max_element()
+    /// How far back the camera must stand for the width of `points` to fit, and for their height.
+    fn distances(&self, points: &[DVec3], slopes: DVec2, orbit: bool) -> DVec2 {
+        let [high, low] = self.planes(points, slopes, orbit);
+        high.max(low) / slopes
     }
 
     /// The shot after `turn` of a circle about the vertical through its target.

@@ -179,11 +179,35 @@ table! {
         /// Magnifies the picture.
         zoom: f64 = 1.0, in 0.001 => 1000.0;
         /// Whether it draws without perspective. It sees as much at the target as `fov` would.
-        orthographic: bool = false;
+        orthographic: bool;
+        /// A named side to look from. It sets the defaults of `yaw`, `pitch` and `orthographic`.
+        view: Side;
+        /// How much of a figure a fitted camera shows.
+        frame: crate::pose::BodyPart;
+        /// A model's own camera, by name or by number from 0. Only `zoom` changes it.
+        name: String;
         /// What a fitted camera keeps in the picture.
         fit: Fit = Fit::Orbit;
         /// The space left around fitted models, as a share of the picture on each side.
         margin: f64 = 0.06, in 0.0 => 0.45;
+    }
+}
+
+choice! {
+    /// A side to look from, without perspective.
+    Side {
+        /// From +Z.
+        Front,
+        /// From -X, so that a model faces right.
+        Side,
+        /// From -Z.
+        Back,
+        /// From the front and 50 degrees up, as in a top-down game.
+        TopDown,
+        /// From straight above.
+        Top,
+        /// From 45 degrees round and 30 up, which makes a floor tile twice as wide as it is high.
+        Isometric,
     }
 }
 

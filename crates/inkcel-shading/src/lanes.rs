@@ -62,6 +62,18 @@ pub fn read_records<S: Simd, T: Pod, const WORDS: usize>(s: S, array: &[T], inde
     transpose(s, bytemuck::cast_slice(&records))
 }
 
+/// The `WORDS` words from the one that each lane names.
+#[inline(always)]
+pub fn read_sliding<S: Simd, T: Pod, const WORDS: usize>(s: S, array: &[T], index: U<S>) -> [U<S>; WORDS] {
+    let (words, mut records) = (bytemuck::cast_slice::<T, u32>(array), [[0; WORDS]; MAX_LANES]);
+    if let Some(last) = words.len().checked_sub(WORDS) {
+        for (record, &at) in records.iter_mut().zip(index.as_slice()) {
+            record.copy_from_slice(&words[last.min(at as usize)..][..WORDS]);
+        }
+    }
+    transpose(s, records.as_flattened())
+}
+
 /// [`read_records`], with a shortcut for lanes that name elements side by side.
 #[inline(always)]
 pub fn read_run<S: Simd, T: Pod, const WORDS: usize>(s: S, array: &[T], index: U<S>) -> [U<S>; WORDS] {

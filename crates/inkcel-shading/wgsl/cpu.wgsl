@@ -1,7 +1,8 @@
 // Where the CPU back end keeps what the shading reads. `inkcel-gpu` has its own version of these functions.
 
 @group(1) @binding(0) var<storage> texels: array<u32>;
-@group(1) @binding(1) var<storage> shadows: array<u32>;
+// Element i is the four texels from i on.
+@group(1) @binding(1) var<storage> shadows: array<vec4u>;
 @group(1) @binding(2) var<storage> colors: array<u32>;
 @group(1) @binding(3) var<storage> nearnesses: array<f32>;
 @group(1) @binding(4) var<storage> normals: array<u32>;
@@ -13,7 +14,7 @@ fn texel(address: u32) -> u32 {
 }
 
 fn shadow_texels(first: u32) -> vec4u {
-    return vec4u(shadows[first], shadows[first + 1], shadows[first + 2], shadows[first + 3]);
+    return shadows[first];
 }
 
 fn sample_color(index: u32) -> u32 {

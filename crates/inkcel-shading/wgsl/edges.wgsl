@@ -190,7 +190,8 @@ fn pixel_line(pixel: vec2i, sample: u32) -> vec4f {
     return color;
 }
 
-// A sample's colour under the kinds of line that replace whole samples.
+// A sample's colour under the kinds of line that replace whole samples. A picture of lines keeps only those
+// and the hulls.
 fn with_hard_lines(pixel: vec2i, sample: u32) -> u32 {
     let here = sample_index(pixel, sample);
     var ink = unpack4x8unorm(frame.lines.color);
@@ -199,8 +200,9 @@ fn with_hard_lines(pixel: vec2i, sample: u32) -> u32 {
     } else if frame.lines.hard == LINES_NORMAL {
         let across = normals_differ(here, sample_index(pixel + vec2i(1, 0), sample), frame.lines.threshold);
         ink.a *= f32(across | normals_differ(here, sample_index(pixel + vec2i(0, 1), sample), frame.lines.threshold));
-    } else {
+    } else if frame.lines.hard == LINES_PIXEL {
         ink = pixel_line(pixel, sample);
     }
-    return over(pack4x8unorm(vec4f(ink.rgb * ink.a, ink.a)), sample_color(here));
+    let shown = (frame.shows != SHOWS_LINES) | (sample_tag(here) == TAG_HULL);
+    return over(pack4x8unorm(vec4f(ink.rgb * ink.a, ink.a)), select(0u, sample_color(here), shown));
 }

@@ -126,6 +126,19 @@ struct Fragment {
     tag: u32,
 }
 
+// An odd factor gives neighbouring parts unlike colours, and can be undone.
+const ID_SCRAMBLE: u32 = 0x9e3779;
+
+// The colour of a surface in a picture of normals, depths or ids.
+fn data_color(draw: u32, s: Surface) -> u32 {
+    if frame.shows == SHOWS_NORMAL {
+        return pack4x8unorm(vec4f(0.5 * s.normals[0] + 0.5, 1.0));
+    }
+    let depths = frame.camera.depths;
+    let share = saturate((-s.positions[0].z - depths.x) / (depths.y - depths.x));
+    return 0xff000000 | select((draws[draw].part + 1) * ID_SCRAMBLE, u32(i32(share * 0xffffff)), frame.shows == SHOWS_DEPTH);
+}
+
 fn shade_fragment(draw: u32, id: u32, pixel: vec2i, covered: u32) -> Fragment {
     let style = draws[draw].style;
     let is_hull = has(draws[draw].flags, DRAW_HULL);
@@ -133,6 +146,9 @@ fn shade_fragment(draw: u32, id: u32, pixel: vec2i, covered: u32) -> Fragment {
         return Fragment(sample_from(styles[style].hull.color.rgb, styles[style].hull.color.a), 0, TAG_HULL);
     }
     let s = surface_at(draw, id, shading_point(style, pixel, covered));
+    if frame.shows >= SHOWS_NORMAL {
+        return Fragment(data_color(draw, s), 0, TAG_BACKGROUND);
+    }
     let paint = paint_of(style, s.coords, s.color);
     let albedo = recolored(style, paint.rgb);
     let lit = lit_surface(draw, s, albedo);

@@ -14,6 +14,12 @@ const MAX_LIGHTS: u32 = 64;
 // The camera's view, then those of the shadow maps.
 const MAX_VIEWS: u32 = 13;
 
+const SHOWS_PICTURE: u32 = 0;
+const SHOWS_LINES: u32 = 1;
+const SHOWS_NORMAL: u32 = 2;
+const SHOWS_DEPTH: u32 = 3;
+const SHOWS_ID: u32 = 4;
+
 struct Frame {
     views: array<View, MAX_VIEWS>,
     lights: array<Light, MAX_LIGHTS>,
@@ -25,6 +31,7 @@ struct Frame {
     // Encoded, with premultiplied alpha.
     background: u32,
     time: f32,
+    shows: u32,
     @align(16) camera: Camera,
     world_from_view: mat3x3f,
     ambient: array<vec4f, 9>,
@@ -57,6 +64,8 @@ struct Camera {
     // Clip depth is (depth - near) * depth_scale.
     near: f32,
     depth_scale: f32,
+    // There is nothing to see outside these depths.
+    depths: vec2f,
 }
 
 // The rectangle of pixels whose samples a back end holds at present.
@@ -157,8 +166,9 @@ struct Draw {
     // For an even hull, pixels and world units. For the classic ones, x is the shader's own width.
     hull_width: vec2f,
     style: u32,
-    // The node that it belongs to, counted through all models.
+    // The node that it belongs to and its primitive there, each counted through all models.
     object: u32,
+    part: u32,
     // Its triangles have the ids from `first_id` on, which is a multiple of the cluster size.
     first_id: u32,
     first_triangle: u32,

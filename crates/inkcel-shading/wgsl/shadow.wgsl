@@ -10,11 +10,24 @@ fn unblocked(texels: vec4u, own: u32, caster: u32) -> vec4f {
     return select(vec4f(0.0), vec4f(1.0), (texels <= vec4u(own)) | own_shadow);
 }
 
-// The cubic B-spline's four weights, and their derivatives.
-fn spline(t: f32) -> mat2x4f {
-    let s = 1.0 - t;
-    let weights = vec4f(s * s * s, 4.0 + t * t * (3.0 * t - 6.0), 4.0 + s * s * (3.0 * s - 6.0), t * t * t) / 6.0;
-    return mat2x4f(weights, vec4f(-s * s, t * (3.0 * t - 4.0), s * (4.0 - 3.0 * s), t * t) / 2.0);
+const HALVES = vec4f(0.5);
+// The sum of the filter's weights: (64 / 15) squared.
+const BELL_VOLUME = 18.204;
+
+// The filter's weights for four texels at these distances from its middle, and their slopes. It is eight texels wide.
+fn bell(distances: vec4f) -> mat2x4f {
+    let rest = max(1.0 - distances * distances / 16.0, vec4f(0.0));
+    return mat2x4f(rest * rest, 0.25 * distances * rest);
+}
+
+// Whether each of 4x4 texels lets the light through.
+fn unblocked_square(first: u32, width: u32, own: u32, caster: u32) -> mat4x4f {
+    return mat4x4f(
+        unblocked(shadow_texels(first), own, caster),
+        unblocked(shadow_texels(first + width), own, caster),
+        unblocked(shadow_texels(first + 2 * width), own, caster),
+        unblocked(shadow_texels(first + 3 * width), own, caster),
+    );
 }
 
 fn in_map(view: u32, position: vec3f) -> vec4f {
@@ -25,33 +38,36 @@ fn in_map(view: u32, position: vec3f) -> vec4f {
 // A field that is above zero in the light. The map is blurred and cut at its middle, which turns its steps into a curve.
 fn lit_in_view(view: u32, positions: mat3x3f, normal: vec3f, caster: u32) -> vec3f {
     let texel_size = dot(frame.views[view].pixel, vec2f(1.0, in_map(view, positions[0]).w));
-    let lift = normal * (1.75 * texel_size);
+    let lift = normal * (3.0 * texel_size);
     let here = in_map(view, positions[0] + lift);
-    let corner = floor(here.xy - 1.5);
+    let corner = floor(here.xy - 3.5);
     let size = frame.views[view].size;
-    if !((here.w > 0.0) & all(corner >= vec2f(0.0)) & all(corner <= vec2f(size - 4))) {
+    if !((here.w > 0.0) & all(corner >= vec2f(0.0)) & all(corner <= vec2f(size - 8))) {
         return vec3f(0.5);
     }
+    let width = u32(size.x);
     let first = frame.views[view].first_texel + u32(i32(corner.y) * size.x + i32(corner.x));
     let own = bitcast<u32>(max(here.z, 0.0)) | 255;
-    let rows = mat4x4f(
-        unblocked(shadow_texels(first), own, caster),
-        unblocked(shadow_texels(first + u32(size.x)), own, caster),
-        unblocked(shadow_texels(first + u32(2 * size.x)), own, caster),
-        unblocked(shadow_texels(first + u32(3 * size.x)), own, caster),
-    );
-    let x = spline(here.x - 1.5 - corner.x);
-    let y = spline(here.y - 1.5 - corner.y);
-    let along_rows = x[0] * rows;
-    let value = dot(along_rows, y[0]) - 0.5;
-    if abs(value) > 0.499 {
-        return vec3f(value);
+    // Away from an edge the middle texels agree, and settle it.
+    let middle = dot(unblocked_square(first + 2 * width + 2, width, own, caster) * vec4f(1.0), vec4f(1.0));
+    if (middle == 0.0) | (middle == 16.0) {
+        return vec3f(middle / 16.0 - 0.5);
     }
-    let slope = vec2f(dot(x[1] * rows, y[0]), dot(along_rows, y[1]));
+    var sums = vec3f(0.0);
+    for (var quarter = 0u; quarter < 4; quarter++) {
+        let offset = vec2u(quarter & 1, quarter >> 1) * 4;
+        let rows = unblocked_square(first + offset.y * width + offset.x, width, own, caster) - mat4x4f(HALVES, HALVES, HALVES, HALVES);
+        let start = corner + vec2f(offset) + 0.5 - here.xy;
+        let x = bell(start.x + vec4f(0.0, 1.0, 2.0, 3.0));
+        let y = bell(start.y + vec4f(0.0, 1.0, 2.0, 3.0));
+        let along_rows = x[0] * rows;
+        sums += vec3f(dot(along_rows, y[0]), dot(x[1] * rows, y[0]), dot(along_rows, y[1]));
+    }
+    let filtered = sums / BELL_VOLUME;
     let across = in_map(view, positions[1] + lift).xy - here.xy;
     let down = in_map(view, positions[2] + lift).xy - here.xy;
-    // The filter knows nothing beyond its own width, so it cannot soften over more.
-    return value + vec3f(0.0, clamp(vec2f(dot(slope, across), dot(slope, down)), vec2f(-0.7), vec2f(0.7)));
+    // The edge must be over before the middle texels agree, so it cannot soften over more than they span.
+    return filtered.x + vec3f(0.0, clamp(vec2f(dot(filtered.yz, across), dot(filtered.yz, down)), vec2f(-0.5), vec2f(0.5)));
 }
 
 // The share of the pixel that a light reaches. `facing` is N.L.

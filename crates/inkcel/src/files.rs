@@ -1,34 +1,53 @@
 //! The pictures that a scene names, each opened once.
 
 use std::{
-    collections::HashMap,
+    collections::{BTreeSet, HashMap},
     path::{Path, PathBuf},
-    sync::{Mutex, PoisonError},
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
 
 use inkcel_scene::model::{Bitmap, Image};
 
 const FACES: [&str; 6] = ["px", "nx", "py", "ny", "pz", "nz"];
 
-/// Opens pictures for one stage, and notes which.
-pub(crate) struct Pictures<'a> {
-    pub opened: Mutex<&'a mut HashMap<PathBuf, Image>>,
-    pub read: Mutex<Vec<PathBuf>>,
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-impl Pictures<'_> {
-    fn note(&self, path: &Path) {
-        let mut read = self.read.lock().unwrap_or_else(PoisonError::into_inner);
-        if !read.iter().any(|known| known == path) {
-            read.push(path.to_owned());
-        }
+/// The pictures that a loader and its stages have opened.
+#[derive(Clone, Default)]
+pub(crate) struct Opened(Arc<Mutex<HashMap<PathBuf, Image>>>);
+
+impl Opened {
+    pub fn forget(&self, path: &Path) {
+        locked(&self.0).remove(path);
     }
 }
 
-impl inkcel_frame::Files for Pictures<'_> {
+/// Opens pictures for one stage, and notes which.
+pub(crate) struct Pictures {
+    opened: Opened,
+    read: Mutex<BTreeSet<PathBuf>>,
+}
+
+impl Pictures {
+    pub fn new(opened: Opened) -> Self {
+        Self { opened, read: Mutex::default() }
+    }
+
+    pub fn read(&self) -> Vec<PathBuf> {
+        locked(&self.read).iter().cloned().collect()
+    }
+
+    fn note(&self, path: &Path) {
+        locked(&self.read).insert(path.to_owned());
+    }
+}
+
+impl inkcel_frame::Files for Pictures {
     fn image(&self, path: &Path) -> Result<Image, String> {
         self.note(path);
-        let mut opened = self.opened.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut opened = locked(&self.opened.0);
         if !opened.contains_key(path) {
             opened.insert(path.to_owned(), inkcel_import::open_image(path).map_err(|error| error.to_string())?);
         }

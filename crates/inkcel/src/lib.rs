@@ -28,18 +28,24 @@ mod files;
 mod loader;
 mod painter;
 mod palette;
+mod pass;
 mod renderer;
 mod resample;
+mod stage;
 
 use std::path::Path;
 
 pub use error::{Error, Result};
 pub use inkcel_export as export;
-pub use inkcel_frame::Moment;
+pub use inkcel_frame::{Hit, Moment};
+#[cfg(feature = "gpu")]
+pub use inkcel_gpu as gpu;
 pub use inkcel_import as import;
-pub use inkcel_scene::{self as scene, Color, Length, Look, Model, Placement, Scene, look, presets};
-pub use loader::{Loader, Stage};
+pub use inkcel_scene::{self as scene, Camera, Color, Length, Look, Model, Placement, Scene, look, presets};
+pub use loader::Loader;
+pub use pass::Pass;
 pub use renderer::{Backend, Renderer};
+pub use stage::Stage;
 
 /// Rows of 8-bit sRGB pixels with straight alpha, top row first.
 pub type Picture = inkcel_scene::model::Bitmap;

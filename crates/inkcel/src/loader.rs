@@ -1,41 +1,23 @@
 //! From files to a stage that is ready to draw.
 
 use std::{
-    collections::HashMap,
+    collections::{BTreeSet, HashMap},
     path::{Path, PathBuf},
-    sync::{Arc, Mutex, PoisonError},
+    sync::Arc,
 };
 
 use inkcel_frame::{Actor, Cache};
 use inkcel_import::Options;
-use inkcel_scene::{Fault, Look, Model, Placement, Scene, SceneError, Setting, model::Image, pose::Player, presets};
+use inkcel_scene::{
+    Camera, Fault, Look, Model, Placement, Scene, SceneError, Setting, framing::Subject, model::Motion, presets,
+};
 use rayon::prelude::*;
 
-use crate::{Error, Result, demo, files::Pictures, palette};
-
-/// A scene that is loaded and ready to draw, from any side and at any time.
-pub struct Stage {
-    pub(crate) inner: inkcel_frame::Stage,
-    sources: Vec<PathBuf>,
-    warnings: Vec<String>,
-}
-
-impl Stage {
-    /// The width and height of its pictures.
-    pub fn size(&self) -> [u32; 2] {
-        self.inner.resolution().output.into()
-    }
-
-    /// Every file that went into it. No output should replace one.
-    pub fn sources(&self) -> &[PathBuf] {
-        &self.sources
-    }
-
-    /// What it had to do without, such as a missing texture.
-    pub fn warnings(&self) -> &[String] {
-        &self.warnings
-    }
-}
+use crate::{
+    Error, Result, Stage, demo,
+    files::{Opened, Pictures},
+    palette, stage,
+};
 
 /// A model, and how its reading went.
 #[derive(Clone, Default)]
@@ -51,7 +33,10 @@ pub struct Loader {
     options: Options,
     /// The demo has the empty path.
     models: HashMap<PathBuf, Known>,
-    images: HashMap<PathBuf, Image>,
+    motions: HashMap<PathBuf, Arc<Motion>>,
+    images: Opened,
+    /// What reading Unity materials took, and what it left out.
+    materials: Known,
     /// The scene and look files that were read.
     documents: Vec<(PathBuf, String)>,
     cache: Cache,
@@ -84,9 +69,14 @@ impl Loader {
         Ok(Scene { model: Some(vec![Placement::of(path)]), ..Scene::default() })
     }
 
-    /// The built-in look `name`, or the look in the file of that name.
+    /// The built-in look `name`, or the look in the TOML file or Unity material of that name.
     pub fn look(&mut self, name: impl AsRef<Path>) -> Result<Look> {
         let path = name.as_ref();
+        if has_extension(path, "mat") {
+            let material = inkcel_import::load_unity_material(path, &self.options)?;
+            self.materials = Known { sources: material.sources, warnings: material.warnings, ..Known::default() };
+            return Ok(material.look);
+        }
         if path.extension().is_some() || path.components().count() > 1 {
             return self.document(path, Look::from_toml);
         }
@@ -101,7 +91,8 @@ impl Loader {
     /// Forgets what was read from `file`, so that the next stage reads it again.
     pub fn forget(&mut self, file: &Path) {
         self.models.retain(|path, known| path != file && !known.sources.iter().any(|source| source == file));
-        self.images.remove(file);
+        self.motions.remove(file);
+        self.images.forget(file);
     }
 
     fn read_model(&self, path: &Path) -> Result<Known> {
@@ -122,6 +113,44 @@ impl Loader {
         )
     }
 
+    /// The model that scenes get for `path`. The demo has the empty path.
+    pub fn model(&mut self, path: impl AsRef<Path>) -> Result<Arc<Model>> {
+        self.read_models(&[path.as_ref().to_owned()])?;
+        Ok(self.models[path.as_ref()].model.clone())
+    }
+
+    fn read_models(&mut self, paths: &[PathBuf]) -> Result<()> {
+        let new = paths.par_iter().filter(|path| !self.models.contains_key(*path));
+        let new: Vec<_> = new.map(|path| Ok((path.clone(), self.read_model(path)?))).collect();
+        self.models.extend(new.into_iter().collect::<Result<Vec<_>>>()?);
+        Ok(())
+    }
+
+    fn motion(&mut self, path: &Path) -> Result<Arc<Motion>> {
+        if !self.motions.contains_key(path) {
+            self.motions.insert(path.to_owned(), Arc::new(inkcel_import::load_motion(path, &self.options)?));
+        }
+        Ok(self.motions[path].clone())
+    }
+
+    /// The scene's models, each with the motion file that it names.
+    fn actors(&mut self, scene: &Scene) -> Result<Vec<(Actor, Option<Arc<Motion>>)>> {
+        scene.check()?;
+        self.read_models(&model_paths(scene))?;
+        let actor = |(index, placement): (usize, Placement)| {
+            let motion = placement.motion.as_ref().map(|path| self.motion(path)).transpose()?;
+            let model = self.models[&placement.path.clone().unwrap_or_default()].model.clone();
+            let actor = stage::actor(model, placement, motion.as_deref());
+            Ok((actor.map_err(|fault| self.locate(fault.under(index).under("model")))?, motion))
+        };
+        placements(scene).into_iter().enumerate().map(actor).collect()
+    }
+
+    /// The seconds that the longest clip of `scene` lasts, or 0 where none plays.
+    pub fn duration(&mut self, scene: &Scene) -> Result<f64> {
+        Ok(self.actors(scene)?.iter().map(|(actor, _)| actor.player.duration()).fold(0.0, f64::max))
+    }
+
     /// Reads all that `scene` names, and prepares it for stills and turntables.
     pub fn stage(&mut self, scene: &Scene) -> Result<Stage> {
         self.stage_over(scene, &[0.0])
@@ -129,40 +158,56 @@ impl Loader {
 
     /// [`Self::stage`], with the camera fitted once to the poses at all of `times`, in seconds.
     pub fn stage_over(&mut self, scene: &Scene, times: &[f64]) -> Result<Stage> {
-        scene.check()?;
-        let placements =
-            scene.model.clone().filter(|list| !list.is_empty()).unwrap_or_else(|| vec![Placement::default()]);
-        let path_of = |placement: &Placement| placement.path.clone().unwrap_or_default();
-        let mut paths: Vec<PathBuf> = placements.iter().map(path_of).collect();
-        paths.sort();
-        paths.dedup();
-        let new = paths.par_iter().filter(|path| !self.models.contains_key(*path));
-        let new: Vec<_> = new.map(|path| Ok((path.clone(), self.read_model(path)?))).collect();
-        self.models.extend(new.into_iter().collect::<Result<Vec<_>>>()?);
-
-        let actor = |(index, placement): (usize, Placement)| {
-            let model = self.models[&path_of(&placement)].model.clone();
-            let player =
-                Player::new(&model, &placement).map_err(|fault| self.locate(fault.under(index).under("model")))?;
-            Ok(Actor { model, placement, player: Arc::new(player) })
+        let (actors, motions): (Vec<_>, Vec<_>) = self.actors(scene)?.into_iter().unzip();
+        let files = Arc::new(Pictures::new(self.images.clone()));
+        let mut make = |scene: &Scene, actors: Vec<Actor>, times: &[f64]| {
+            inkcel_frame::Stage::new(scene, actors, times, files.clone(), &mut self.cache)
         };
-        let actors = placements.into_iter().enumerate().map(actor).collect::<Result<Vec<_>>>()?;
-        let files = Pictures { opened: Mutex::new(&mut self.images), read: Mutex::default() };
-        let mut make = |scene: &Scene, times: &[f64]| {
-            inkcel_frame::Stage::new(scene, actors.clone(), times, &files, &mut self.cache)
+        // A palette is picked from the models as they stand, so that every clip gets the same one.
+        let standing = |actor: &Actor| {
+            stage::actor(actor.model.clone(), Placement { clip: None, ..actor.placement.clone() }, None)
         };
-        let inner = palette::chosen_for(scene, |preview| make(preview, &[0.0])).and_then(|scene| make(&scene, times));
-        let mut sources = files.read.into_inner().unwrap_or_else(PoisonError::into_inner);
-        let inner = inner.map_err(|fault| self.locate(fault))?;
+        let chosen = palette::chosen_for(scene, |preview| {
+            make(preview, actors.iter().map(standing).collect::<Result<_, _>>()?, &[0.0])
+        });
+        let inner = chosen.and_then(|scene| make(&scene, actors, times)).map_err(|fault| self.locate(fault))?;
         if let Some(problem) = inner.warnings().first().filter(|_| self.options.strict) {
             return Err(Error::Incomplete(problem.clone()));
         }
 
-        let known = || paths.iter().map(|path| &self.models[path]);
+        let paths = model_paths(scene);
+        let known = || paths.iter().map(|path| &self.models[path]).chain([&self.materials]);
+        let mut sources = files.read();
         sources.extend(
             known().flat_map(|known| &known.sources).chain(self.documents.iter().map(|(path, _)| path)).cloned(),
         );
+        sources.extend(placements(scene).into_iter().filter_map(|placement| placement.motion));
         let warnings = known().flat_map(|known| &known.warnings).chain(inner.warnings()).cloned().collect();
-        Ok(Stage { inner, sources, warnings })
+        Ok(Stage { inner, motions, sources, warnings })
     }
+
+    /// The first scene's camera, fitted once to every scene at all of its times and from every side. It orbits the
+    /// first model's origin, which therefore stays on one pixel.
+    pub fn fit_camera(&mut self, scenes: &[(Scene, Vec<f64>)]) -> Result<Camera> {
+        let stages = scenes.iter().map(|(scene, times)| self.stage_over(scene, times)).collect::<Result<Vec<_>>>()?;
+        let Some(((scene, _), first)) = scenes.first().zip(stages.first()) else { return Ok(Camera::default()) };
+        let subject = Subject::union(stages.iter().map(|stage| stage.inner.subject().clone()));
+        Ok(scene.camera().fixed_about(
+            placements(scene)[0].position().into(),
+            first.inner.resolution().aspect(),
+            &subject,
+        ))
+    }
+}
+
+/// The models of `scene`, or the demo.
+fn placements(scene: &Scene) -> Vec<Placement> {
+    scene.model.clone().filter(|list| !list.is_empty()).unwrap_or_else(|| vec![Placement::default()])
+}
+
+/// Their paths, each once.
+fn model_paths(scene: &Scene) -> Vec<PathBuf> {
+    let paths: BTreeSet<PathBuf> =
+        placements(scene).into_iter().map(|placement| placement.path.unwrap_or_default()).collect();
+    paths.into_iter().collect()
 }

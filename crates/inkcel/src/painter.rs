@@ -48,6 +48,19 @@ impl Painter {
         Self { device: Device::Gpu(Box::new(inkcel_gpu::Canvas::new(gpu))), band: Vec::new() }
     }
 
+    /// Draws `frame` into textures. Only a painter on the GPU is asked to.
+    #[cfg(feature = "gpu")]
+    pub fn present(
+        &mut self,
+        frame: &Frame,
+        resolution: Resolution,
+        planes: [f32; 2],
+        target: &inkcel_gpu::Target,
+    ) -> Result<()> {
+        let Device::Gpu(canvas) = &mut self.device else { unreachable!("the CPU has no textures") };
+        Ok(canvas.draw_to_target(frame, resolution, planes, target)?)
+    }
+
     /// Draws `frame` into `picture`, whose memory is used again if it has the right size.
     pub fn paint(&mut self, frame: &Frame, resolution: Resolution, picture: &mut Picture) -> Result<()> {
         let (whole, [width, height]) = (frame.bounds(), resolution.output.into());
@@ -76,7 +89,7 @@ impl Painter {
             let window = band.grown(frame.margin()).intersection(whole);
             self.band.resize(window.area(), 0);
             self.device.draw(frame, window, &mut self.band)?;
-            resample(resolution, &self.band[(band.min.y - window.min.y) as usize * stride..], out);
+            resample(resolution, frame.is_data(), &self.band[(band.min.y - window.min.y) as usize * stride..], out);
         }
         Ok(())
     }

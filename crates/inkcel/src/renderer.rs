@@ -9,9 +9,9 @@ use std::{
 };
 
 use inkcel_cpu::Cpu;
-use inkcel_frame::Moment;
+use inkcel_frame::{Frame, Moment};
 
-use crate::{Error, Picture, Result, Stage, painter::Painter};
+use crate::{Error, Pass, Picture, Result, Stage, painter::Painter, pass};
 
 /// Opening a GPU and compiling for it takes about this many seconds, so a shorter job is done sooner on the CPU.
 const GPU_START: f64 = 1.5;
@@ -112,20 +112,54 @@ impl Renderer {
     /// [`Self::render`], using the memory of `picture` again.
     pub fn render_into(&self, stage: &Stage, moment: Moment, picture: &mut Picture) -> Result<()> {
         self.expect(stage, 1);
+        self.paint(stage, &stage.inner.frame(moment), picture)
+    }
+
+    /// Draws `passes` of `stage` at `moment`. They share one pose, camera and set of lights, so they line up exactly.
+    pub fn render_passes(&self, stage: &Stage, moment: Moment, passes: &[Pass]) -> Result<Vec<Picture>> {
+        self.expect(stage, 1);
         let frame = stage.inner.frame(moment);
-        let mut paint = |idle: &Mutex<Vec<Painter>>, new: Painter| {
-            let idle = || idle.lock().unwrap_or_else(PoisonError::into_inner);
-            let mut painter = idle().pop().unwrap_or(new);
-            painter.paint(&frame, stage.inner.resolution(), picture)?;
-            idle().push(painter);
-            Ok::<(), Error>(())
-        };
-        match self.gpu_painter().map(|painter| paint(&self.idle[1], painter)) {
+        pass::make(&frame, stage.inner.background(), passes, |aspect| {
+            let mut picture = Picture::default();
+            self.paint(stage, &frame.clone().showing(aspect), &mut picture).map(|()| picture)
+        })
+    }
+
+    /// Draws `pass` into textures of the device that was given to [`Self::on_gpu`], with no copy through the CPU. The
+    /// passes that are worked out from several pictures (shade, highlight, depth and mask) are refused.
+    #[cfg(feature = "gpu")]
+    pub fn render_to_texture(
+        &self,
+        stage: &Stage,
+        moment: Moment,
+        pass: Pass,
+        target: &inkcel_gpu::Target,
+    ) -> Result<()> {
+        let aspect =
+            pass.aspect().ok_or_else(|| Error::Gpu(format!("the {pass} pass cannot go straight to a texture")))?;
+        let painter = self.gpu_painter().ok_or_else(|| Error::Gpu("this renderer has no GPU".into()))?;
+        let (frame, shot) = (stage.inner.frame(moment).showing(aspect), stage.inner.shot(moment));
+        let planes = [shot.near as f32, shot.far as f32];
+        self.with_idle(Backend::Gpu, painter, |painter| {
+            painter.present(&frame, stage.inner.resolution(), planes, target)
+        })
+    }
+
+    /// Runs `work` on an idle painter of `backend`, or else on `new`.
+    fn with_idle(&self, backend: Backend, new: Painter, work: impl FnOnce(&mut Painter) -> Result<()>) -> Result<()> {
+        let idle = || self.idle[usize::from(backend == Backend::Gpu)].lock().unwrap_or_else(PoisonError::into_inner);
+        let mut painter = idle().pop().unwrap_or(new);
+        work(&mut painter).inspect(|()| idle().push(painter))
+    }
+
+    fn paint(&self, stage: &Stage, frame: &Frame, picture: &mut Picture) -> Result<()> {
+        let mut paint = |painter: &mut Painter| painter.paint(frame, stage.inner.resolution(), picture);
+        match self.gpu_painter().map(|painter| self.with_idle(Backend::Gpu, painter, &mut paint)) {
             Some(Err(_)) if self.backend == Backend::Auto => self.gpu_failed.store(true, Relaxed),
             Some(result) => return result,
             None => {}
         }
-        paint(&self.idle[0], Painter::on_cpu(Cpu::default()))
+        self.with_idle(Backend::Cpu, Painter::on_cpu(Cpu::default()), paint)
     }
 
     /// Draws `stage` at each of `moments`, and gives each picture to `take` with its position in the list.

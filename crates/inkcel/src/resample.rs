@@ -11,8 +11,9 @@ fn mean(pixels: impl Iterator<Item = u32>, count: u32) -> [u8; 4] {
     ((sum + sum.w / 2) / sum.w.max(1)).with_w((sum.w + count / 2) / count).to_array().map(|channel| channel as u8)
 }
 
-/// Writes the whole rows `out` of the wanted picture from the rows of the drawn one that lie under them.
-pub(crate) fn resample(resolution: Resolution, drawn: &[u32], out: &mut [[u8; 4]]) {
+/// Writes the whole rows `out` of the wanted picture from the rows of the drawn one that lie under them. With
+/// `is_data` the pixels are numbers, which are picked and not averaged.
+pub(crate) fn resample(resolution: Resolution, is_data: bool, drawn: &[u32], out: &mut [[u8; 4]]) {
     let (width, drawn_width) = (resolution.output.x as usize, resolution.drawn().x as usize);
     let (shrink, enlarge) = (resolution.shrink as usize, resolution.enlarge as usize);
     out.par_chunks_mut(width).enumerate().for_each(|(y, row)| {
@@ -22,8 +23,8 @@ pub(crate) fn resample(resolution: Resolution, drawn: &[u32], out: &mut [[u8; 4]
         }
         for (x, pixel) in row.iter_mut().enumerate() {
             let block = || (0..shrink).flat_map(|line| &under[line * drawn_width + x * shrink..][..shrink]).copied();
-            let first = under[x * shrink];
-            *pixel = if block().all(|other| other == first) {
+            let first = under[(drawn_width + 1) * (shrink / 2) + x * shrink];
+            *pixel = if is_data || block().all(|other| other == first) {
                 first.to_le_bytes()
             } else {
                 mean(block(), (shrink * shrink) as u32)

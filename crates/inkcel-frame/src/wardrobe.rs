@@ -1,0 +1,112 @@
+//! The styles of a stage, and the texels that they read.
+
+use std::{borrow::Cow, sync::Arc};
+
+use inkcel_scene::{Color, Look, model::Material, pose::Pose};
+use inkcel_shading::layout::{Palette, Style};
+
+use crate::{
+    Files, Texels,
+    cast::{Cast, Costume},
+    style::{self, Maps, Surroundings},
+};
+
+pub(crate) struct Wardrobe {
+    pub around: Surroundings,
+    pub files: Arc<dyn Files>,
+    /// One for each costume, then the ground's.
+    pub styles: Vec<Style>,
+    pub palette: Palette,
+    pub texels: Arc<Texels>,
+    /// The models' own pictures that could not be decoded.
+    pub warnings: Vec<String>,
+}
+
+/// The material of `costume`, as the expressions in force leave it.
+fn material<'a>(cast: &'a Cast, poses: &[Pose], costume: &Costume) -> Cow<'a, Material> {
+    poses[costume.actor].material(&cast.actors[costume.actor].model, costume.material)
+}
+
+impl Wardrobe {
+    pub fn new(around: Surroundings, files: Arc<dyn Files>) -> Self {
+        Self {
+            around,
+            files,
+            styles: Vec::new(),
+            palette: Palette::default(),
+            texels: Arc::default(),
+            warnings: Vec::new(),
+        }
+    }
+
+    fn maps<'a>(&'a self, texels: &'a Texels) -> Maps<'a> {
+        Maps { files: &*self.files, texels, space: self.around.space, wanted: Vec::new(), required: Vec::new() }
+    }
+
+    fn style(&self, cast: &Cast, costume: &Costume, material: Cow<Material>, maps: &mut Maps) -> Result<Style, String> {
+        let look = match &material {
+            Cow::Borrowed(_) => Cow::Borrowed(&costume.look),
+            Cow::Owned(changed) => Cow::Owned(cast.actors[costume.actor].look_for(cast.look.as_ref(), changed)),
+        };
+        style::make(&look, &material, costume.vertex_colors, self.around, maps)
+    }
+
+    fn styles(&self, cast: &Cast, poses: &[Pose], maps: &mut Maps) -> Result<Vec<Style>, String> {
+        let mut casters = (1..=255).cycle();
+        let numbered = |(costume, number): (&Costume, u32)| {
+            let spared = costume.look.shadow.as_ref().is_some_and(|shadow| !shadow.self_shadow());
+            let caster = spared.then(|| casters.next()).flatten().unwrap_or(0);
+            Ok(Style { material: number, caster, ..self.style(cast, costume, material(cast, poses, costume), maps)? })
+        };
+        cast.costumes.iter().zip(0..).map(numbered).collect()
+    }
+
+    /// Dresses `cast`. `look` is that of the whole picture. `texels` is kept if it holds all that is needed.
+    pub fn fill(
+        &mut self,
+        cast: &Cast,
+        poses: &[Pose],
+        look: &Look,
+        ground: Option<Color>,
+        texels: &mut Arc<Texels>,
+    ) -> Result<(), String> {
+        let limited = look.palette.as_ref().filter(|palette| palette.count() > 0);
+        let colors = limited.and_then(|palette| Some((palette.colors.as_ref()?, palette.dither() as f32)));
+        let make = |texels: &Texels| -> Result<_, String> {
+            let mut maps = self.maps(texels);
+            let palette = colors.map(|(colors, dither)| Palette {
+                first: maps.colors(colors.clone()),
+                count: colors.len() as u32,
+                dither,
+            });
+            Ok((self.styles(cast, poses, &mut maps)?, palette.unwrap_or_default(), maps.wanted, maps.required))
+        };
+        let (mut styles, mut palette, wanted, required) = make(texels)?;
+        let mut failures = Vec::new();
+        if !texels.serves(&wanted) {
+            failures = Arc::make_mut(texels).fill(wanted);
+            if let Some((_, problem)) = failures.iter().find(|(source, _)| required.contains(source)) {
+                return Err(problem.clone());
+            }
+            (styles, palette, ..) = make(texels)?;
+        }
+        styles.extend(ground.map(|color| style::ground(color, self.around.space)));
+        (self.styles, self.palette, self.texels) = (styles, palette, texels.clone());
+        self.warnings = failures.into_iter().map(|(_, problem)| problem).collect();
+        Ok(())
+    }
+
+    /// The styles at `poses`, whose expressions may change some materials.
+    pub fn styles_at(&self, cast: &Cast, poses: &[Pose]) -> Vec<Style> {
+        let mut styles = self.styles.clone();
+        for (costume, style) in cast.costumes.iter().zip(&mut styles) {
+            let expressions = &cast.actors[costume.actor].model.expressions;
+            if expressions.iter().flat_map(|it| &it.materials).any(|(material, _)| *material == costume.material) {
+                // Its files opened when the wardrobe was filled, so this cannot fail.
+                let changed = self.style(cast, costume, material(cast, poses, costume), &mut self.maps(&self.texels));
+                *style = Style { material: style.material, caster: style.caster, ..changed.unwrap_or(*style) };
+            }
+        }
+        styles
+    }
+}

@@ -1,0 +1,98 @@
+//! A scene that is loaded and ready to draw.
+
+use std::{path::PathBuf, sync::Arc};
+
+use inkcel_cpu::Cpu;
+use inkcel_frame::{Actor, Aspect, Hit, Moment, Rect, part_of_color};
+use inkcel_scene::{
+    Camera, Fault, Placement, Setting,
+    framing::{Bounds, Shot},
+    model::Motion,
+    pose::Player,
+};
+
+use crate::Result;
+
+/// A scene that is loaded and ready to draw, from any side and at any time. A [`Loader`](crate::Loader) makes one.
+pub struct Stage {
+    pub(crate) inner: inkcel_frame::Stage,
+    /// The motion file of each model that has one.
+    pub(crate) motions: Vec<Option<Arc<Motion>>>,
+    pub(crate) sources: Vec<PathBuf>,
+    pub(crate) warnings: Vec<String>,
+}
+
+/// The actor that plays `model`, with `motion` if its placement names one.
+pub(crate) fn actor(model: Arc<crate::Model>, placement: Placement, motion: Option<&Motion>) -> Result<Actor, Fault> {
+    let player = match motion {
+        Some(motion) => Player::with_motion(&model, &placement, motion)?,
+        None => Player::new(&model, &placement)?,
+    };
+    Ok(Actor { model, placement, player: Arc::new(player) })
+}
+
+impl Stage {
+    /// The width and height of its pictures.
+    pub fn size(&self) -> [u32; 2] {
+        self.inner.resolution().output.into()
+    }
+
+    /// Every file that went into it. No output should replace one.
+    pub fn sources(&self) -> &[PathBuf] {
+        &self.sources
+    }
+
+    /// What it had to do without, such as a missing texture.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// The camera, with nothing left open, before it turns.
+    pub fn shot(&self) -> Shot {
+        self.inner.shot(Moment::default())
+    }
+
+    /// A box that holds the models throughout their motion.
+    pub fn bounds(&self) -> Bounds {
+        self.inner.subject().bounds
+    }
+
+    /// Distances from the camera between which the models lie, from any side and at any time.
+    pub fn depth_range(&self) -> [f32; 2] {
+        let (shot, bounds) = (self.shot(), self.bounds());
+        let reach = shot.target.distance(bounds.center()) + bounds.radius();
+        [(shot.distance - reach).max(shot.near) as f32, (shot.distance + reach) as f32]
+    }
+
+    /// Where `point` of the world falls at `moment`, in pixels from the picture's top left corner.
+    pub fn to_pixel(&self, moment: Moment, point: impl Into<glam::DVec3>) -> [f64; 2] {
+        self.inner.to_pixel(moment, point.into()).into()
+    }
+
+    /// What `pixel` shows at `moment`.
+    pub fn pick(&self, moment: Moment, pixel: [u32; 2]) -> Option<Hit> {
+        let (frame, resolution) = (self.inner.frame(moment).showing(Aspect::Id), self.inner.resolution());
+        let min = (glam::UVec2::from(pixel).min(resolution.output) * resolution.shrink / resolution.enlarge).as_ivec2();
+        let window = Some(Rect { min, max: min + 1 }.intersection(frame.bounds())).filter(|it| !it.is_empty())?;
+        let mut color = [0];
+        Cpu::default().draw(&frame, window, &mut color);
+        self.inner.hit(part_of_color(color[0].to_le_bytes())?)
+    }
+
+    /// Takes another camera, without staging again.
+    pub fn set_camera(&mut self, camera: &Camera) -> Result<()> {
+        Ok(self.inner.set_camera(camera)?)
+    }
+
+    /// Moves model `index`, or changes its clip or expressions, without staging or uploading again. Its file, motion
+    /// file, look and hidden nodes stay as they were staged.
+    pub fn place(&mut self, index: usize, placement: &Placement) -> Result<()> {
+        let in_model = |fault: Fault| fault.under(index).under("model");
+        let old = self.inner.actors().get(index).ok_or_else(|| in_model(Fault::new("the scene has no such model")))?;
+        placement.check().map_err(in_model)?;
+        let placement = Placement { look: old.placement.look.clone(), ..placement.clone() };
+        let new = actor(old.model.clone(), placement, self.motions[index].as_deref()).map_err(in_model)?;
+        self.inner.recast(index, new);
+        Ok(())
+    }
+}

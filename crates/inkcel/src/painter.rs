@@ -48,17 +48,11 @@ impl Painter {
         Self { device: Device::Gpu(Box::new(inkcel_gpu::Canvas::new(gpu))), band: Vec::new() }
     }
 
-    /// Draws `frame` into textures. Only a painter on the GPU is asked to.
+    /// The canvas of a painter that is on the GPU.
     #[cfg(feature = "gpu")]
-    pub fn present(
-        &mut self,
-        frame: &Frame,
-        resolution: Resolution,
-        planes: [f32; 2],
-        target: &inkcel_gpu::Target,
-    ) -> Result<()> {
-        let Device::Gpu(canvas) = &mut self.device else { unreachable!("the CPU has no textures") };
-        Ok(canvas.draw_to_target(frame, resolution, planes, target)?)
+    pub fn canvas(&mut self) -> &mut inkcel_gpu::Canvas {
+        let Device::Gpu(canvas) = &mut self.device else { unreachable!("only asked of a painter on the GPU") };
+        canvas
     }
 
     /// Draws `frame` into `picture`, whose memory is used again if it has the right size.

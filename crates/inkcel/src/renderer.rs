@@ -115,6 +115,18 @@ impl Renderer {
         self.paint(stage, &stage.inner.frame(moment), picture)
     }
 
+    /// [`Self::render_into`], except that a GPU keeps the picture. It is for benchmarks, which time drawing alone.
+    #[doc(hidden)]
+    pub fn draw_in_place(&self, stage: &Stage, moment: Moment, picture: &mut Picture) -> Result<()> {
+        #[cfg(feature = "gpu")]
+        if let Some(painter) = self.gpu_painter() {
+            return self.with_idle(Backend::Gpu, painter, |painter| {
+                Ok(painter.canvas().draw_on_device(&stage.inner.frame(moment)).map(drop)?)
+            });
+        }
+        self.render_into(stage, moment, picture)
+    }
+
     /// Draws `passes` of `stage` at `moment`. They share one pose, camera and set of lights, so they line up exactly.
     pub fn render_passes(&self, stage: &Stage, moment: Moment, passes: &[Pass]) -> Result<Vec<Picture>> {
         self.expect(stage, 1);
@@ -141,7 +153,7 @@ impl Renderer {
         let (frame, shot) = (stage.inner.frame(moment).showing(aspect), stage.inner.shot(moment));
         let planes = [shot.near as f32, shot.far as f32];
         self.with_idle(Backend::Gpu, painter, |painter| {
-            painter.present(&frame, stage.inner.resolution(), planes, target)
+            Ok(painter.canvas().draw_to_target(&frame, stage.inner.resolution(), planes, target)?)
         })
     }
 

@@ -124,6 +124,11 @@ impl Grid {
         (self.window.size() + self.step - 1) / self.step
     }
 
+    pub fn tiles(&self) -> impl Iterator<Item = IVec2> + use<> {
+        let count = self.count();
+        (0..count.y).flat_map(move |y| (0..count.x).map(move |x| IVec2::new(x, y)))
+    }
+
     pub fn core(&self, tile: IVec2) -> Rect {
         let min = self.window.min + tile * self.step;
         Rect { min, max: min + self.step }.intersection(self.window)

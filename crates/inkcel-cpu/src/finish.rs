@@ -22,7 +22,8 @@ impl Dab {
     /// The pixels that it may touch.
     fn area(&self) -> Rect {
         let reach = self.along.abs() + Vec2::splat(self.radius);
-        Rect { min: (self.center - reach).floor().as_ivec2(), max: (self.center + reach).floor().as_ivec2() + 1 }
+        // Rounding towards zero is right for all but negative pixels, which are outside the picture.
+Rect { min: (self.center - reach).as_ivec2(), max: (self.center + reach).as_ivec2() + 1 }
     }
 }
 

@@ -83,7 +83,8 @@ impl<'a> Pass<'a> {
         }
     }
 
-    /// Bins the view, and runs `draw` on every tile with its rows of `out`, which holds the window.
+    /// Bins the view, and runs `draw` on every tile with its rows of `out`, which holds the window. The results
+    /// are in no fixed order.
     fn each_tile<T: Send>(
         &self,
         level: Level,
@@ -95,24 +96,19 @@ impl<'a> Pass<'a> {
         let grid = Grid { window: self.window, step: held - 2 * apron, apron };
         let items = bins::find_items(level, self);
         let bins = Bins::new(grid, &items);
+        let mut tiles: Vec<(IVec2, Vec<&mut [u32]>)> = grid.tiles().map(|at| (at, Vec::with_capacity(held.y as usize))).collect();
         let width = self.window.size().x as usize;
-        let band = |(row, pixels): (usize, &mut [u32])| {
-            let mut columns: Vec<Vec<&mut [u32]>> =
-                (0..grid.count().x).map(|_| Vec::with_capacity(held.y as usize)).collect();
+        for (band, pixels) in tiles.chunks_mut(grid.count().x as usize).zip(out.chunks_mut(width * grid.step.y as usize)) {
             for line in pixels.chunks_mut(width) {
-                columns
-                    .iter_mut()
-                    .zip(line.chunks_mut(grid.step.x as usize))
-                    .for_each(|(rows, piece)| rows.push(piece));
+                band.iter_mut().zip(line.chunks_mut(grid.step.x as usize)).for_each(|((_, rows), piece)| rows.push(piece));
             }
-            let tile = |(column, mut rows): (usize, Vec<&mut [u32]>)| {
-                let at = IVec2::new(column as i32, row as i32);
-                Tile::with(self, grid.core(at), apron, held, bins.of(at), |tile| draw(tile, bins.of(at), &mut rows))
-            };
-            columns.into_par_iter().with_max_len(1).enumerate().map(tile).collect::<Vec<T>>()
+        }
+        // Busy tiles go first, so that no core is left alone with one at the end.
+        tiles.sort_by_key(|(at, _)| bins.of(*at).len().leading_zeros());
+        let tile = |(at, mut rows): (IVec2, Vec<&mut [u32]>)| {
+            Tile::with(self, grid.core(at), apron, held, bins.of(at), |tile| draw(tile, bins.of(at), &mut rows))
         };
-        let bands = out.par_chunks_mut(width * grid.step.y as usize).with_max_len(1).enumerate();
-        bands.flat_map_iter(band).collect()
+        tiles.into_iter().par_bridge().map(tile).collect()
     }
 }
 
@@ -147,12 +143,10 @@ impl Cpu {
         assert_eq!(pixels.len(), window.area(), "the pixels must fill the window");
         let (level, pass) = (self.level, Pass { frame, shadows: &self.shadows, view: 0, window });
         let apron = if frame.has_lines() { INK_APRON } else { 0 };
-        let dabs = pass.each_tile(
-            level,
-            apron,
-            pixels,
-            |tile, items, rows| dispatch!(level, s => tile.draw(s, &pass, items, rows)),
-        );
-        finish::finish(level, &pass, &dabs, pixels);
+        // Entering the pool once keeps its threads awake from one pass to the next.
+        rayon::scope(|_| {
+            let dabs = pass.each_tile(level, apron, pixels, |tile, items, rows| dispatch!(level, s => tile.draw(s, &pass, items, rows)));
+            finish::finish(level, &pass, &dabs, pixels);
+        });
     }
 }

@@ -63,10 +63,13 @@ fn nearness_in(row: vec4u) -> vec4f {
 }
 
 fn may_cross(row: vec4u) -> bool {
-    let turn = unpack_direction(sample_normal(row.y)) - unpack_direction(sample_normal(row.z));
-    let broken = (gap_in(nearness_in(row)) > frame.lines.least_gap) | (dot(turn, turn) > frame.lines.least_crease * frame.lines.least_crease);
     let tag = sample_tag(row.y);
-    return (tag != sample_tag(row.z)) | (broken & is_surface(tag));
+    if (tag != sample_tag(row.z)) | !is_surface(tag) {
+        return tag != sample_tag(row.z);
+    }
+    let turn = unpack_direction(sample_normal(row.y)) - unpack_direction(sample_normal(row.z));
+    let folded = dot(turn, turn) > frame.lines.least_crease * frame.lines.least_crease;
+    return folded | (gap_in(nearness_in(row)) > frame.lines.least_gap);
 }
 
 // A quick test that passes every sample with an edge to its right or below it, and few others.

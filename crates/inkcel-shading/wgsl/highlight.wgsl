@@ -1,12 +1,17 @@
 // Highlights, rim light and matcaps.
 
-fn phong(n: vec3f, to_light: vec3f, to_eye: vec3f, power: f32) -> f32 {
-    return pow(max(dot(to_eye, reflect(-to_light, n)), 1e-20), power);
+// The cosine between the eye and the light's reflection.
+fn mirror_cosine(n: vec3f, to_light: vec3f, to_eye: vec3f) -> f32 {
+    return max(dot(to_eye, reflect(-to_light, n)), 1e-20);
 }
 
 // The first tutorial's highlight: each channel is on or off.
-fn specular_phong(highlight: f32, albedo: vec3f, threshold: f32) -> vec3f {
-    return step(vec3f(threshold), highlight * albedo);
+fn specular_phong(cosine: f32, power: f32, albedo: vec3f, threshold: f32) -> vec3f {
+    // c^p is at most 1 / (1 + p (1 - c)), which spares most of the surface the power.
+    if strongest(albedo) < threshold * (1.0 + power * (1.0 - cosine)) {
+        return vec3f(0.0);
+    }
+    return step(vec3f(threshold), pow(cosine, power) * albedo);
 }
 
 // The book's highlight, whose edge is two `fwidth`s wide on either side.
@@ -28,24 +33,28 @@ fn lightened(color: vec3f, albedo: vec3f, tint: vec4f, share: f32) -> vec3f {
     return mix(color, max(color, lighter), share * tint.a);
 }
 
+// N.H, as a field.
+fn half_cosine(s: Surface, l: Lighting) -> vec3f {
+    return normalize(l.direction + s.to_eye) * s.normals;
+}
+
 fn with_specular(style: u32, s: Surface, l: Lighting, albedo: vec3f, color: vec3f) -> vec3f {
     let specular = styles[style].specular;
     let mask = sample_map(specular.mask, s.coords).r;
-    let n_dot_h = normalize(l.direction + s.to_eye) * s.normals;
     if specular.kind == SPECULAR_CEL {
-        let field = smoothed(style, n_dot_h + specular.scale * mask - 1.0);
+        let field = smoothed(style, half_cosine(s, l) + specular.scale * mask - 1.0);
         return lightened(color, albedo, specular.color * vec4f(l.color, 1.0), edge(field, 0.0) * l.lit * roundness(s));
     }
     if specular.kind == SPECULAR_BLINN {
-        return color + specular.color.rgb * (specular_blinn(n_dot_h, specular.scale) * mask * l.unshadowed);
+        return color + specular.color.rgb * (specular_blinn(half_cosine(s, l), specular.scale) * mask * l.unshadowed);
     }
     var sum = vec3f(0.0);
     for (var tap = 0u; tap < tap_count(style); tap++) {
-        let highlight = phong(s.normals * tap_weights(style, tap), l.direction, s.to_eye, specular.power);
+        let cosine = mirror_cosine(s.normals * tap_weights(style, tap), l.direction, s.to_eye);
         if specular.kind == SPECULAR_PHONG {
-            sum += specular_phong(highlight, albedo, specular.threshold);
+            sum += specular_phong(cosine, specular.power, albedo, specular.threshold);
         } else {
-            sum += sample_ramp(specular.ramp, highlight) * l.color;
+            sum += sample_ramp(specular.ramp, pow(cosine, specular.power)) * l.color;
         }
     }
     return color + sum * specular.color.rgb * (mask * l.unshadowed / f32(tap_count(style)));
@@ -85,7 +94,11 @@ fn with_rim(style: u32, s: Surface, l: Lighting, light: vec3f, albedo: vec3f, co
     }
     // A crescent: widest towards the light, and gone on the far side.
     let field = rim.width * (0.5 + 0.5 * (vec3f(l.direction.xy, 0.0) * s.normals) / max(length(l.direction.xy), 0.1)) - n_dot_v;
-    return lightened(color, albedo, vec4f(tint, rim.color.a), edge(smoothed(style, field), 0.0) * roundness(s) * l.unshadowed);
+    let share = edge(smoothed(style, field), 0.0) * l.unshadowed;
+    if share > 0.0 {
+        return lightened(color, albedo, vec4f(tint, rim.color.a), share * roundness(s));
+    }
+    return color;
 }
 
 // MToon's lookup, which follows the ray and not the camera's axis, so the ball stays whole at the picture's edge.

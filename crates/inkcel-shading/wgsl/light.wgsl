@@ -75,17 +75,21 @@ fn light_from(draw: u32, index: u32, s: Surface, bias: vec3f) -> Lighting {
         l.h = terminator + face_field(styles[style].shade.face_map, s.coords, draws[draw].model_from_view * l.direction);
     }
     l.h = smoothed(style, l.h);
-    let softness = styles[style].shade.tone_softness;
-    l.lit = edge(l.h - terminator, softness.x);
+    l.lit = edge(l.h - terminator, styles[style].shade.softness);
     if uses(style, STAGE_SHADOWS) & (light.view_count != 0) & (l.lit > 0.0) {
         l.unshadowed = unshadowed(style, light, s, dot(s.mesh_normal, l.direction));
         l.lit *= l.unshadowed;
     }
-    // A cast shadow is the first tone, so it joins the shade without a seam.
+    // A cast shadow takes the terminator's tone, so it joins the shade without a seam.
     l.above_tones.x = l.lit;
     if uses(style, STAGE_CEL) & (styles[style].shade.count > 1) {
         let at = styles[style].shade.tone_at;
-        l.above_tones = vec4f(l.lit, edge(l.h - at.y, softness.y), edge(l.h - at.z, softness.z), edge(l.h - at.w, softness.w));
+        let soft = styles[style].shade.tone_softness;
+        l.above_tones = vec4f(edge(l.h - at.x, soft.x), edge(l.h - at.y, soft.y), 1.0, 1.0);
+        if styles[style].shade.count > 2 {
+            l.above_tones = vec4f(l.above_tones.xy, edge(l.h - at.z, soft.z), edge(l.h - at.w, soft.w));
+        }
+        l.above_tones *= select(vec4f(1.0), vec4f(l.unshadowed), at >= vec4f(terminator));
     }
     return l;
 }

@@ -75,7 +75,8 @@ const TEXTURE_NEAREST: u32 = 1;
 const TEXTURE_SRGB: u32 = 2;
 const TEXTURE_SECOND_UV: u32 = 4;
 
-// The texels at `first` hold the address of each mipmap level. With no levels there is no texture, and it reads white.
+// The texels at `first` hold the address of each mipmap level, and the levels follow them. With no levels there is no
+// texture, and it reads white.
 struct Texture {
     // The rows of the matrix from the mesh's coordinates to its own.
     across: vec3f,
@@ -122,8 +123,9 @@ struct Shade {
     count: u32,
     width: f32,
     steps: f32,
-    // The h at which light turns to shade.
+    // The h at which light turns to shade, and that edge's width.
     terminator: f32,
+    softness: f32,
     bias: vec2f,
     bias_map: Texture,
     face_map: Texture,

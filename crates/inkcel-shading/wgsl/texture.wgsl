@@ -61,7 +61,11 @@ fn bilinear(address: u32, width: i32, x: Between, y: Between, flags: u32) -> vec
 fn sample_level(t: Texture, uv: vec2f, level: u32) -> vec4f {
     let size = max(t.size >> vec2u(level), vec2i(1));
     let x = between(uv.x, size.x, t.wrap.x, t.flags);
-    return bilinear(texel(t.first + level), size.x, x, between(uv.y, size.y, t.wrap.y, t.flags), t.flags);
+    var address = t.first + t.levels;
+    if level != 0 {
+        address = texel(t.first + level);
+    }
+    return bilinear(address, size.x, x, between(uv.y, size.y, t.wrap.y, t.flags), t.flags);
 }
 
 // The texture on a surface, blended between the two mipmap levels nearest to the pixel's size.
@@ -75,7 +79,11 @@ fn sample_map(t: Texture, coords: Coords) -> vec4f {
     let to_texels = mat2x2f(t.across.xy * f32(t.size.x), t.down.xy * f32(t.size.y));
     let dx = select(coords.dx.xy, coords.dx.zw, second) * to_texels;
     let dy = select(coords.dy.xy, coords.dy.zw, second) * to_texels;
-    let lod = clamp(0.5 * log2(max(dot(dx, dx), dot(dy, dy))), 0.0, f32(t.levels - 1));
+    let stretch = max(dot(dx, dx), dot(dy, dy));
+    var lod = 0.0;
+    if stretch > 1.0 {
+        lod = min(0.5 * log2(stretch), f32(t.levels - 1));
+    }
     let level = u32(i32(lod));
     var color = sample_level(t, uv, level);
     if fract(lod) > 0.0 {
@@ -97,8 +105,13 @@ fn sample_ramp(t: Texture, at: f32) -> vec3f {
         return sample_level(t, vec2f(at), 0).rgb;
     }
     let x = between(at, t.size.x, t.wrap.x, t.flags);
-    let left = color_of_texel(texel(texel(t.first) + u32(x.first)), t.flags);
-    return mix(left, color_of_texel(texel(texel(t.first) + u32(x.second)), t.flags), x.share).rgb;
+    let left = texel(t.first + 1 + u32(x.first));
+    let right = texel(t.first + 1 + u32(x.second));
+    var color = color_of_texel(left, t.flags);
+    if left != right {
+        color = mix(color, color_of_texel(right, t.flags), x.share);
+    }
+    return color.rgb;
 }
 
 // The faces +X, -X, +Y, -Y, +Z and -Z are stacked, each with a border from its neighbours (table 8.19).

@@ -23,7 +23,7 @@ impl Dab {
     fn area(&self) -> Rect {
         let reach = self.along.abs() + Vec2::splat(self.radius);
         // Rounding towards zero is right for all but negative pixels, which are outside the picture.
-Rect { min: (self.center - reach).as_ivec2(), max: (self.center + reach).as_ivec2() + 1 }
+        Rect { min: (self.center - reach).as_ivec2(), max: (self.center + reach).as_ivec2() + 1 }
     }
 }
 

@@ -29,6 +29,9 @@ use crate::{
 /// The pixels of a tile at four samples each. At one sample it has twice as many each way.
 const TILE: IVec2 = IVec2::new(128, 64);
 
+/// With fewer tiles than this to a thread, cores would idle at the end of a pass, so tiles are halved.
+const TILES_A_THREAD: usize = 20;
+
 /// Draws frames. It keeps the memory of the shadow maps from one to the next.
 pub struct Cpu {
     level: Level,
@@ -92,15 +95,23 @@ impl<'a> Pass<'a> {
         out: &mut [u32],
         draw: impl Fn(&mut Tile, &[&bins::Item], &mut [&mut [u32]]) -> T + Sync,
     ) -> Vec<T> {
-        let held = if self.sample_shift() == 0 { 2 * TILE } else { TILE };
+        let mut held = if self.sample_shift() == 0 { 2 * TILE } else { TILE };
+        if self.window.area() < TILES_A_THREAD * rayon::current_num_threads() * held.element_product() as usize {
+            held.y /= 2;
+        }
         let grid = Grid { window: self.window, step: held - 2 * apron, apron };
         let items = bins::find_items(level, self);
         let bins = Bins::new(grid, &items);
-        let mut tiles: Vec<(IVec2, Vec<&mut [u32]>)> = grid.tiles().map(|at| (at, Vec::with_capacity(held.y as usize))).collect();
+        let mut tiles: Vec<(IVec2, Vec<&mut [u32]>)> =
+            grid.tiles().map(|at| (at, Vec::with_capacity(held.y as usize))).collect();
         let width = self.window.size().x as usize;
-        for (band, pixels) in tiles.chunks_mut(grid.count().x as usize).zip(out.chunks_mut(width * grid.step.y as usize)) {
+        for (band, pixels) in
+            tiles.chunks_mut(grid.count().x as usize).zip(out.chunks_mut(width * grid.step.y as usize))
+        {
             for line in pixels.chunks_mut(width) {
-                band.iter_mut().zip(line.chunks_mut(grid.step.x as usize)).for_each(|((_, rows), piece)| rows.push(piece));
+                band.iter_mut()
+                    .zip(line.chunks_mut(grid.step.x as usize))
+                    .for_each(|((_, rows), piece)| rows.push(piece));
             }
         }
         // Busy tiles go first, so that no core is left alone with one at the end.
@@ -145,7 +156,12 @@ impl Cpu {
         let apron = if frame.has_lines() { INK_APRON } else { 0 };
         // Entering the pool once keeps its threads awake from one pass to the next.
         rayon::scope(|_| {
-            let dabs = pass.each_tile(level, apron, pixels, |tile, items, rows| dispatch!(level, s => tile.draw(s, &pass, items, rows)));
+            let dabs = pass.each_tile(
+                level,
+                apron,
+                pixels,
+                |tile, items, rows| dispatch!(level, s => tile.draw(s, &pass, items, rows)),
+            );
             finish::finish(level, &pass, &dabs, pixels);
         });
     }

@@ -121,8 +121,8 @@ impl Plan {
                 let (part, look) = (&cast.parts[index], &cast.costumes[cast.parts[index].costume].look);
                 let center = look.normals.as_ref().and_then(|normals| normals.center).map(DVec3::from);
                 draw.center = view.transform_point3(center.unwrap_or(posed.part_bounds[index].center())).as_vec3();
-                let root = cast.actors[part.actor].placement.matrix().matrix3;
-                draw.model_from_view = ((view.matrix3 * root).transpose() / root.x_axis.length()).as_mat3().into();
+
+                draw.model_from_view = (posed.axes[part.actor] * view.matrix3.transpose()).as_mat3().into();
                 draw.hull_width = lens.hull_width(look, scale);
             }
             draw

@@ -2,7 +2,7 @@
 
 use std::{ops::Range, sync::Arc};
 
-use glam::{DAffine3, DVec3, Vec3, Vec4};
+use glam::{DAffine3, DMat3, DVec3, Vec3, Vec4};
 use inkcel_scene::{
     framing::{Bounds, extremes},
     pose::Pose,
@@ -44,6 +44,8 @@ pub(crate) struct Posed {
     pub vertices: Arc<Vertices>,
     /// For each part, the matrix from its vertices to the world.
     pub matrices: Vec<DAffine3>,
+    /// For each actor, the turn from the world to its own axes.
+    pub axes: Vec<DMat3>,
     /// For each part, a box that holds it in the world.
     pub part_bounds: Vec<Bounds>,
     /// The corners of boxes that together hold everything.
@@ -101,7 +103,9 @@ impl Posed {
             }
             vertices = Arc::new(all);
         }
-        let mut posed = Self { poses, vertices, matrices, part_bounds: Vec::new(), corners: Vec::new(), ranges };
+        let turns = cast.actors.iter().map(|actor| actor.placement.matrix().matrix3);
+        let axes = turns.map(|turn| turn.transpose() / turn.x_axis.length()).collect();
+        let mut posed = Self { axes, poses, vertices, matrices, part_bounds: Vec::new(), corners: Vec::new(), ranges };
         posed.measure();
         posed
     }

@@ -66,7 +66,8 @@ pub struct Stage {
     subject: Subject,
     aim: Aim,
     ground: DAffine3,
-    last_posed: Mutex<Arc<Posed>>,
+    /// The last pose that was asked for, and its time.
+    last_posed: Mutex<(f64, Arc<Posed>)>,
 }
 
 impl Stage {
@@ -82,7 +83,8 @@ impl Stage {
         scene.check()?;
         let cast = Cast::new(scene, actors)?;
         let (look, image) = (presets::resolve(&Vec::from_iter(&scene.look), None), scene.image());
-        let poses = Posed::poses(&cast, times.first().copied().unwrap_or_default());
+        let start = times.first().copied().unwrap_or_default();
+        let poses = Posed::poses(&cast, start);
         let lists_no_light = scene.light.as_ref().is_none_or(Vec::is_empty);
         let ambient = scene.ambient.clone().or_else(|| lists_no_light.then(ambient::soft));
         let around = Surroundings {
@@ -110,7 +112,7 @@ impl Stage {
             scene: Scene { model: None, ..scene.clone() },
             background: image.background.unwrap_or(look.background()),
             clusters: Arc::new(clusters),
-            last_posed: Mutex::new(Arc::new(posed)),
+            last_posed: Mutex::new((start, Arc::new(posed))),
             aim: Aim::new(&scene.camera(), &cast, around.resolution.aspect(), &subject)?,
             ground: aim::ground_matrix(subject.bounds, ground.and_then(|it| it.height)),
             cast,
@@ -150,9 +152,7 @@ impl Stage {
     /// Takes another camera. What that leaves open is fitted to the models as they stand at time 0.
     pub fn set_camera(&mut self, camera: &Camera) -> Result<(), Fault> {
         camera.check().map_err(|fault| fault.under("camera"))?;
-        let poses = Posed::poses(&self.cast, 0.0);
-        self.subject =
-            aim::subject(camera, &self.cast, &self.geometry, &Posed::new(&self.cast, &self.geometry, poses), &[]);
+        self.subject = aim::subject(camera, &self.cast, &self.geometry, &self.posed(0.0), &[]);
         self.aim = Aim::new(camera, &self.cast, self.resolution().aspect(), &self.subject)?;
         Ok(())
     }
@@ -161,6 +161,7 @@ impl Stage {
     pub fn recast(&mut self, index: usize, actor: Actor) {
         assert!(Arc::ptr_eq(&actor.model, &self.cast.actors[index].model), "an actor keeps its model");
         self.cast.actors[index] = actor;
+        self.last_posed.get_mut().unwrap_or_else(PoisonError::into_inner).0 = f64::NAN;
     }
 
     /// What part `number` of an id picture is.
@@ -183,12 +184,14 @@ impl Stage {
     }
 
     fn posed(&self, time: f64) -> Arc<Posed> {
-        let poses = Posed::poses(&self.cast, time);
         let last = || self.last_posed.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut posed = last().clone();
-        if posed.poses != poses {
-            posed = Arc::new(Posed::new(&self.cast, &self.geometry, poses));
-            *last() = posed.clone();
+        let (last_time, mut posed) = last().clone();
+        if time != last_time {
+            let poses = Posed::poses(&self.cast, time);
+            if poses != posed.poses {
+                posed = Arc::new(Posed::new(&self.cast, &self.geometry, poses));
+            }
+            *last() = (time, posed.clone());
         }
         posed
     }

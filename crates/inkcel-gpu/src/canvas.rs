@@ -1,6 +1,9 @@
 //! One frame in flight: its memory, its submission and the way back.
 
-use std::sync::{Arc, mpsc};
+use std::{
+    sync::{Arc, atomic::Ordering::Relaxed, mpsc},
+    time::{Duration, Instant},
+};
 
 use inkcel_frame::{Frame, Rect};
 use inkcel_shading::layout::{self, MAX_VIEWS, Sheet};
@@ -17,6 +20,8 @@ use crate::{
 const ALIGN: usize = 256;
 /// No buffer of a canvas is larger, whatever the adapter offers: there may be several canvases.
 const MOST_BYTES: u64 = 640 << 20;
+/// Waking a sleeping thread takes as long as a small frame, so a lone canvas polls for this long first.
+const LONGEST_SPIN: Duration = Duration::from_millis(1);
 const COUNTER_BYTES: u64 = 4 * COUNTERS as u64;
 
 /// Draws frames on a [`Gpu`], one at a time.
@@ -72,7 +77,7 @@ fn settings(frame: &Frame, window: Rect, plan: &Plan) -> (Vec<u8>, [(u64, u64); 
         (bytemuck::cast_slice(&frame.draws), frame.draws.len().max(1) * size_of::<layout::Draw>()),
         (bytemuck::cast_slice(&frame.styles), frame.styles.len().max(1) * size_of::<layout::Style>()),
     ];
-    let mut bytes = Vec::new();
+    let mut bytes = Vec::with_capacity(parts.iter().map(|(part, _)| part.len() + 2 * ALIGN).sum());
     let places = parts.map(|(part, bound)| {
         let offset = bytes.len();
         bytes.extend_from_slice(part);
@@ -185,7 +190,7 @@ impl Canvas {
             [settings, clusters.1, triangles, vertices.list, vertices.extras, work.clone(), visibility.clone()];
         let bindings = self.bind(Bound { buffers, texels: texels.view, settings: places });
 
-        let dispatches = passes::dispatches(frame, window, &plan, gpu.pipelines.wide_atomics);
+        let dispatches = passes::dispatches(frame, window, &plan, &gpu);
         let pipelines = gpu.pipelines_for(dispatches.iter().map(|dispatch| dispatch.kernel), passes::variant(frame))?;
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         encoder.clear_buffer(&work, 0, Some(4 * u64::from(plan.picture)));
@@ -204,6 +209,16 @@ impl Canvas {
 }
 
 impl Gpu {
+    fn wait_for(&self, submission: wgpu::SubmissionIndex) -> std::result::Result<(), wgpu::PollError> {
+        let start = Instant::now();
+        self.waiting.fetch_add(1, Relaxed);
+        let worth_spinning = || !self.is_software && self.waiting.load(Relaxed) == 1 && start.elapsed() < LONGEST_SPIN;
+        while worth_spinning() && self.device.poll(wgpu::PollType::Poll).is_ok_and(|status| !status.is_queue_empty()) {}
+        let waited = self.device.poll(wgpu::PollType::Wait { submission_index: Some(submission), timeout: None });
+        self.waiting.fetch_sub(1, Relaxed);
+        waited.map(drop)
+    }
+
     /// Submits `encoder`, waits for it, and reads the counters and then `picture` from `readback`.
     fn read_back(
         &self,
@@ -214,8 +229,7 @@ impl Gpu {
         let failed = |error: &dyn std::error::Error| GpuError::Failed(error.to_string());
         let (range, (sender, receiver)) = (..COUNTER_BYTES + picture.len() as u64, mpsc::channel());
         encoder.map_buffer_on_submit(readback, wgpu::MapMode::Read, range, move |result| drop(sender.send(result)));
-        let submission_index = Some(self.queue.submit([encoder.finish()]));
-        self.device.poll(wgpu::PollType::Wait { submission_index, timeout: None }).map_err(|error| failed(&error))?;
+        self.wait_for(self.queue.submit([encoder.finish()])).map_err(|error| failed(&error))?;
         // Another canvas's wait may be the one that runs the callback.
         receiver.recv().map_err(|error| failed(&error))?.map_err(|error| failed(&error))?;
         let bytes = readback.get_mapped_range(range).map_err(|error| failed(&error))?;

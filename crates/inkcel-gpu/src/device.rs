@@ -1,6 +1,6 @@
 //! Choosing and opening an adapter.
 
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, atomic::AtomicU32};
 
 use wgpu::{Backends, DeviceType, Features};
 
@@ -25,6 +25,9 @@ pub struct Gpu {
     pub(crate) limits: wgpu::Limits,
     pub(crate) pipelines: Pipelines,
     pub(crate) uploads: Mutex<Option<Uploads>>,
+    pub(crate) is_software: bool,
+    /// The canvases that are waiting for the device.
+    pub(crate) waiting: AtomicU32,
     /// Why the device was lost, once it is.
     lost: Arc<OnceLock<String>>,
 }
@@ -101,7 +104,17 @@ impl Gpu {
             return Err(GpuError::Unavailable("the device needs compute shaders and eight storage buffers".into()));
         }
         let pipelines = Pipelines::new(&device);
-        Ok(Self { device, queue, limits, pipelines, uploads: Mutex::default(), lost: Arc::default() })
+        let is_software = device.adapter_info().device_type == DeviceType::Cpu;
+        Ok(Self {
+            is_software,
+            waiting: AtomicU32::new(0),
+            device,
+            queue,
+            limits,
+            pipelines,
+            uploads: Mutex::default(),
+            lost: Arc::default(),
+        })
     }
 
     /// The device.

@@ -4,6 +4,7 @@ use inkcel_frame::{Frame, Rect};
 use inkcel_shading::layout::DRAW_CUTOUT;
 
 use crate::{
+    Gpu,
     pipelines::{Kernel, Raster, Variant},
     plan::{Plan, has_layers},
 };
@@ -12,6 +13,10 @@ use crate::{
 const MOST_GROUPS: u32 = 65535;
 /// The entries of a full queue that one workgroup draws. Some drivers cut a long loop short.
 const ENTRIES_PER_GROUP: u32 = 64;
+
+/// The workgroups that it takes to keep a device busy.
+const BUSY_HARDWARE: u32 = 4096;
+const BUSY_SOFTWARE: u32 = 64;
 
 pub struct Dispatch {
     pub kernel: Kernel,
@@ -22,6 +27,7 @@ pub struct Dispatch {
 pub fn variant(frame: &Frame) -> Variant {
     Variant {
         stages: frame.styles.iter().fold(0, |stages, style| stages | style.stages),
+        sample_shift: frame.view(0).sample_shift,
         cutouts: frame.draws.iter().any(|draw| draw.flags & DRAW_CUTOUT != 0),
         layers: has_layers(frame),
         lines: frame.has_lines(),
@@ -29,11 +35,14 @@ pub fn variant(frame: &Frame) -> Variant {
     }
 }
 
-pub fn dispatches(frame: &Frame, window: Rect, plan: &Plan, wide_atomics: bool) -> Vec<Dispatch> {
+pub fn dispatches(frame: &Frame, window: Rect, plan: &Plan, gpu: &Gpu) -> Vec<Dispatch> {
     let shadows = (1..frame.view_count).map(|view| (Raster::Shadow, view));
-    let camera = [(Raster::Nearest, true), (Raster::Ids, !wide_atomics), (Raster::Blend, has_layers(frame))];
+    let camera =
+        [(Raster::Nearest, true), (Raster::Ids, !gpu.pipelines.wide_atomics), (Raster::Blend, has_layers(frame))];
     let rasters = shadows.chain(camera.into_iter().filter(|(_, needed)| *needed).map(|(pass, _)| (pass, 0)));
-    let clusters = [plan.cluster_count.min(MOST_GROUPS), plan.cluster_count.div_ceil(MOST_GROUPS), 1];
+    let busy = if gpu.is_software { BUSY_SOFTWARE } else { BUSY_HARDWARE };
+    let slices = (busy / plan.cluster_count.max(1)).clamp(1, 16);
+    let clusters = [plan.cluster_count.min(MOST_GROUPS), plan.cluster_count.div_ceil(MOST_GROUPS), slices];
     let queue = [(plan.queue_capacity / ENTRIES_PER_GROUP).min(MOST_GROUPS), 1, 1];
     let rasters = rasters.flat_map(|(pass, view)| {
         [

@@ -36,6 +36,7 @@ pub enum Kernel {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Variant {
     pub stages: u32,
+    pub sample_shift: u32,
     pub cutouts: bool,
     pub layers: bool,
     pub lines: bool,
@@ -72,9 +73,10 @@ impl Kernel {
             Self::Clusters(pass) | Self::Queue(pass) => {
                 let cutouts = pass != Raster::Blend && (variant.cutouts || pass == Raster::Shadow && variant.layers);
                 let stages = variant.stages & if cutouts { MOVING | PAINTING } else { MOVING };
-                Variant { stages, cutouts, ..Variant::default() }
+                let sample_shift = if pass == Raster::Shadow { 0 } else { variant.sample_shift };
+                Variant { stages, sample_shift, cutouts, ..Variant::default() }
             }
-            Self::Shade => Variant { cutouts: false, hard_lines: false, ..variant },
+            Self::Shade => Variant { sample_shift: 0, cutouts: false, hard_lines: false, ..variant },
             Self::FindLines => Variant { hard_lines: variant.hard_lines, ..Variant::default() },
             Self::Dabs | Self::Finish => Variant::default(),
         }
@@ -122,7 +124,14 @@ impl Pipelines {
     fn compile(&self, device: &wgpu::Device, kernel: Kernel, variant: Variant) -> ComputePipeline {
         let raster = |pass: Raster| {
             let module = if self.wide_atomics && pass == Raster::Nearest { Module::WideRaster } else { Module::Raster };
-            (module, vec![("PASS", f64::from(pass as u32)), ("HAS_CUTOUTS", variant.cutouts.into())])
+            (
+                module,
+                vec![
+                    ("PASS", f64::from(pass as u32)),
+                    ("HAS_CUTOUTS", variant.cutouts.into()),
+                    ("SAMPLE_SHIFT", variant.sample_shift.into()),
+                ],
+            )
         };
         let flags =
             [("HAS_LAYERS", variant.layers), ("HAS_LINES", variant.lines), ("HAS_HARD_LINES", variant.hard_lines)];

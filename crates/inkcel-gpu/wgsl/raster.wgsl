@@ -1,5 +1,8 @@
-// Rasterising in compute. One thread draws a small triangle. It queues any other, once for each block that it may
-// touch, and a second dispatch gives each of those a workgroup.
+// Rasterising in compute. A thread draws a small triangle. It queues any other, once for each block that it may touch,
+// and a second dispatch gives each of those a workgroup.
+//
+// A few clusters cannot keep a GPU busy, so each is then dispatched several times along z, as *slices* that take a
+// triangle's rows in turn.
 
 const PASS_NEAREST: u32 = 0;
 const PASS_IDS: u32 = 1;
@@ -7,10 +10,17 @@ const PASS_SHADOW: u32 = 2;
 const PASS_BLEND: u32 = 3;
 override PASS: u32;
 override HAS_CUTOUTS: bool;
+override SAMPLE_SHIFT: u32;
 
 // The most pixels that one thread walks.
-const THREAD_PIXELS: i32 = 160;
-const BLOCK_SHIFT: u32 = 6;
+const THREAD_PIXELS: i32 = 128;
+const BLOCK_SHIFT: u32 = 5;
+
+// Which of how many slices a thread is in.
+struct Slice {
+    index: i32,
+    count: i32,
+}
 
 fn counter() -> u32 {
     return select(select(sheet.view, ID_COUNTER, PASS == PASS_IDS), BLEND_COUNTER, PASS == PASS_BLEND);
@@ -35,69 +45,84 @@ fn add_layer(pixel: vec2i, id: u32, nearness: vec4f) {
     }
 }
 
-// Draws the samples `covered` of a pixel.
-fn draw_pixel(draw: u32, id: u32, t: Setup, pixel: vec2i, covered: u32) {
-    let sample_shift = frame.views[sheet.view].sample_shift;
-    let first = pixel_index(pixel) << sample_shift;
+fn sample_position(pixel: vec2i, sample: u32) -> vec2i {
+    return (pixel << vec2u(SUBPIXEL_SHIFT)) + (sample_eighths(sample, SAMPLE_SHIFT) << vec2u(SUBPIXEL_SHIFT - 3));
+}
+
+// Draws one covered sample, whose pixel's samples start at `first`. A blended one is not drawn yet: this gives its
+// nearness if it shows.
+fn draw_sample(draw: u32, id: u32, t: Setup, pixel: vec2i, first: u32, sample: u32) -> f32 {
+    let at = sample_position(pixel, sample);
+    let nearness = nearness_at(t.nearness, t.slope, vec2f(at - t.anchor));
+    if PASS == PASS_BLEND {
+        return select(0.0, nearness, nearness >= sample_nearness(first + sample));
+    }
+    if !(nearness >= select(frame.views[0].far, 0.0, PASS == PASS_SHADOW)) {
+        return 0.0;
+    }
+    if PASS == PASS_SHADOW {
+        let at = plan.shadows + frame.views[sheet.view].first_texel + first;
+        atomicMax(&work[at], shadow_texel(nearness, styles[draws[draw].style].caster));
+    } else {
+        keep_nearest(first + sample, bitcast<u32>(nearness), id, PASS == PASS_IDS);
+    }
+    return 0.0;
+}
+
+// Those of the samples `covered` where a cut-out surface is there.
+fn solid_samples(draw: u32, id: u32, pixel: vec2i, covered: vec4<bool>) -> vec4<bool> {
+    var solid = covered;
+    for (var sample = 0u; sample < (1u << SAMPLE_SHIFT); sample++) {
+        if covered[sample] && !is_solid(sheet.view, draw, id, vec2f(sample_position(pixel, sample)) / f32(1 << SUBPIXEL_SHIFT)) {
+            solid &= vec4u(0, 1, 2, 3) != vec4u(sample);
+        }
+    }
+    return solid;
+}
+
+fn draw_pixel(draw: u32, id: u32, t: Setup, pixel: vec2i, covered: vec4<bool>) {
+    var drawn = covered & vec4(true, vec3(SAMPLE_SHIFT != 0));
+    if !any(drawn) {
+        return;
+    }
+    if HAS_CUTOUTS && has(draws[draw].flags, DRAW_CUTOUT | DRAW_BLEND) {
+        drawn = solid_samples(draw, id, pixel, drawn);
+    }
+    let inside = pixel - sheet.origin;
+    let first = u32(inside.y * sheet.stride + inside.x) << SAMPLE_SHIFT;
     var shown = vec4f(0.0);
-    for (var left = covered; left != 0; left &= left - 1) {
-        let sample = firstTrailingBit(left);
-        let at = sample_position(pixel, sample);
-        let nearness = nearness_at(t.nearness, t.slope, vec2f(at - t.anchor));
-        if !(nearness >= frame.views[sheet.view].far) {
-            continue;
-        }
-        if PASS == PASS_BLEND {
-            shown = select(shown, vec4f(nearness), (vec4u(0, 1, 2, 3) == vec4u(sample)) & vec4(nearness >= sample_nearness(first + sample)));
-            continue;
-        }
-        if HAS_CUTOUTS && has(draws[draw].flags, DRAW_CUTOUT | DRAW_BLEND) {
-            if !is_solid(sheet.view, draw, id, vec2f(at) / f32(1 << SUBPIXEL_SHIFT)) {
-                continue;
-            }
-        }
-        if PASS == PASS_SHADOW {
-            let at = plan.shadows + frame.views[sheet.view].first_texel + first;
-            atomicMax(&work[at], shadow_texel(nearness, styles[draws[draw].style].caster));
-        } else {
-            keep_nearest(first + sample, bitcast<u32>(nearness), id, PASS == PASS_IDS);
-        }
+    if drawn.x {
+        shown.x = draw_sample(draw, id, t, pixel, first, 0);
+    }
+    if drawn.y {
+        shown.y = draw_sample(draw, id, t, pixel, first, 1);
+    }
+    if drawn.z {
+        shown.z = draw_sample(draw, id, t, pixel, first, 2);
+    }
+    if drawn.w {
+        shown.w = draw_sample(draw, id, t, pixel, first, 3);
     }
     if any(shown > vec4f(0.0)) {
         add_layer(pixel, id, shown);
     }
 }
 
-fn sample_position(pixel: vec2i, sample: u32) -> vec2i {
-    return (pixel << vec2u(SUBPIXEL_SHIFT)) + (sample_eighths(sample, frame.views[sheet.view].sample_shift) << vec2u(SUBPIXEL_SHIFT - 3));
-}
-
-// A bit for each sample that the view has.
-fn all_samples() -> u32 {
-    return select(1u, 15u, frame.views[sheet.view].sample_shift != 0);
-}
-
-fn bits_of(flags: vec4<bool>) -> u32 {
-    return dot(vec4u(flags), vec4u(1, 2, 4, 8)) & all_samples();
-}
-
-fn draw_small(draw: u32, id: u32, t: Setup) {
+fn draw_small(draw: u32, id: u32, t: Setup, slice: Slice) {
     let corner = t.low << vec2u(SUBPIXEL_SHIFT);
     let ab = small_edge(t.a, t.b, corner);
     let bc = small_edge(t.b, t.c, corner);
     let ca = small_edge(t.c, t.a, corner);
-    let s = array(sample_position(vec2i(), 0), sample_position(vec2i(), 1), sample_position(vec2i(), 2), sample_position(vec2i(), 3));
-    let xs = vec4i(s[0].x, s[1].x, s[2].x, s[3].x);
-    let ys = vec4i(s[0].y, s[1].y, s[2].y, s[3].y);
     let size = t.high - t.low;
-    var pixel = vec2i(0);
+    var pixel = vec2i(0, slice.index);
     // One loop over all pixels keeps the threads of a warp together, whatever the shapes of their triangles.
     while pixel.y < size.y {
-        let x = xs + (pixel.x << SUBPIXEL_SHIFT);
-        let y = ys + (pixel.y << SUBPIXEL_SHIFT);
+        let s = array(sample_position(pixel, 0), sample_position(pixel, 1), sample_position(pixel, 2), sample_position(pixel, 3));
+        let x = vec4i(s[0].x, s[1].x, s[2].x, s[3].x);
+        let y = vec4i(s[0].y, s[1].y, s[2].y, s[3].y);
         let values = (ab.x + ab.y * x + ab.z * y) | (bc.x + bc.y * x + bc.z * y) | (ca.x + ca.y * x + ca.z * y);
-        draw_pixel(draw, id, t, t.low + pixel, bits_of(values >= vec4i(0)));
-        pixel = select(pixel + vec2i(1, 0), vec2i(0, pixel.y + 1), pixel.x + 1 == size.x);
+        draw_pixel(draw, id, t, t.low + pixel, values >= vec4i(0));
+        pixel = select(pixel + vec2i(1, 0), vec2i(0, pixel.y + slice.count), pixel.x + 1 == size.x);
     }
 }
 
@@ -149,36 +174,29 @@ fn set_up_piece(draw: u32, clip: mat3x4f, piece: u32) -> Setup {
     return set_up(draw, snap(sheet.view, corners[0]), snap(sheet.view, corners[1]), snap(sheet.view, corners[2]));
 }
 
-// Whether the corner of a block that lies furthest inside an edge is inside it.
-fn edge_reaches(start: vec2i, end: vec2i, block: vec2i) -> bool {
-    let corner = block + vec2i(vec2((end.y < start.y), (end.x > start.x)));
-    return inside_edge(start, end, corner << vec2u(BLOCK_SHIFT + SUBPIXEL_SHIFT));
+// The least x and the negative of the greatest x of an edge between two heights, or far outside if it is not there.
+fn span_of(start: vec2i, end: vec2i, heights: vec2i) -> vec2f {
+    let top = max(heights.x, min(start.y, end.y));
+    let bottom = min(heights.y, max(start.y, end.y));
+    let x = f32(start.x) + vec2f(vec2i(top, bottom) - start.y) * (f32(end.x - start.x) / f32(end.y - start.y));
+    return select(vec2f(min(x.x, x.y), -max(x.x, x.y)), vec2f(1e9), (top > bottom) | (start.y == end.y));
 }
 
 // An entry of the queue is an id, then the piece and the block's row and column.
-fn enqueue(id: u32, piece: u32, t: Setup) {
+fn enqueue(id: u32, piece: u32, t: Setup, slice: Slice) {
     if any(t.high <= t.low) {
         return;
     }
-    let first = t.low >> vec2u(BLOCK_SHIFT);
-    let last = (t.high - 1) >> vec2u(BLOCK_SHIFT);
-    // The first round counts, so that one atomic reserves the room for the second to fill.
-    var next = 0u;
-    for (var round = 0; round < 2; round++) {
-        for (var y = first.y; y <= last.y; y++) {
-            for (var x = first.x; x <= last.x; x++) {
-                let block = vec2i(x, y);
-                if edge_reaches(t.a, t.b, block) & edge_reaches(t.b, t.c, block) & edge_reaches(t.c, t.a, block) {
-                    if (round == 1) & (next < plan.queue_capacity) {
-                        atomicStore(&work[plan.queue + 2 * next], id);
-                        atomicStore(&work[plan.queue + 2 * next + 1], (piece << 28) | (u32(y) << 14) | u32(x));
-                    }
-                    next++;
-                }
-            }
-        }
-        if round == 0 {
-            next = atomicAdd(&work[counter()], next);
+    for (var row = (t.low.y >> BLOCK_SHIFT) + slice.index; row <= ((t.high.y - 1) >> BLOCK_SHIFT); row += slice.count) {
+        let heights = vec2i(row, row + 1) << vec2u(BLOCK_SHIFT + SUBPIXEL_SHIFT);
+        let span = min(span_of(t.a, t.b, heights), min(span_of(t.b, t.c, heights), span_of(t.c, t.a, heights)));
+        let pixels = vec2i(span / f32(1 << SUBPIXEL_SHIFT));
+        let first = max(pixels.x - 1, t.low.x) >> BLOCK_SHIFT;
+        let count = u32(max((min(1 - pixels.y, t.high.x - 1) >> BLOCK_SHIFT) + 1 - first, 0));
+        let next = atomicAdd(&work[counter()], count);
+        for (var i = 0u; (i < count) & (next + i < plan.queue_capacity); i++) {
+            atomicStore(&work[plan.queue + 2 * (next + i)], id);
+            atomicStore(&work[plan.queue + 2 * (next + i) + 1], (piece << 28) | (u32(row) << 14) | (u32(first) + i));
         }
     }
 }
@@ -194,6 +212,7 @@ fn draw_clusters(@builtin(workgroup_id) group: vec3u, @builtin(num_workgroups) g
     if !belongs_to_pass(draw) || id - draws[draw].first_id >= draws[draw].triangle_count || !is_drawn(draw, triangle_of(draw, id)) {
         return;
     }
+    let slice = Slice(i32(group.z), i32(groups.z));
     let clip = clip_corners(draw, id);
     let a = snap(sheet.view, clip[0]);
     let b = snap(sheet.view, clip[1]);
@@ -204,14 +223,14 @@ fn draw_clusters(@builtin(workgroup_id) group: vec3u, @builtin(num_workgroups) g
         if any(size <= vec2i(0)) {
             return;
         }
-        if is_small(t.a, t.b, t.c) & (size.x * size.y <= THREAD_PIXELS) {
-            draw_small(draw, id, t);
+        if is_small(t.a, t.b, t.c) & (size.x * size.y <= THREAD_PIXELS * slice.count) {
+            draw_small(draw, id, t, slice);
         } else {
-            enqueue(id, 0, t);
+            enqueue(id, 0, t, slice);
         }
     } else if (a.outside & b.outside & c.outside) == 0 {
         for (var piece = 1u; piece <= CLIP_PLANES + 1; piece++) {
-            enqueue(id, piece, set_up_piece(draw, clip, piece));
+            enqueue(id, piece, set_up_piece(draw, clip, piece), slice);
         }
     }
 }
@@ -236,7 +255,7 @@ fn draw_queue(@builtin(workgroup_id) group: vec3u, @builtin(num_workgroups) grou
                     covers(t.a, t.b, t.c, sample_position(pixel, 2)),
                     covers(t.a, t.b, t.c, sample_position(pixel, 3)),
                 );
-                draw_pixel(draw, id, t, pixel, bits_of(covered));
+                draw_pixel(draw, id, t, pixel, covered);
             }
         }
     }

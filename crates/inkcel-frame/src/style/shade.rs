@@ -56,9 +56,9 @@ impl Tailor<'_, '_> {
         }
         self.style.shade.count = tones.len() as u32;
         // The main shade is the tone that begins nearest to where the surface turns from the light.
-if let Some((at, _, tone)) = tones.iter().min_by(|a, b| (a.0 - 0.5).abs().total_cmp(&(b.0 - 0.5).abs())) {
-    (self.style.shade.terminator, self.style.shade.softness) = (*at as f32, tone.softness() as f32);
-}
+        if let Some((at, _, tone)) = tones.iter().min_by(|a, b| (a.0 - 0.5).abs().total_cmp(&(b.0 - 0.5).abs())) {
+            (self.style.shade.terminator, self.style.shade.softness) = (*at as f32, tone.softness() as f32);
+        }
         Ok(())
     }
 

@@ -169,7 +169,7 @@ fn crossing_in(row: vec4u) -> Crossing {
 fn ink_color(crossing: Crossing) -> vec4f {
     let stroke = unpack4x8unorm(crossing.color);
     let under = unpack4x8unorm(sample_color(crossing.source));
-    var color = mix(stroke.rgb, ink_from(under.rgb / max(under.a, 0.01)), crossing.tint);
+    var color = tinted_ink(stroke.rgb, under.rgb / max(under.a, 0.01), crossing.tint);
     if frame.fog.mode != FOG_NONE {
         color = encoded(fogged(decoded(color), depth_from_nearness(sample_nearness(crossing.source))));
     }

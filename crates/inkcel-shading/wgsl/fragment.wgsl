@@ -93,7 +93,11 @@ fn finished_surface(draw: u32, s: Surface, pixel: vec2f, paint: vec3f, albedo: v
 
 // MToon multiplies its outline by the lit surface.
 fn hull_color(hull: Hull, lit: vec3f) -> vec3f {
-    return mix(hull.color.rgb * mix(vec3f(1.0), lit, hull.lighting), decoded(ink_from(encoded(lit))), hull.tint);
+    let own = hull.color.rgb * mix(vec3f(1.0), lit, hull.lighting);
+    if hull.tint > 0.0 {
+        return decoded(tinted_ink(encoded(own), encoded(lit), hull.tint));
+    }
+    return own;
 }
 
 // Where in a pixel to shade the samples `covered`. A smooth look takes their middle, which lies inside the triangle.

@@ -76,10 +76,11 @@ fn painters_shade(color: vec3f, depth: f32) -> vec3f {
     return mix(color, color * glaze * mix(vec3f(1.0), hue, 0.25) + skylight, depth);
 }
 
-// The colour of ink taken from a surface, encoded like it.
-fn ink_from(color: vec3f) -> vec3f {
-    let shade = painters_shade(color, 1.0);
-    return shade * (0.52 - 0.14 * strongest(color));
+// Ink of the colour `own` that takes `tint` of a dark shade of the surface `under` it, all encoded. Tinted ink is never
+// lighter than its surface, so it cannot glow in a dark scene.
+fn tinted_ink(own: vec3f, under: vec3f, tint: f32) -> vec3f {
+    let ink = mix(own, painters_shade(under, 1.0) * (0.52 - 0.14 * strongest(under)), tint);
+    return ink * select(1.0, min(0.7 * strongest(under) / max(strongest(ink), 1e-4), 1.0), tint > 0.0);
 }
 
 fn tone_color(tone: Tone, s: Surface, albedo: vec3f) -> vec3f {

@@ -45,7 +45,7 @@ impl Context {
     }
 
     pub fn in_memory(name: impl AsRef<Path>, bytes: &[u8], options: &Options) -> Result<Self> {
-        let mut budget = Budget::default();
+        let budget = Budget::default();
         budget.spend_file(bytes.len())?;
         Ok(Self {
             budget,

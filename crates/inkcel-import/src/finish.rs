@@ -9,13 +9,13 @@ use rayon::prelude::*;
 use crate::{
     error::{Located, Result},
     geometry, humanoid,
-    limits::{BENT_VERTICES, DRAWN_PRIMITIVES, DRAWN_TRIANGLES, MATERIALS, NODES, TRIANGLES},
+    limits::{BENT_VERTICES, Budget, DRAWN_PRIMITIVES, DRAWN_TRIANGLES, MATERIALS, NODES, TRIANGLES},
 };
 
 /// The greatest size of a coordinate. Its square still fits single precision.
 const REACH: f32 = 1e18;
 
-pub fn model(mut model: Model) -> Result<Model> {
+pub fn model(mut model: Model, budget: &Budget) -> Result<Model> {
     for mesh in &mut model.meshes {
         mesh.primitives.retain(|primitive| !primitive.triangles.is_empty());
     }
@@ -33,11 +33,12 @@ pub fn model(mut model: Model) -> Result<Model> {
     meshes.par_iter_mut().try_for_each(|Mesh { name, primitives }| {
         primitives.par_iter_mut().try_for_each(|primitive| {
             check_numbers(primitive).at(format_args!("mesh {name:?}"))?;
-            geometry::ensure_normals(primitive);
-            if let Some(map) = &materials[primitive.material].normal_texture {
-                geometry::ensure_tangents(primitive, map.uv_set);
+            geometry::ensure_normals(primitive, budget)?;
+            match &materials[primitive.material].normal_texture {
+                Some(map) => geometry::ensure_tangents(primitive, map.uv_set, budget),
+                None if primitive.tangents.is_empty() => Ok(()),
+                None => geometry::ensure_tangents(primitive, 0, budget),
             }
-            Ok::<_, crate::Error>(())
         })
     })?;
     Ok(model)

@@ -85,7 +85,7 @@ pub fn load_model_bytes(bytes: &[u8], name: &str, options: &Options) -> Result<L
 
 fn import(bytes: &[u8], mut context: Context) -> Result<Loaded> {
     let model = Format::of(bytes, context.name())?.read(bytes, &mut context)?;
-    let model = finish::model(model)?;
+    let model = finish::model(model, &context.budget)?;
     let (warnings, sources) = context.close();
     Ok(Loaded { model, warnings, sources })
 }

@@ -1,5 +1,7 @@
 //! How much one file may ask for. Each limit is checked before the memory is taken.
 
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
 use crate::error::Result;
 
 /// A ceiling on a count.
@@ -36,10 +38,10 @@ pub const DRAWN_TRIANGLES: Limit = Limit { max: 100_000_000, what: "triangles, c
 pub const DRAWN_PRIMITIVES: Limit = Limit { max: 2_000_000, what: "primitives, counting every instance," };
 /// Vertices, morph entries and joints that a pose works through, counting each mesh as often as it is shown.
 pub const BENT_VERTICES: Limit = Limit { max: 64_000_000, what: "skinned or morphed vertices" };
-/// The corners of one face.
-pub const FACE_CORNERS: Limit = Limit { max: 65_536, what: "corners in one face" };
-/// The numbers in one list of a PLY file, which may be a strip of all its triangles.
-pub const LIST_LENGTH: Limit = Limit { max: 100_000_000, what: "numbers in one list" };
+/// The corners of one face that is not convex.
+pub const FACE_CORNERS: Limit = Limit { max: 16_384, what: "corners in one concave face" };
+/// The numbers in one face or line. In a PLY file that may be a strip of all its triangles.
+pub const LIST_LENGTH: Limit = Limit { max: 64_000_000, what: "numbers in one list" };
 /// Nodes, instances included.
 pub const NODES: Limit = Limit { max: 1_000_000, what: "nodes" };
 /// Nodes from a root to a leaf.
@@ -48,44 +50,49 @@ pub const DEPTH: Limit = Limit { max: 1024, what: "levels of nodes" };
 pub const MATERIALS: Limit = Limit { max: 16_384, what: "materials" };
 /// Pairs of a swinging bone and a collider, with one more for each bone.
 pub const SPRING_TESTS: Limit = Limit { max: 500_000, what: "spring bone collision tests" };
+/// The size of a Unity material, and of each text file that it leads to.
+pub const MATERIAL_BYTES: Limit = Limit { max: 16_000_000, what: "bytes in a file of a Unity project" };
 /// Either side of a picture.
 pub const PICTURE_SIDE: Limit = Limit { max: 16_384, what: "pixels along a side" };
 /// The texels of all the pictures that a model's materials use.
 pub const TEXELS: Limit = Limit { max: 1 << 29, what: "texels of textures" };
 
-/// What one model has used so far.
+/// What one model has used so far. Threads that work on the model share it.
 #[derive(Debug, Default)]
 pub(crate) struct Budget {
-    file_bytes: usize,
-    decoded_bytes: usize,
-    texels: usize,
+    file_bytes: AtomicUsize,
+    decoded_bytes: AtomicUsize,
+    texels: AtomicUsize,
+}
+
+/// Adds to `total`, and gives the sum.
+fn add(total: &AtomicUsize, amount: usize) -> usize {
+    total.update(Relaxed, Relaxed, |total| total.saturating_add(amount)).saturating_add(amount)
 }
 
 impl Budget {
-    pub fn spend_file(&mut self, bytes: usize) -> Result<()> {
-        self.file_bytes = self.file_bytes.saturating_add(bytes);
-        FILE_BYTES.check(self.file_bytes)
+    pub fn spend_file(&self, bytes: usize) -> Result<()> {
+        FILE_BYTES.check(add(&self.file_bytes, bytes))
     }
 
-    pub fn spend_texels(&mut self, texels: usize) -> Result<()> {
-        self.texels = self.texels.saturating_add(texels);
-        TEXELS.check(self.texels)
+    pub fn spend_texels(&self, texels: usize) -> Result<()> {
+        TEXELS.check(add(&self.texels, texels))
     }
 
     /// Accounts for `count` values of `T` that are about to be made.
-    pub fn spend<T>(&mut self, count: usize) -> Result<()> {
-        self.decoded_bytes = self.decoded_bytes.saturating_add(count.saturating_mul(size_of::<T>()));
-        DECODED_BYTES.check(self.decoded_bytes)?;
-        Limit { max: self.allowance(), what: "bytes of decoded data from so small a file" }.check(self.decoded_bytes)
+    pub fn spend<T>(&self, count: usize) -> Result<()> {
+        let total = add(&self.decoded_bytes, count.saturating_mul(size_of::<T>()));
+        DECODED_BYTES.check(total)?;
+        Limit { max: self.allowance(), what: "bytes of decoded data from so small a file" }.check(total)
     }
 
     /// The bytes that may still be decoded.
     #[cfg(any(feature = "draco", feature = "fbx"))]
     pub fn remaining(&self) -> usize {
-        self.allowance().saturating_sub(self.decoded_bytes)
+        self.allowance().saturating_sub(self.decoded_bytes.load(Relaxed))
     }
 
     fn allowance(&self) -> usize {
-        self.file_bytes.saturating_mul(EXPANSION).saturating_add(FREE_BYTES).min(DECODED_BYTES.max)
+        self.file_bytes.load(Relaxed).saturating_mul(EXPANSION).saturating_add(FREE_BYTES).min(DECODED_BYTES.max)
     }
 }

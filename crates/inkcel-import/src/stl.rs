@@ -31,7 +31,7 @@ pub fn read(bytes: &[u8], context: &mut Context) -> Result<Model> {
     let (origin, mut primitive) =
         if ascii { read_ascii(&text::decode(bytes))? } else { (DVec3::ZERO, read_binary(count?, input)?) };
 
-    let material = Material { double_sided: !geometry::mend(&mut primitive), ..Material::default() };
+    let material = Material { double_sided: !geometry::mend(&mut primitive, &context.budget)?, ..Material::default() };
     let upright = DQuat::from_rotation_x(-FRAC_PI_2);
     let mut model = tree::single(context.stem(), primitive, material, upright * origin);
     (model.upright, model.nodes[0].transform.rotation) = (upright, upright);

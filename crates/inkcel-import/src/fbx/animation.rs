@@ -41,8 +41,7 @@ impl Reader<'_> {
             ..Default::default()
         };
         let baked = ufbx::bake_anim(self.scene, &stack.anim, options).map_err(failure)?;
-        let mut take =
-            Take { channels: Vec::new(), duration: baked.playback_duration, budget: &mut self.context.budget };
+        let mut take = Take { channels: Vec::new(), duration: baked.playback_duration, budget: &self.context.budget };
         for keys in &baked.nodes {
             let node = self.nodes[keys.typed_id as usize];
             let numbers = |key: &ufbx::BakedVec3| (key.time, vector(key.value).to_array());
@@ -86,7 +85,7 @@ fn opening(camera: &ufbx::Camera, property: &str) -> Option<impl Fn(f64) -> f64>
 struct Take<'a> {
     channels: Vec<Channel>,
     duration: f64,
-    budget: &'a mut crate::limits::Budget,
+    budget: &'a crate::limits::Budget,
 }
 
 impl Take<'_> {

@@ -106,6 +106,7 @@ impl Reader<'_> {
                 &corners,
                 |vertex| positions[distinct.list[vertex as usize].0 as usize],
                 &mut triangles,
+                &self.context.budget,
             )?;
             slots.resize(
                 triangles.len(),
@@ -115,12 +116,12 @@ impl Reader<'_> {
 
         let (origin, points) = self.points(mesh, &positions)?;
         let lists = [distinct.list.iter().map(|&(point, _)| point).collect()];
-        geometry::spend_on_copies(&points, &lists, &mut self.context.budget)?;
+        geometry::spend_on_copies(&points, &lists, &self.context.budget)?;
         let mut pool = Primitive { triangles, ..geometry::copy(&points, &lists).remove(0) };
         // Beside a texture, vertex colours are masks for some engine's shader, and not paint.
         let painted = materials.iter().all(|&material| self.model.materials[material].texture.is_none());
         add_values(&mut pool, mesh, &distinct.list, painted);
-        geometry::ensure_normals(&mut pool);
+        geometry::ensure_normals(&mut pool, &self.context.budget)?;
 
         let mut parts: Vec<_> = materials.iter().map(|&material| (material, Vec::new())).collect();
         std::mem::take(&mut pool.triangles)
@@ -128,7 +129,7 @@ impl Reader<'_> {
             .zip(slots)
             .for_each(|(triangle, slot)| parts[slot as usize].1.push(triangle));
         parts.retain(|(_, triangles)| !triangles.is_empty());
-        let primitives = geometry::partition(pool, parts, &mut self.context.budget)?;
+        let primitives = geometry::partition(pool, parts, &self.context.budget)?;
         let name = if mesh.element.name.is_empty() { &source.element.name } else { &mesh.element.name };
         self.model.meshes.push(Mesh { name: name.to_string(), primitives });
         Ok((self.model.meshes.len() - 1, origin))

@@ -9,6 +9,7 @@ use super::{
     vertices::split,
     winding,
 };
+use crate::{error::Result, limits::Budget};
 
 /// The fold, in degrees, beyond which an edge of a machined shape is a crease. Chamfers are 45.
 const MACHINED_CREASE: f32 = 32.0;
@@ -20,33 +21,30 @@ const FLAT_COSINE: f32 = 0.999_999;
 const FEW_EDGES: usize = 150;
 
 /// Gives every vertex a unit normal. Those that the file gave keep their direction.
-pub fn ensure_normals(primitive: &mut Primitive) {
+pub fn ensure_normals(primitive: &mut Primitive, budget: &Budget) -> Result<()> {
     let mut whole = !primitive.normals.is_empty();
     for normal in primitive.normals.iter_mut().filter(|normal| !normal.is_normalized()) {
         *normal = normal.normalize_or_zero();
         whole &= *normal != Vec3::ZERO;
     }
-    if !whole {
-        generate(primitive, &Topology::new(primitive));
-    }
+    if whole { Ok(()) } else { generate(primitive, &Topology::new(primitive), budget) }
 }
 
 /// For formats that do not promise a winding: where there are no normals, turns the triangles to face one way and makes
 /// some. Says whether the surface is then known to be closed, so that its back is never seen.
-pub fn mend(primitive: &mut Primitive) -> bool {
+pub fn mend(primitive: &mut Primitive, budget: &Budget) -> Result<bool> {
     if !primitive.normals.is_empty() {
-        ensure_normals(primitive);
-        return false;
+        return ensure_normals(primitive, budget).map(|()| false);
     }
     let mut topology = Topology::new(primitive);
     if winding::unify(primitive, &topology) {
         topology = Topology::new(primitive);
     }
-    generate(primitive, &topology);
-    topology.closed
+    generate(primitive, &topology, budget)?;
+    Ok(topology.closed)
 }
 
-fn generate(primitive: &mut Primitive, topology: &Topology) {
+fn generate(primitive: &mut Primitive, topology: &Topology, budget: &Budget) -> Result<()> {
     let (faces, mut sums): (Vec<Vec3>, Vec<[Vec3; 3]>) = primitive
         .triangles
         .par_iter()
@@ -59,11 +57,11 @@ fn generate(primitive: &mut Primitive, topology: &Topology) {
         sums[first as usize] += share;
     }
     let given = std::mem::take(&mut primitive.normals);
-    let normals = split(primitive, Vec3::Y, |corner, vertex| match given.get(vertex) {
+    primitive.normals = split(primitive, Vec3::Y, budget, |corner, vertex| match given.get(vertex) {
         Some(&normal) if normal != Vec3::ZERO => normal,
         _ => sums[fans[corner] as usize].as_dvec3().try_normalize().map_or(Vec3::Y, |normal| normal.as_vec3()),
-    });
-    primitive.normals = normals;
+    })?;
+    Ok(())
 }
 
 /// A triangle's unit normal, and its share in the normal at each corner. Weighting by angle makes the result the same

@@ -3,7 +3,10 @@
 use earcut::Earcut;
 use glam::DVec3;
 
-use crate::{error::Result, limits::FACE_CORNERS};
+use crate::{
+    error::Result,
+    limits::{Budget, FACE_CORNERS},
+};
 
 /// The triangles of a strip, all facing as the first does.
 pub fn strip(corners: &[u32]) -> impl Iterator<Item = [u32; 3]> {
@@ -32,12 +35,13 @@ impl Triangulator {
         corners: &[u32],
         position: impl Fn(u32) -> DVec3,
         triangles: &mut Vec<[u32; 3]>,
+        budget: &Budget,
     ) -> Result<()> {
         if corners.len() <= 3 {
             triangles.extend(<[u32; 3]>::try_from(corners));
             return Ok(());
         }
-        FACE_CORNERS.check(corners.len())?;
+
         let origin = position(corners[0]);
         self.points.clear();
         self.points.extend(corners.iter().map(|&corner| position(corner) - origin));
@@ -47,6 +51,9 @@ impl Triangulator {
             triangles.extend(fan(corners));
             return Ok(());
         }
+        FACE_CORNERS.check(corners.len())?;
+        // A tangled outline takes time as the square of its corners, so that is what it is charged.
+        budget.spend::<u8>(corners.len().pow(2) / 4)?;
         let (across, up) = normal.any_orthonormal_pair();
         self.earcut.earcut(self.points.iter().map(|point| [point.dot(across), point.dot(up)]), &[], &mut self.cut);
         triangles.extend(self.cut.as_chunks::<3>().0.iter().map(|&[a, b, c]| {

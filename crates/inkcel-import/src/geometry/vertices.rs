@@ -49,7 +49,7 @@ fn copy_morphs(from: &Primitive, lists: &[Vec<u32>], copies: &mut [Primitive]) {
 }
 
 /// Accounts for copies of the listed vertices, before [`copy`] makes them.
-pub fn spend_on_copies(from: &Primitive, lists: &[Vec<u32>], budget: &mut Budget) -> Result<()> {
+pub fn spend_on_copies(from: &Primitive, lists: &[Vec<u32>], budget: &Budget) -> Result<()> {
     const MORPH_ENTRY: usize = 28;
     let dense = size_of_val(&*from.positions)
         + size_of_val(&*from.normals)
@@ -67,11 +67,7 @@ pub fn spend_on_copies(from: &Primitive, lists: &[Vec<u32>], budget: &mut Budget
 }
 
 /// A primitive for each material and its triangles, holding only the vertices of `pool` that those use.
-pub fn partition(
-    pool: Primitive,
-    mut parts: Vec<(usize, Vec<[u32; 3]>)>,
-    budget: &mut Budget,
-) -> Result<Vec<Primitive>> {
+pub fn partition(pool: Primitive, mut parts: Vec<(usize, Vec<[u32; 3]>)>, budget: &Budget) -> Result<Vec<Primitive>> {
     let count = pool.positions.len();
     for (_, triangles) in &parts {
         if let Some(&last) = triangles.as_flattened().iter().max() {
@@ -107,8 +103,9 @@ pub fn partition(
 pub fn split<T: bytemuck::Pod + PartialEq>(
     primitive: &mut Primitive,
     unused: T,
+    budget: &Budget,
     value_at: impl Fn(usize, usize) -> T,
-) -> Vec<T> {
+) -> Result<Vec<T>> {
     let count = primitive.positions.len();
     let (mut values, mut set) = (vec![unused; count], vec![false; count]);
     let mut sources: Vec<u32> = (0..count as u32).collect();
@@ -129,8 +126,10 @@ pub fn split<T: bytemuck::Pod + PartialEq>(
         }
     }
     if sources.len() > count {
-        let vertices = copy(primitive, &[sources]).remove(0);
+        let lists = [sources];
+        spend_on_copies(primitive, &lists, budget)?;
+        let vertices = copy(primitive, &lists).remove(0);
         *primitive = Primitive { triangles: std::mem::take(&mut primitive.triangles), ..vertices };
     }
-    values
+    Ok(values)
 }

@@ -18,7 +18,7 @@ const BEAD: [[u32; 3]; 8] = [[0, 1, 2], [1, 3, 2], [3, 4, 2], [4, 0, 2], [1, 0, 
 const TUBE: [[u32; 3]; 8] = [[0, 1, 5], [0, 5, 4], [1, 2, 6], [1, 6, 5], [2, 3, 7], [2, 7, 6], [3, 0, 4], [3, 4, 7]];
 
 /// An octahedron at each of `points` of `pool`. Those of a dense cloud are just large enough to close its surface.
-pub fn beads(pool: &Primitive, points: &[u32], budget: &mut Budget) -> Result<Primitive> {
+pub fn beads(pool: &Primitive, points: &[u32], budget: &Budget) -> Result<Primitive> {
     TRIANGLES.check(points.len() * BEAD.len())?;
     let radius = diagonal(pool, points)? * BEAD_RADIUS.min((points.len() as f32).sqrt().recip());
     let directions = [Vec3::X, Vec3::Y, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Y, Vec3::NEG_Z];
@@ -31,7 +31,7 @@ pub fn beads(pool: &Primitive, points: &[u32], budget: &mut Budget) -> Result<Pr
 }
 
 /// A square tube along each of `lines` of `pool`.
-pub fn tubes(pool: &Primitive, lines: &[[u32; 2]], budget: &mut Budget) -> Result<Primitive> {
+pub fn tubes(pool: &Primitive, lines: &[[u32; 2]], budget: &Budget) -> Result<Primitive> {
     TRIANGLES.check(lines.len() * TUBE.len())?;
     let radius = diagonal(pool, lines.as_flattened())? * TUBE_RADIUS;
     let shapes = lines.iter().map(|ends| {
@@ -58,7 +58,7 @@ fn inflate<const N: usize>(
     shapes: impl ExactSizeIterator<Item = [(u32, Vec3); N]>,
     faces: [[u32; 3]; 8],
     radius: f32,
-    budget: &mut Budget,
+    budget: &Budget,
 ) -> Result<Primitive> {
     budget.spend::<([(u32, Vec3); N], [[u32; 3]; 8])>(shapes.len())?;
     let firsts = (0..shapes.len() as u32).map(|shape| shape * N as u32);

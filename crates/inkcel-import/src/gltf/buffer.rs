@@ -64,7 +64,7 @@ impl<'a> Buffers<'a> {
             None => self.range(view.buffer, view.byte_offset, view.byte_length, context),
             Some(packed) => once(&self.expanded[index], || {
                 let bytes = self.range(packed.buffer, packed.byte_offset, packed.byte_length, context)?;
-                expand(bytes, packed, &mut context.budget)
+                expand(bytes, packed, &context.budget)
             }),
         };
         bytes.at(format_args!("buffer view {index}"))
@@ -92,6 +92,6 @@ impl<'a> Buffers<'a> {
 use super::meshopt::expand;
 
 #[cfg(not(feature = "meshopt"))]
-fn expand(_: &[u8], _: &super::schema::Meshopt, _: &mut crate::limits::Budget) -> Result<Vec<u8>> {
+fn expand(_: &[u8], _: &super::schema::Meshopt, _: &crate::limits::Budget) -> Result<Vec<u8>> {
     Err(crate::error::needs_feature("meshopt"))
 }

@@ -12,7 +12,7 @@ use crate::{
 pub struct Draco(Mesh);
 
 impl Draco {
-    pub fn decode(bytes: &[u8], budget: &mut Budget) -> Result<Self> {
+    pub fn decode(bytes: &[u8], budget: &Budget) -> Result<Self> {
         /// The decoder's own tables take about this many bytes for each face.
         const WORKING_BYTES: usize = 64;
         let most = (budget.remaining() / WORKING_BYTES).min(TRIANGLES.max) as u64;
@@ -32,7 +32,7 @@ impl Draco {
     }
 
     /// The attribute with this id, for each vertex. Only glTF's accessor knows whether it is normalised.
-    pub fn attribute<const N: usize>(&self, id: usize, normalized: bool, budget: &mut Budget) -> Result<Vec<[f32; N]>> {
+    pub fn attribute<const N: usize>(&self, id: usize, normalized: bool, budget: &Budget) -> Result<Vec<[f32; N]>> {
         let attribute = u32::try_from(id).ok().and_then(|id| self.0.attribute_by_unique_id(id));
         let attribute = attribute.ok_or_else(|| error!(Damaged, "its Draco data has no attribute {id}"))?;
         let component = match attribute.data_type() {

@@ -80,7 +80,7 @@ impl Reader<'_> {
         for primitive in run {
             let mut indices = self.indices(&source, primitive, pool.positions.len())?;
             pool.material = self.material_of(primitive)?;
-            let budget = &mut self.context.budget;
+            let budget = &self.context.budget;
             let triangles = match primitive.mode.unwrap_or(TRIANGLES) {
                 POINTS => return Ok(vec![geometry::beads(&pool, &indices, budget)?]),
                 LINES => return Ok(vec![geometry::tubes(&pool, indices.as_chunks().0, budget)?]),
@@ -104,7 +104,7 @@ impl Reader<'_> {
             };
             parts.push((pool.material, triangles));
         }
-        let mut primitives = geometry::partition(pool, parts, &mut self.context.budget)?;
+        let mut primitives = geometry::partition(pool, parts, &self.context.budget)?;
         for primitive in &mut primitives {
             // MToon takes no colour from vertices.
             if self.model.materials[primitive.material].authored.is_some() {
@@ -127,7 +127,7 @@ impl Reader<'_> {
     fn source<'a>(&mut self, primitive: &'a schema::Primitive) -> Result<Source<'a>> {
         let Some(packed) = &primitive.extensions.draco else { return Ok(Source { primitive, draco: None }) };
         let bytes = self.buffers.view(packed.buffer_view, self.context)?;
-        Ok(Source { primitive, draco: Some(Draco::decode(bytes, &mut self.context.budget)?) })
+        Ok(Source { primitive, draco: Some(Draco::decode(bytes, &self.context.budget)?) })
     }
 
     #[cfg(not(feature = "draco"))]
@@ -176,7 +176,7 @@ impl Reader<'_> {
             && let Some(&id) = packed.attributes.get(name)
         {
             let normalized = item(&self.document.accessors, accessor, "accessor")?.normalized;
-            return draco.attribute(id, normalized, &mut self.context.budget);
+            return draco.attribute(id, normalized, &self.context.budget);
         }
         self.accessor(accessor)
     }

@@ -7,7 +7,7 @@ use crate::{error::Result, limits::Budget};
 
 /// The plain bytes of a compressed buffer view.
 #[expect(unsafe_code, reason = "the crate's safe wrappers need the stride at compile time")]
-pub fn expand(packed: &[u8], view: &Meshopt, budget: &mut Budget) -> Result<Vec<u8>> {
+pub fn expand(packed: &[u8], view: &Meshopt, budget: &Budget) -> Result<Vec<u8>> {
     let (count, stride) = (view.count, view.byte_stride);
     let (decode, fits): (unsafe extern "C" fn(_, _, _, _, _) -> _, _) = match view.mode.as_str() {
         "ATTRIBUTES" => (ffi::meshopt_decodeVertexBuffer, (4..=256).contains(&stride) && stride % 4 == 0),

@@ -58,6 +58,7 @@ struct Reader<'a> {
 
 pub fn read(bytes: &[u8], context: &mut Context) -> Result<Model> {
     let (json, binary) = if bytes.starts_with(b"glTF") { chunks(bytes)? } else { (bytes, None) };
+    context.budget.spend::<u8>(parsed_size(json)).at("its JSON")?;
     let document = &parse(json)?;
     let mut reader = Reader {
         document,
@@ -105,6 +106,15 @@ fn check_version(version: &str) -> Result<()> {
         }
         _ => Err(error!(Unsupported, "it is glTF {version}. Export it as glTF 2.0")),
     }
+}
+
+/// No less than the bytes that `json` takes once parsed, where `{},` may become a whole node.
+fn parsed_size(json: &[u8]) -> usize {
+    let objects = memchr::memchr_iter(b'{', json).count();
+    let values = memchr::memchr2_iter(b',', b'[', json).count();
+    objects
+        .saturating_mul(size_of::<schema::Node>())
+        .saturating_add(values.saturating_mul(size_of::<serde_json::Value>()))
 }
 
 fn parse(json: &[u8]) -> Result<Document> {

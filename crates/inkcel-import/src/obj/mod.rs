@@ -13,7 +13,7 @@ use crate::{
     context::Context,
     error::{Located, Result},
     geometry::{self, Corners, Triangulator},
-    limits::{MATERIALS, NODES, TRIANGLES},
+    limits::{DECODED_BYTES, LIST_LENGTH, MATERIALS, NODES, TRIANGLES},
     text::{self, first_word, number, numbers},
 };
 
@@ -50,12 +50,24 @@ pub fn read(bytes: &[u8], context: &mut Context) -> Result<Model> {
             None if continued.is_empty() => line,
             None => &(std::mem::take(&mut continued) + line),
         };
-        obj.statement(statement, context).at(format_args!("line {number}"))?;
+        obj.statement(statement, context)
+            .and_then(|()| DECODED_BYTES.check(obj.size()))
+            .at(format_args!("line {number}"))?;
     }
     obj.into_model(context)
 }
 
 impl Obj {
+    /// Roughly the bytes that it takes, with the hash table's share of each vertex.
+    fn size(&self) -> usize {
+        size_of_val(&*self.positions)
+            + size_of_val(&*self.colors)
+            + size_of_val(&*self.uvs)
+            + size_of_val(&*self.normals)
+            + size_of_val(&*self.lines)
+            + 3 * size_of_val(&*self.vertices.list)
+    }
+
     fn statement(&mut self, line: &str, context: &mut Context) -> Result<()> {
         let (keyword, rest) = first_word(line);
         let words = &mut rest.split_ascii_whitespace().take_while(|word| !word.starts_with('#'));
@@ -74,7 +86,7 @@ impl Obj {
                 self.read_corners(words)?;
                 ensure!(self.corners.len() > 1, "a face needs three corners");
                 let position = |vertex: u32| self.positions[self.vertices.list[vertex as usize].0 as usize];
-                self.triangulator.cut(&self.corners, position, &mut self.triangles)?;
+                self.triangulator.cut(&self.corners, position, &mut self.triangles, &context.budget)?;
                 TRIANGLES.check(self.triangles.len())?;
             }
             "l" => {
@@ -119,6 +131,7 @@ impl Obj {
             };
             let values = [optional(self.uvs.len(), "texture coordinate")?, optional(self.normals.len(), "normal")?];
             self.corners.push(self.vertices.vertex(position, values));
+            LIST_LENGTH.check(self.corners.len())?;
         }
         Ok(())
     }
@@ -155,12 +168,12 @@ impl Obj {
         if pool.triangles.is_empty() {
             let points: Vec<u32> = (0..pool.positions.len() as u32).collect();
             pool = match self.lines.as_slice() {
-                [] => geometry::beads(&pool, &points, &mut context.budget)?,
-                lines => geometry::tubes(&pool, lines, &mut context.budget)?,
+                [] => geometry::beads(&pool, &points, &context.budget)?,
+                lines => geometry::tubes(&pool, lines, &context.budget)?,
             };
         }
         // Normals are made before the mesh is cut up, so that no seam shows between groups or materials.
-        let closed = geometry::mend(&mut pool);
+        let closed = geometry::mend(&mut pool, &context.budget)?;
         let triangles = std::mem::take(&mut pool.triangles);
         let (mut objects, mut materials) = (IndexSet::new(), IndexSet::new());
         let mut parts = indexmap::IndexMap::<_, Vec<_>>::new();
@@ -183,7 +196,7 @@ impl Obj {
         }
         let (owners, parts): (Vec<_>, Vec<_>) =
             parts.into_iter().map(|((object, material), triangles)| (object, (material, triangles))).unzip();
-        for (primitive, owner) in geometry::partition(pool, parts, &mut context.budget)?.into_iter().zip(owners) {
+        for (primitive, owner) in geometry::partition(pool, parts, &context.budget)?.into_iter().zip(owners) {
             model.meshes[owner].primitives.push(primitive);
         }
         Ok(model)

@@ -45,7 +45,8 @@ pub fn read(bytes: &[u8], context: &mut Context) -> Result<Model> {
     (origin, pool.positions) = geometry::recentre(&positions);
     drop(positions);
     let mut primitive = faces.surface(pool, context)?;
-    let mut material = Material { double_sided: !geometry::mend(&mut primitive), ..Material::default() };
+    let mut material =
+        Material { double_sided: !geometry::mend(&mut primitive, &context.budget)?, ..Material::default() };
     if let Some(name) = header.texture.filter(|_| !primitive.uvs[0].is_empty()) {
         material.texture = context.texture(&name, None)?.map(Texture::from);
     }
@@ -143,7 +144,7 @@ impl Faces {
     fn surface(mut self, mut pool: Primitive, context: &mut Context) -> Result<Primitive> {
         let count = pool.positions.len();
         let Some(&last) = self.corners.iter().max() else {
-            return geometry::beads(&pool, &(0..count as u32).collect::<Vec<_>>(), &mut context.budget);
+            return geometry::beads(&pool, &(0..count as u32).collect::<Vec<_>>(), &context.budget);
         };
         ensure!((last as usize) < count, "a face uses vertex {last}, and there are only {count}");
         if !self.uvs.is_empty() || !self.colors.is_empty() {
@@ -155,10 +156,11 @@ impl Faces {
                 &self.corners[start..end],
                 |vertex| pool.positions[vertex as usize].into(),
                 &mut triangles,
+                &context.budget,
             )?;
             start = end;
         }
-        Ok(geometry::partition(pool, vec![(0, triangles)], &mut context.budget)?.remove(0))
+        Ok(geometry::partition(pool, vec![(0, triangles)], &context.budget)?.remove(0))
     }
 
     /// Moves the texture coordinates and colours of faces onto vertices.

@@ -50,7 +50,7 @@ pub fn read(bytes: &[u8], context: &mut Context) -> Result<Model> {
         // Its front faces are clockwise.
         parts.push((index, own.iter().map(|&[a, b, c]| [a, c, b]).collect()));
     }
-    let mut primitives = geometry::partition(pool, parts, &mut context.budget)?;
+    let mut primitives = geometry::partition(pool, parts, &context.budget)?;
     model.materials = material::finish(surfaces, &mut primitives);
     model.meshes.push(Mesh { name, primitives });
     Ok(model)

@@ -16,6 +16,7 @@ use crate::{
     context::Context,
     error::{Located, Result},
     format::reject_impostor,
+    limits::MATERIAL_BYTES,
     mtoon::Properties,
     picture::Picture,
     text,
@@ -52,6 +53,7 @@ pub fn load_unity_material(path: &Path, options: &Options) -> Result<UnityMateri
 
 fn read(bytes: &[u8], context: &mut Context) -> Result<Look> {
     reject_impostor(bytes)?;
+    MATERIAL_BYTES.check(bytes.len())?;
     let file = text::decode(bytes);
     if file.contains('\0') {
         return Err(error!(

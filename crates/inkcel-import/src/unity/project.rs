@@ -14,7 +14,7 @@ use inkcel_scene::{
 };
 
 use super::yaml::Yaml;
-use crate::{context::Context, error::Result, text};
+use crate::{context::Context, error::Result, limits::MATERIAL_BYTES, text};
 
 /// The most files and folders that are looked through.
 const MAX_ENTRIES: usize = 500_000;
@@ -76,7 +76,9 @@ fn guid_in(meta: &Path) -> Option<String> {
 /// The text of a file of the project.
 pub fn read(path: &Path, context: &mut Context) -> Result<String> {
     let path = context.find(&path.to_string_lossy(), None)?;
-    Ok(text::decode(&context.read(&path)?).into_owned())
+    let bytes = context.read(&path)?;
+    MATERIAL_BYTES.check(bytes.len())?;
+    Ok(text::decode(&bytes).into_owned())
 }
 
 /// How the texture at `path` is set to be read.

@@ -9,7 +9,8 @@ use inkcel_scene::{
 
 /// Asserts that `bytes` give a printable error, or a model that keeps the promises of [`Model`]. Says which.
 pub fn survives(bytes: &[u8], name: &str) -> bool {
-    let printable = |text: String| assert!(!text.contains(|letter: char| letter.is_control() && letter != '\n'), "{text:?}");
+    let printable =
+        |text: String| assert!(!text.contains(|letter: char| letter.is_control() && letter != '\n'), "{text:?}");
     match load_model_bytes(bytes, name, &Options::default()) {
         Ok(loaded) => {
             check_model(&loaded.model);
@@ -53,7 +54,9 @@ fn check_primitive(primitive: &Primitive) {
     let lengths = [uvs[0].len(), uvs[1].len(), tangents.len(), colors.len(), influences.len()];
     assert!(lengths.iter().all(|&length| length == 0 || length == count));
     for morph in morphs {
-        assert!(morph.positions.len() == morph.vertices.len() && [0, morph.vertices.len()].contains(&morph.normals.len()));
+        assert!(
+            morph.positions.len() == morph.vertices.len() && [0, morph.vertices.len()].contains(&morph.normals.len())
+        );
     }
 }
 
@@ -70,6 +73,7 @@ fn check_poses(model: &Model) {
         let pose = player.pose(model, 0.1);
         assert_eq!((pose.world.len(), pose.weights.len()), (model.nodes.len(), model.nodes.len()));
         assert!(pose.body_bounds(model, BodyPart::Bust).is_none() || !model.humanoid.is_empty());
-        (0..model.materials.len()).for_each(|index| assert_eq!(pose.material(model, index).name, model.materials[index].name));
+        (0..model.materials.len())
+            .for_each(|index| assert_eq!(pose.material(model, index).name, model.materials[index].name));
     }
 }

@@ -1,0 +1,93 @@
+//! Unity materials.
+
+use inkcel_import::{Error, Options, UnityMaterial, load_unity_material};
+use inkcel_scene::{
+    Color, ColorSpace, Length, Look, Map, Ramp,
+    model::{Filter, Sampler, Wrap},
+};
+
+use crate::support::*;
+
+pub const LIT_OUTLINE: &str = "054a31a99d11e49d110086ba44295342";
+const STOCK_RAMP: &str = "4a056241e2722dc46a7262a8e7073fd9";
+
+/// A grey material in one of the three layouts, after another object. Each texture is given by its GUID.
+pub fn material(shader: &str, layout: usize, floats: &[(&str, &str)], textures: &[(&str, &str)]) -> String {
+    let entry = |name: &str, value: &str| match layout {
+        0 => format!("      data:\n        first:\n          name: {name}\n        second: {value}\n"),
+        1 => format!("    - first:\n        name: {name}\n      second: {value}\n"),
+        _ => format!("    - {name}: {value}\n"),
+    };
+    let texture = |guid: &str| {
+        format!("{{m_Texture: {{fileID: 2800000, guid: {guid}}}, m_Scale: {{x: 2, y: 3}}, m_Offset: {{x: 0, y: .5}}}}")
+    };
+    let textures: String = textures.iter().map(|(name, guid)| entry(name, &texture(guid))).collect();
+    let floats: String = floats.iter().map(|(name, value)| entry(name, value)).collect();
+    let colors = ["_Color", "_ShadeColor"].map(|name| entry(name, "{r: .5, g: .5, b: .5, a: 1}")).concat();
+    format!(
+        "%YAML 1.1\n%TAG !u! tag:unity3d.com,2011:\n--- !u!114 &1\nMonoBehaviour:\n  version: 7\n--- !u!21 &2100000\n\
+         Material:\n  m_Shader: {{fileID: 4800000, guid: {shader},\n    type: 3}}\n  m_SavedProperties:\n    \
+         m_TexEnvs:\n{textures}    m_Floats:\n{floats}    m_Colors:\n{colors}"
+    )
+}
+
+fn read(folder: &Folder, text: impl AsRef<[u8]>) -> Result<UnityMaterial, Error> {
+    load_unity_material(&folder.write("Assets/Art/Paint/a.mat", text), &Options::default())
+}
+
+#[test]
+fn all_three_layouts_give_one_look() {
+    for layout in 0..3 {
+        let text = material(
+            LIT_OUTLINE,
+            layout,
+            &[("_Shininess", "1"), ("_Outline", ".007")],
+            &[("_ToonShade", "gone"), ("_Ramp", STOCK_RAMP)],
+        );
+        let UnityMaterial { look, warnings, .. } = read(&Folder::new(), text.replace('\n', "\r\n")).unwrap();
+        assert_eq!((look.preset.as_deref(), look.color()), (Some("classic-lit-outline"), Color([0.5, 0.5, 0.5, 1.0])));
+        assert_eq!((look.outline.unwrap().width, look.shade, warnings), (Some(Length::Bare(0.007)), None, vec![]));
+    }
+}
+
+#[test]
+fn textures_and_settings_come_from_the_project() {
+    let folder = Folder::new();
+    let ramp = folder.write("Assets/Other/ramp.png", red_png());
+    folder.write(
+        "Assets/Other/ramp.png.meta",
+        "guid: abc\nTextureImporter:\n  textureSettings:\n    filterMode: 0\n    wrapU: 1\n",
+    );
+    folder.write("ProjectSettings/ProjectSettings.asset", "PlayerSettings:\n  m_ActiveColorSpace: 1\n");
+    let loaded =
+        read(&folder, material("copy", 2, &[("_SpecularScale", "0.02")], &[("_Ramp", "abc"), ("_MainTex", "gone")]))
+            .unwrap();
+    assert_says(loaded.warnings.concat(), "texture _MainTex: no asset has the GUID gone");
+    assert!(loaded.sources.contains(&ramp));
+    let look: Look = toml::from_str(&toml::to_string(&loaded.look).unwrap()).unwrap();
+    assert_eq!((look.preset.as_deref(), look.color_space), (Some("classic-book"), Some(ColorSpace::Linear)));
+    assert_eq!((look.tiling(), look.offset()), ([2.0, 3.0], [0.0, -2.5]));
+    let sampler = Sampler { wrap: [Wrap::Clamp; 2], filter: Filter::Nearest, mipmaps: true };
+    assert_eq!(look.shade.unwrap().ramp, Some(Ramp::Picture(Map::File(ramp, sampler))));
+}
+
+#[test]
+fn both_versions_of_mtoon_are_known_by_their_properties() {
+    let versions = [
+        [("_ShadeShift", "0"), ("_ShadeToony", "0.5")],
+        [("_ShadingShiftFactor", "-0.25"), ("_ShadingToonyFactor", "0.75")],
+    ];
+    for floats in versions {
+        let tone = read(&Folder::new(), material("copy", 2, &floats, &[])).unwrap().look.shade.unwrap().tone1.unwrap();
+        assert_eq!((tone.at, tone.softness), (Some(0.625), Some(0.25)));
+    }
+}
+
+#[test]
+fn an_unknown_shader_is_named_whatever_properties_linger() {
+    let folder = Folder::new();
+    folder.write("Assets/water.shader", "Shader \"Custom/Water\" { Properties { _Color (\"\", Color) } }");
+    folder.write("Assets/water.shader.meta", "guid: def\n");
+    assert_says(read(&folder, material("def", 2, &[], &[("_Ramp", STOCK_RAMP)])).unwrap_err(), "\"Custom/Water\"");
+    assert_says(read(&folder, [0, 0, 0, 9, 1]).unwrap_err(), "Force Text");
+}

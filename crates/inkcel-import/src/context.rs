@@ -12,7 +12,7 @@ use inkcel_scene::model::Image;
 use crate::{
     ErrorKind, Options,
     error::{Located, Result},
-    limits::Budget,
+    limits::{Budget, SEARCHES},
     picture::Picture,
     sandbox::{Sandbox, read_file},
     text::printable,
@@ -29,6 +29,7 @@ pub struct Context {
     strict: bool,
     /// Absent for a model in memory.
     sandbox: Option<Sandbox>,
+    searches: usize,
     warnings: IndexSet<String>,
     sources: IndexSet<PathBuf>,
     images: HashMap<PathBuf, Result<Image>>,
@@ -53,6 +54,7 @@ impl Context {
             name: name.as_ref().to_owned(),
             strict: options.strict,
             sandbox: None,
+            searches: 0,
             warnings: IndexSet::new(),
             sources: IndexSet::new(),
             images: HashMap::default(),
@@ -92,6 +94,8 @@ impl Context {
 
     /// Finds a file that the model names, relative to `base` or to the model.
     pub fn find(&mut self, reference: &str, base: Option<&Path>) -> Result<PathBuf> {
+        self.searches += 1;
+        SEARCHES.check(self.searches)?;
         match &mut self.sandbox {
             Some(sandbox) => sandbox.find(reference, base),
             None => Err(error!(Forbidden, "a model in memory reads no file. Embed it, or load the model by its path")),
@@ -127,8 +131,8 @@ impl Context {
         self.optional(image.at(format_args!("texture \"{reference}\"")))
     }
 
-    /// Artists link the file that they paint in, and ship a converted copy.
-    fn find_picture(&mut self, reference: &str, base: Option<&Path>) -> Result<PathBuf> {
+    /// Finds a picture under any extension. Artists link the file that they paint in, and ship a converted copy.
+    pub fn find_picture(&mut self, reference: &str, base: Option<&Path>) -> Result<PathBuf> {
         self.find(reference, base).or_else(|error| {
             let stem = reference.rsplit_once('.').map_or(reference, |(stem, _)| stem);
             let mut copies = ["png", "jpg", "jpeg", "tga", "dds"].iter().map(|extension| format!("{stem}.{extension}"));

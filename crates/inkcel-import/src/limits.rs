@@ -39,7 +39,7 @@ pub const DRAWN_PRIMITIVES: Limit = Limit { max: 2_000_000, what: "primitives, c
 /// Vertices, morph entries and joints that a pose works through, counting each mesh as often as it is shown.
 pub const BENT_VERTICES: Limit = Limit { max: 64_000_000, what: "skinned or morphed vertices" };
 /// The corners of one face that is not convex.
-pub const FACE_CORNERS: Limit = Limit { max: 16_384, what: "corners in one concave face" };
+pub const FACE_CORNERS: Limit = Limit { max: 8192, what: "corners in one concave face" };
 /// The numbers in one face or line. In a PLY file that may be a strip of all its triangles.
 pub const LIST_LENGTH: Limit = Limit { max: 64_000_000, what: "numbers in one list" };
 /// Nodes, instances included.
@@ -50,6 +50,8 @@ pub const DEPTH: Limit = Limit { max: 1024, what: "levels of nodes" };
 pub const MATERIALS: Limit = Limit { max: 16_384, what: "materials" };
 /// Pairs of a swinging bone and a collider, with one more for each bone.
 pub const SPRING_TESTS: Limit = Limit { max: 500_000, what: "spring bone collision tests" };
+/// Tries at finding the files that a model names.
+pub const SEARCHES: Limit = Limit { max: 100_000, what: "searches for files" };
 /// The size of a Unity material, and of each text file that it leads to.
 pub const MATERIAL_BYTES: Limit = Limit { max: 16_000_000, what: "bytes in a file of a Unity project" };
 /// Either side of a picture.

@@ -74,7 +74,8 @@ pub fn push_with_matrix(nodes: &mut Vec<Node>, node: Node, matrix: DAffine3) -> 
 
 /// The rotation that a file gives as x, y, z and w, of whatever length.
 pub fn rotation(numbers: [f64; 4]) -> DQuat {
-    DQuat::from_vec4(DVec4::from(numbers).normalize_or(DVec4::W))
+    let numbers = DVec4::from(numbers);
+    DQuat::from_vec4((numbers / numbers.abs().max_element()).normalize_or(DVec4::W))
 }
 
 /// One-sided Jacobi: a rotation `turn`, and `matrix * turn`, whose columns are at right angles.

@@ -18,7 +18,7 @@ pub use tangents::ensure_tangents;
 #[cfg(feature = "fbx")]
 pub use vertices::spend_on_copies;
 pub use vertices::{copy, partition};
-pub use wire::{beads, tubes};
+pub use wire::{beads, cloud, tubes};
 
 /// Positions in single precision, and the origin that they are now measured from. That is zero unless they lie so far
 /// out that they would lose their shape.
@@ -41,6 +41,11 @@ pub fn strongest(pulls: impl IntoIterator<Item = (u16, f32)>) -> Influence {
     let total: f32 = kept.weights.iter().sum();
     kept.weights = if total.is_normal() { kept.weights.map(|weight| weight / total) } else { [1.0, 0.0, 0.0, 0.0] };
     kept
+}
+
+/// The unit vector along `vector`. In single precision the square of a tiny or a huge one would be lost.
+fn direction(vector: Vec3) -> Option<Vec3> {
+    vector.as_dvec3().try_normalize().map(|unit| unit.as_vec3())
 }
 
 /// The bits of a position, the same for 0 and -0.

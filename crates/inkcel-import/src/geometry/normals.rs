@@ -5,6 +5,7 @@ use inkcel_scene::model::Primitive;
 use rayon::prelude::*;
 
 use super::{
+    direction,
     topology::{Topology, next},
     vertices::split,
     winding,
@@ -24,10 +25,10 @@ const FEW_EDGES: usize = 150;
 pub fn ensure_normals(primitive: &mut Primitive, budget: &Budget) -> Result<()> {
     let mut whole = !primitive.normals.is_empty();
     for normal in primitive.normals.iter_mut().filter(|normal| !normal.is_normalized()) {
-        *normal = normal.normalize_or_zero();
+        *normal = direction(*normal).unwrap_or_default();
         whole &= *normal != Vec3::ZERO;
     }
-    if whole { Ok(()) } else { generate(primitive, &Topology::new(primitive), budget) }
+    if whole { Ok(()) } else { generate(primitive, &Topology::new(primitive, budget)?, budget) }
 }
 
 /// For formats that do not promise a winding: where there are no normals, turns the triangles to face one way and makes
@@ -36,9 +37,9 @@ pub fn mend(primitive: &mut Primitive, budget: &Budget) -> Result<bool> {
     if !primitive.normals.is_empty() {
         return ensure_normals(primitive, budget).map(|()| false);
     }
-    let mut topology = Topology::new(primitive);
+    let mut topology = Topology::new(primitive, budget)?;
     if winding::unify(primitive, &topology) {
-        topology = Topology::new(primitive);
+        topology = topology.refresh(primitive);
     }
     generate(primitive, &topology, budget)?;
     Ok(topology.closed)
@@ -59,7 +60,7 @@ fn generate(primitive: &mut Primitive, topology: &Topology, budget: &Budget) -> 
     let given = std::mem::take(&mut primitive.normals);
     primitive.normals = split(primitive, Vec3::Y, budget, |corner, vertex| match given.get(vertex) {
         Some(&normal) if normal != Vec3::ZERO => normal,
-        _ => sums[fans[corner] as usize].as_dvec3().try_normalize().map_or(Vec3::Y, |normal| normal.as_vec3()),
+        _ => direction(sums[fans[corner] as usize]).unwrap_or(Vec3::Y),
     })?;
     Ok(())
 }

@@ -53,7 +53,7 @@ impl Triangulator {
         }
         FACE_CORNERS.check(corners.len())?;
         // A tangled outline takes time as the square of its corners, so that is what it is charged.
-        budget.spend::<u8>(corners.len().pow(2) / 4)?;
+        budget.spend::<u8>(corners.len().pow(2))?;
         let (across, up) = normal.any_orthonormal_pair();
         self.earcut.earcut(self.points.iter().map(|point| [point.dot(across), point.dot(up)]), &[], &mut self.cut);
         triangles.extend(self.cut.as_chunks::<3>().0.iter().map(|&[a, b, c]| {

@@ -5,7 +5,7 @@ use foldhash::HashMap;
 use glam::{Vec2, Vec3, Vec4};
 use inkcel_scene::model::Primitive;
 
-use super::{position_key, vertices::split};
+use super::{direction, position_key, vertices::split};
 use crate::{error::Result, limits::Budget};
 
 /// The most corners at one place, on a mean weighted by corners, for which MikkTSpace takes linear time.
@@ -43,8 +43,8 @@ fn is_crowded(primitive: &Primitive) -> bool {
 }
 
 fn unit(tangent: Vec4, normal: Vec3) -> Vec4 {
-    let direction = tangent.truncate().try_normalize().unwrap_or_else(|| normal.any_orthonormal_vector());
-    direction.extend(if tangent.w < 0.0 { -1.0 } else { 1.0 })
+    let along = direction(tangent.truncate()).unwrap_or_else(|| normal.any_orthonormal_vector());
+    along.extend(if tangent.w < 0.0 { -1.0 } else { 1.0 })
 }
 
 struct Corners<'a> {

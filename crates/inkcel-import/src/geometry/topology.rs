@@ -4,6 +4,7 @@ use foldhash::{HashMap, HashMapExt};
 use inkcel_scene::model::Primitive;
 
 use super::{Buckets, position_key};
+use crate::{error::Result, limits::Budget};
 
 /// The next corner of the same triangle.
 pub fn next(corner: usize) -> usize {
@@ -23,7 +24,20 @@ pub struct Topology {
 const NONE: u32 = u32::MAX;
 
 impl Topology {
-    pub fn new(primitive: &Primitive) -> Self {
+    /// The budget is charged for the normals that will be made from it, too.
+    pub fn new(primitive: &Primitive, budget: &Budget) -> Result<Self> {
+        budget.spend::<[u32; 12]>(primitive.triangles.len())?;
+        budget.spend::<[u32; 6]>(primitive.positions.len())?;
+        Ok(Self::of(primitive))
+    }
+
+    /// Catches up with triangles that have been turned.
+    pub fn refresh(self, primitive: &Primitive) -> Self {
+        drop(self);
+        Self::of(primitive)
+    }
+
+    fn of(primitive: &Primitive) -> Self {
         let mut seen = HashMap::with_capacity(primitive.positions.len());
         let first_at = |(&position, vertex)| *seen.entry(position_key(position)).or_insert(vertex);
         let welded: Vec<u32> = primitive.positions.iter().zip(0..).map(first_at).collect();

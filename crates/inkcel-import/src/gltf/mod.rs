@@ -108,13 +108,14 @@ fn check_version(version: &str) -> Result<()> {
     }
 }
 
-/// No less than the bytes that `json` takes once parsed, where `{},` may become a whole node.
+/// Roughly the most bytes that `json` takes once parsed. `{}` may become a whole node, and `[0]` room for four values.
 fn parsed_size(json: &[u8]) -> usize {
-    let objects = memchr::memchr_iter(b'{', json).count();
-    let values = memchr::memchr2_iter(b',', b'[', json).count();
-    objects
-        .saturating_mul(size_of::<schema::Node>())
-        .saturating_add(values.saturating_mul(size_of::<serde_json::Value>()))
+    const VALUE: usize = size_of::<serde_json::Value>();
+    let costs = [(b'{', size_of::<schema::Node>()), (b'[', 4 * VALUE), (b',', VALUE)];
+    costs
+        .map(|(mark, cost)| memchr::memchr_iter(mark, json).count().saturating_mul(cost))
+        .into_iter()
+        .fold(0, usize::saturating_add)
 }
 
 fn parse(json: &[u8]) -> Result<Document> {

@@ -13,7 +13,7 @@ use crate::{
     context::Context,
     error::{Located, Result},
     geometry::{self, Corners, Triangulator},
-    limits::{DECODED_BYTES, LIST_LENGTH, MATERIALS, NODES, TRIANGLES},
+    limits::{Budget, DECODED_BYTES, LIST_LENGTH, MATERIALS, NODES, TRIANGLES},
     text::{self, first_word, number, numbers},
 };
 
@@ -163,16 +163,19 @@ impl Obj {
         (origin, pool)
     }
 
-    fn into_model(mut self, context: &mut Context) -> Result<Model> {
-        let (origin, mut pool) = self.pool();
-        if pool.triangles.is_empty() {
-            let points: Vec<u32> = (0..pool.positions.len() as u32).collect();
-            pool = match self.lines.as_slice() {
-                [] => geometry::beads(&pool, &points, &context.budget)?,
-                lines => geometry::tubes(&pool, lines, &context.budget)?,
-            };
+    /// What a file with no face shows: its lines or, with none of those either, its points.
+    fn wires(&self, pool: &Primitive, budget: &Budget) -> Result<Primitive> {
+        match self.lines.as_slice() {
+            [] => geometry::cloud(pool, budget),
+            lines => geometry::tubes(pool, lines, budget),
         }
+    }
+
+    fn into_model(mut self, context: &mut Context) -> Result<Model> {
+        let (origin, pool) = self.pool();
+        let mut pool = if pool.triangles.is_empty() { self.wires(&pool, &context.budget)? } else { pool };
         // Normals are made before the mesh is cut up, so that no seam shows between groups or materials.
+        let mapped = !pool.uvs[0].is_empty();
         let closed = geometry::mend(&mut pool, &context.budget)?;
         let triangles = std::mem::take(&mut pool.triangles);
         let (mut objects, mut materials) = (IndexSet::new(), IndexSet::new());
@@ -187,7 +190,11 @@ impl Obj {
         MATERIALS.check(materials.len())?;
 
         let mut model = Model { materials: mtl::materials(&self.libraries, &materials, context)?, ..Model::default() };
-        model.materials.iter_mut().for_each(|material| material.double_sided = !closed);
+        let texture = if mapped && self.libraries.is_empty() { mtl::companion_texture(context)? } else { None };
+        for material in &mut model.materials {
+            material.double_sided = !closed;
+            material.texture = material.texture.take().or(texture.clone());
+        }
         let transform = Transform { translation: origin, ..Transform::default() };
         for (index, name) in objects.into_iter().enumerate() {
             let name = if name.is_empty() { context.stem() } else { name.to_owned() };

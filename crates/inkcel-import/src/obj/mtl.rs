@@ -40,6 +40,19 @@ pub fn materials(libraries: &IndexSet<String>, names: &IndexSet<&str>, context: 
     Ok(names.iter().zip(found).map(finish).collect())
 }
 
+/// The picture that plainly belongs to a model with no library: `cow_texture.png` beside `cow.obj` or `cow_low.obj`.
+/// Plain `cow.png` is passed over, since it is as likely to be a rendering.
+pub fn companion_texture(context: &mut Context) -> Result<Option<Texture>> {
+    let stem = context.stem();
+    let stems = [stem.as_str(), stem.rsplit_once(['_', '-']).map_or(&stem, |(start, _)| start)];
+    let kinds = ["texture", "diffuse", "albedo", "basecolor"];
+    let mut names = stems.iter().flat_map(|stem| kinds.map(|kind| format!("{stem}_{kind}.png")));
+    match names.find(|name| context.find_picture(name, None).is_ok()) {
+        Some(name) => Ok(context.texture(&name, None)?.map(Texture::from)),
+        None => Ok(None),
+    }
+}
+
 /// `mtllib` takes a list of names, yet exporters write one name with spaces. People also rename both files together.
 fn locate(statement: &str, context: &mut Context) -> Result<Vec<PathBuf>> {
     context.find(statement.trim_matches('"'), None).map(|path| vec![path]).or_else(|error| {

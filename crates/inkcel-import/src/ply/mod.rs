@@ -144,7 +144,7 @@ impl Faces {
     fn surface(mut self, mut pool: Primitive, context: &mut Context) -> Result<Primitive> {
         let count = pool.positions.len();
         let Some(&last) = self.corners.iter().max() else {
-            return geometry::beads(&pool, &(0..count as u32).collect::<Vec<_>>(), &context.budget);
+            return geometry::cloud(&pool, &context.budget);
         };
         ensure!((last as usize) < count, "a face uses vertex {last}, and there are only {count}");
         if !self.uvs.is_empty() || !self.colors.is_empty() {

@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3, Vec4};
 use inkcel_scene::{
     Color, Length, Look, Map, Ramp,
     look::{Matcap, Outline, OutlineKind, Shade, ShadeKind},
-    model::{Alpha, Bitmap, Image, Material, Primitive, Sampler, Texture, Wrap},
+    model::{Alpha, Bitmap, ColorSlot, Expression, Image, Material, MaterialChange, Primitive, Sampler, Texture, Wrap},
 };
 use rayon::prelude::*;
 
@@ -23,7 +23,27 @@ const SHARED_SHADES: [u32; 6] = [0xcdcdcd, 0xf5e1e1, 0x9a9a9a, 0xf8efeb, 0xfee7d
 /// A material, and how many of the triangles are its own.
 pub struct Surface {
     pub triangles: usize,
+    pub paint: Paint,
     material: Material,
+}
+
+/// The diffuse, ambient and edge colours of a material, as the file has them.
+#[derive(Clone, Copy)]
+pub struct Paint(pub [Vec4; 3]);
+
+impl Paint {
+    /// The diffuse and the ambient colour, which have the specular between them.
+    pub fn read_surface(input: &mut Input) -> Result<[Vec4; 2]> {
+        let (diffuse, _specular, ambient) = (input.floats()?, input.floats::<4>()?, input.floats()?);
+        Ok([Vec4::from(diffuse), Vec3::from(ambient).extend(0.0)])
+    }
+
+    /// The colours that are drawn.
+    pub fn colors(self) -> [(ColorSlot, Color); 2] {
+        let [diffuse, ambient, edge] = self.0;
+        let lit = (ambient + LIGHT * diffuse).with_w(diffuse.w);
+        [(ColorSlot::Base, lit), (ColorSlot::Outline, edge)].map(|(slot, color)| (slot, Color(color.saturate().into())))
+    }
 }
 
 pub fn read(input: &mut Input, textures: &[String], context: &mut Context) -> Result<Vec<Surface>> {
@@ -33,9 +53,9 @@ pub fn read(input: &mut Input, textures: &[String], context: &mut Context) -> Re
 
 fn surface(input: &mut Input, textures: &[String], context: &mut Context) -> Result<Surface> {
     let name = input.name()?;
-    let (diffuse, _specular, ambient) =
-        (Vec4::from(input.floats()?), input.floats::<4>()?, Vec3::from(input.floats()?));
-    let (flags, edge_color, [edge_size]) = (input.bytes.u8()?, Vec4::from(input.floats()?), input.floats()?);
+    let ([diffuse, ambient], flags) = (Paint::read_surface(input)?, input.bytes.u8()?);
+    let (paint, [edge_size]) = (Paint([diffuse, ambient, input.floats()?.into()]), input.floats()?);
+    let [(_, color), (_, edge_color)] = paint.colors();
     let mut named = || Ok::<_, crate::Error>(input.index(List::Textures)?.and_then(|index| textures.get(index)));
     let (texture, sphere) = (named()?, named()?);
     let [sphere_mode, shared] = input.bytes.array()?;
@@ -50,7 +70,7 @@ fn surface(input: &mut Input, textures: &[String], context: &mut Context) -> Res
     let outline = Outline {
         kind: Some(OutlineKind::Even),
         width: Some(Length::Percent(f64::from(edge_size.min(100.0)) * EDGE)),
-        color: Some(Color(edge_color.saturate().into())),
+        color: Some(edge_color),
         weld: Some(false),
         ..Outline::default()
     };
@@ -68,13 +88,13 @@ fn surface(input: &mut Input, textures: &[String], context: &mut Context) -> Res
     };
     let material = Material {
         name,
-        color: Some(Color((ambient + LIGHT * diffuse.truncate()).extend(diffuse.w).saturate().into())),
+        color: Some(color),
         texture: load(texture)?.map(Texture::from),
         double_sided: flags & DOUBLE_SIDED != 0,
         authored: Some(look),
         ..Material::default()
     };
-    Ok(Surface { triangles, material })
+    Ok(Surface { triangles, paint, material })
 }
 
 fn shared_ramp(index: usize) -> Ramp {
@@ -102,9 +122,15 @@ fn own_ramp(name: Option<&String>, context: &mut Context) -> Result<Ramp> {
 }
 
 /// The materials, with what depends on their vertices: what opacity means, and how the edge varies.
-pub fn finish(surfaces: Vec<Surface>, primitives: &mut [Primitive]) -> Vec<Material> {
+pub fn finish(surfaces: Vec<Surface>, primitives: &mut [Primitive], expressions: &[Expression]) -> Vec<Material> {
     let mut materials: Vec<Material> = surfaces.into_iter().map(|surface| surface.material).collect();
-    let alphas = alphas(&materials, primitives);
+    let mut alphas = alphas(&materials, primitives);
+    for &(material, change) in expressions.iter().flat_map(|expression| &expression.materials) {
+        let fades = matches!(change, MaterialChange::Color(ColorSlot::Base, color) if color.alpha() < 1.0);
+        if fades && alphas[material] == Alpha::Opaque {
+            alphas[material] = Alpha::Mask(0.5);
+        }
+    }
     let gradient = Image::from(Bitmap::from_fn(256, 1, |x, _| [x as u8; 4]));
     let mut queue = -128.0;
     for ((material, primitive), alpha) in materials.iter_mut().zip(primitives).zip(alphas) {
@@ -112,7 +138,7 @@ pub fn finish(surfaces: Vec<Surface>, primitives: &mut [Primitive]) -> Vec<Mater
         let Some(look) = &mut material.authored else { continue };
         // MikuMikuDance draws materials in their order, and each writes depth.
         if alpha == Alpha::Blend {
-            (look.queue, look.depth_write) = (Some(queue), Some(true));
+            (look.queue, look.depth_write) = (Some(queue), material.color.map(|color| color.alpha() > 0.0));
             queue = f64::min(queue + 1.0, 127.0);
         }
         let shares = std::mem::take(&mut primitive.uvs[1]);
@@ -146,7 +172,8 @@ fn alphas(materials: &[Material], primitives: &[Primitive]) -> Vec<Alpha> {
     judged.into_iter().for_each(|(user, alpha)| alphas[user] = alpha);
     for (alpha, material) in alphas.iter_mut().zip(materials) {
         match material.color.map_or(1.0, Color::alpha) {
-            0.0 => *alpha = Alpha::Mask(0.5),
+            // It waits for a morph to show it.
+            0.0 if *alpha != Alpha::Blend => *alpha = Alpha::Mask(0.5),
             ..0.97 => *alpha = Alpha::Blend,
             _ => {}
         }

@@ -39,7 +39,7 @@ pub fn read(bytes: &[u8], context: &mut Context) -> Result<Model> {
     let mut model = Model { credits, ..Model::default() };
     let skin = bone::read(input, &mut model)?;
     let node = tree::push(&mut model.nodes, Node { name: name.clone(), mesh: Some(0), skin, ..Node::default() });
-    (pool.morphs, model.expressions) = morph::read(input, node, pool.positions.len())?;
+    (pool.morphs, model.expressions) = morph::read(input, node, pool.positions.len(), &surfaces, &context.budget)?;
 
     let mut rest = indices.as_chunks().0;
     let mut parts = Vec::new();
@@ -51,7 +51,7 @@ pub fn read(bytes: &[u8], context: &mut Context) -> Result<Model> {
         parts.push((index, own.iter().map(|&[a, b, c]| [a, c, b]).collect()));
     }
     let mut primitives = geometry::partition(pool, parts, &context.budget)?;
-    model.materials = material::finish(surfaces, &mut primitives);
+    model.materials = material::finish(surfaces, &mut primitives, &model.expressions);
     model.meshes.push(Mesh { name, primitives });
     Ok(model)
 }

@@ -1,62 +1,111 @@
-//! Morphs. Those that move vertices are morph targets, and groups of them are expressions.
+//! Morphs. Those that move vertices are morph targets. Those that colour materials, and groups, are expressions.
 
-use inkcel_scene::model::{Expression, Morph, MorphBind};
+use glam::{Vec3, Vec4};
+use inkcel_scene::model::{Expression, MaterialChange, Morph, MorphBind};
 
-use super::input::{Input, List};
-use crate::error::Result;
+use super::{
+    input::{Input, List},
+    material::{Paint, Surface},
+};
+use crate::{error::Result, limits::Budget};
 
 enum Entry {
     Vertices(Morph),
+    Materials(String, Vec<Tint>),
     /// A name, and other entries with their weights.
     Group(String, Vec<(Option<usize>, f32)>),
     Other,
 }
 
-/// The morphs of the mesh that `node` shows, which has this many vertices.
-pub fn read(input: &mut Input, node: usize, vertices: usize) -> Result<(Vec<Morph>, Vec<Expression>)> {
-    let (mut morphs, mut groups, mut targets) = (Vec::new(), Vec::new(), Vec::new());
-    for entry in input.list("morph", |input| entry(input, vertices))? {
-        targets.push(matches!(entry, Entry::Vertices(_)).then_some(morphs.len()));
-        match entry {
-            Entry::Vertices(morph) => morphs.push(morph),
-            Entry::Group(name, members) => groups.push((name, members)),
-            Entry::Other => {}
-        }
+/// What a morph does to one material, or to all of them.
+struct Tint {
+    material: Option<usize>,
+    multiplies: bool,
+    paint: Paint,
+}
+
+impl Tint {
+    fn changes(&self, surfaces: &[Surface], weight: f32, budget: &Budget) -> Result<Vec<(usize, MaterialChange)>> {
+        let tinted = self.material.map_or(0..surfaces.len(), |material| material..surfaces.len().min(material + 1));
+        budget.spend::<[(usize, MaterialChange); 2]>(tinted.len())?;
+        let mix = |start: Vec4, by: Vec4| start.lerp(if self.multiplies { start * by } else { start + by }, weight);
+        let changes = tinted.flat_map(|material| {
+            let start = surfaces[material].paint;
+            let end = Paint(std::array::from_fn(|part| mix(start.0[part], self.paint.0[part])));
+            let changed = end.colors().into_iter().zip(start.colors()).filter(|(end, start)| end != start);
+            changed.map(move |((slot, color), _)| (material, MaterialChange::Color(slot, color)))
+        });
+        Ok(changes.collect())
     }
-    let bind =
-        |(entry, weight): (Option<usize>, f32)| Some(MorphBind { node, morph: (*targets.get(entry?)?)?, weight });
-    let expression = |(name, members): (String, Vec<_>)| Expression {
-        name,
-        morphs: members.into_iter().filter_map(bind).collect(),
-        ..Expression::default()
-    };
-    Ok((morphs, groups.into_iter().map(expression).collect()))
+}
+
+/// The morphs of the mesh that `node` shows, which has this many vertices.
+pub fn read(
+    input: &mut Input,
+    node: usize,
+    vertices: usize,
+    surfaces: &[Surface],
+    budget: &Budget,
+) -> Result<(Vec<Morph>, Vec<Expression>)> {
+    let entries = input.list("morph", |input| entry(input, vertices))?;
+    let targets: Vec<usize> =
+        (0..entries.len()).filter(|&index| matches!(entries[index], Entry::Vertices(_))).collect();
+    let mut expressions = Vec::new();
+    for (index, entry) in entries.iter().enumerate() {
+        let (name, members) = match entry {
+            Entry::Group(name, members) => (name, members.as_slice()),
+            Entry::Materials(name, _) => (name, &[(Some(index), 1.0)][..]),
+            Entry::Vertices(_) | Entry::Other => continue,
+        };
+        let mut expression = Expression { name: name.clone(), ..Expression::default() };
+        for (member, weight) in members.iter().filter_map(|&(member, weight)| Some((member?, weight))) {
+            expression.morphs.extend(targets.binary_search(&member).map(|morph| MorphBind { node, morph, weight }));
+            if let Some(Entry::Materials(_, tints)) = entries.get(member) {
+                budget.spend::<Tint>(tints.len())?;
+                for tint in tints {
+                    expression.materials.extend(tint.changes(surfaces, weight, budget)?);
+                }
+            }
+        }
+        expressions.push(expression);
+    }
+    let morphs =
+        entries.into_iter().filter_map(|entry| if let Entry::Vertices(morph) = entry { Some(morph) } else { None });
+    Ok((morphs.collect(), expressions))
 }
 
 fn entry(input: &mut Input, count: usize) -> Result<Entry> {
     let name = input.name()?;
     let [_panel, kind] = input.bytes.array()?;
     let (list, bytes) = match kind {
-        0 => {
-            let members = input
-                .list("member", |input| Ok((input.index(List::Morphs)?, input.floats::<1>()?[0].clamp(-1e3, 1e3))));
-            return Ok(Entry::Group(name, members?));
-        }
+        0 => return Ok(Entry::Group(name, input.list("member", member)?)),
         1 => {
-            let offsets = input.list("offset", |input| {
-                let vertex = input.index(List::Vertices)?.filter(|&vertex| vertex < count);
-                Ok((vertex.ok_or_else(|| error!(Damaged, "it names no vertex"))? as u32, input.position()?))
-            });
-            let (vertices, positions) = offsets?.into_iter().unzip();
+            let (vertices, positions) = input.list("offset", |input| offset(input, count))?.into_iter().unzip();
             return Ok(Entry::Vertices(Morph { name, vertices, positions, normals: Vec::new() }));
         }
         2 => (List::Bones, 28),
         3..=7 => (List::Vertices, 16),
-        8 => (List::Materials, 113),
+        8 => return Ok(Entry::Materials(name, input.list("offset", tint)?)),
         9 => (List::Morphs, 4),
         10 => (List::Bodies, 25),
         _ => return Err(error!(Damaged, "{kind} is not a kind of morph")),
     };
     input.list("offset", |input| input.index(list).and_then(|_| input.skip(bytes)))?;
     Ok(Entry::Other)
+}
+
+fn member(input: &mut Input) -> Result<(Option<usize>, f32)> {
+    Ok((input.index(List::Morphs)?, input.floats::<1>()?[0].clamp(-1e3, 1e3)))
+}
+
+fn offset(input: &mut Input, count: usize) -> Result<(u32, Vec3)> {
+    let vertex = input.index(List::Vertices)?.filter(|&vertex| vertex < count);
+    Ok((vertex.ok_or_else(|| error!(Damaged, "it names no vertex"))? as u32, input.position()?))
+}
+
+fn tint(input: &mut Input) -> Result<Tint> {
+    let (material, multiplies) = (input.index(List::Materials)?, input.bytes.u8()? == 0);
+    let ([diffuse, ambient], edge) = (Paint::read_surface(input)?, input.floats()?.into());
+    let _edge_size_and_tints_of_textures = input.floats::<13>()?;
+    Ok(Tint { material, multiplies, paint: Paint([diffuse, ambient, edge]) })
 }

@@ -90,6 +90,13 @@ fn a_box_keeps_its_edges_beside_degenerate_faces() {
 }
 
 #[test]
+fn normals_of_any_length_keep_their_direction_and_broken_ones_are_made_afresh() {
+    let model =
+        load("v 0 0 0\nv 1 0 0\nv 0 1 0\nvn 3e-23 0 0\nvn 0 1e30 0\nvn nan nan nan\nf 1//1 2//2 3//3\n", "a.obj");
+    assert_eq!(first_primitive(&model).normals, Vec3::AXES);
+}
+
+#[test]
 fn text_reads_the_same_however_it_was_saved() {
     let utf16: Vec<u8> = format!("\u{feff}{CUBE}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     let forms =
@@ -188,4 +195,7 @@ fn pmx_has_its_own_look_and_morphs() {
     assert_eq!((outline.width(), outline.color()), (Length::Percent(0.3), Color::hex(0x0000ff)));
     assert!(matches!(look.shade.unwrap().ramp(), Ramp::Stops(stops) if stops[0].1 == Color::hex(0xf5e1e1)));
     assert_rises(&model);
+    let pose = player(&model, "expressions.both = 1").pose(&model, 0.0);
+    let faded = pose.material(&model, 0);
+    assert_eq!((pose.weights.concat(), faded.color.unwrap().alpha(), faded.alpha), (vec![0.5], 0.25, Alpha::Mask(0.5)));
 }

@@ -92,6 +92,16 @@ fn repeated(count: usize, entry: impl Fn(usize) -> Value) -> Value {
 }
 
 #[test]
+fn work_that_takes_no_memory_is_limited_too() {
+    let corners: String =
+        (0..5000).map(|at| format!("v {} {} 0\n", at / 2, if at % 4 < 2 { at % 2 } else { 1 - at % 2 })).collect();
+    let face = format!("f {}\n", (1..=5000).map(|corner| format!("{corner} ")).collect::<String>());
+    assert_refused(corners + &face.repeat(20), "a.obj", Limit, "line 50");
+    let libraries: String = (0..60_000).map(|index| format!("mtllib {index}\n")).collect();
+    assert_refused(libraries, "a.obj", Limit, "searches for files");
+}
+
+#[test]
 fn a_small_file_cannot_ask_for_much() {
     let zeros = |count: u64| json!({ "componentType": 5126, "type": "VEC3", "count": count });
     assert_change_refused(Limit, "decoded data", |file| file.json["accessors"][0] = zeros(1 << 40));

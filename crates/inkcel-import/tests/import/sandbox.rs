@@ -31,6 +31,17 @@ fn textures_are_found_as_people_really_save_them() {
 }
 
 #[test]
+fn an_obj_with_no_library_takes_the_picture_named_as_its_texture() {
+    let folder = Folder::new();
+    let model = folder.write("cow_low.obj", shapes::Shape::ring(3).obj(true));
+    let texture = || load_model(&model, &strict()).unwrap().model.materials.remove(0).texture;
+    folder.write("cow_low.png", red_png());
+    assert_eq!(texture(), None);
+    folder.write("Cow_Texture.png", red_png());
+    assert_eq!(first_texel(&texture()), RED);
+}
+
+#[test]
 fn a_missing_or_broken_file_is_a_warning_unless_strict() {
     let folder = Folder::new();
     folder.write("models/one/pointer.png", "version https://git-lfs.github.com/spec/v1\n");

@@ -1,6 +1,6 @@
 //! Where a model's nodes and vertices are at a moment.
 //!
-//! A pose is made in the order that VRM lays down: the clip, the gaze, expressions, constraints, then spring bones.
+//! A pose is made in steps: the clip, the gaze, constraints, spring bones, then expressions.
 
 mod arms;
 mod body;

@@ -50,6 +50,11 @@ impl Player {
     ///
     /// A placement that names a `motion` needs [`Self::with_motion`], since nothing here reads a file.
     pub fn new(model: &Model, placement: &Placement) -> Result<Self, Fault> {
+        if placement.motion.is_some() {
+            return Err(
+                Fault::new("its file has not been read: load it, and use `Player::with_motion`").under("motion")
+            );
+        }
         let clip = placement.clip.as_ref().map(|name| name.find(&model.clips)).transpose().map_err(under("clip"))?;
         let clip = clip.map(|clip| &model.clips[clip]);
         Self::playing(

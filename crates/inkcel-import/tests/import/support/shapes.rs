@@ -137,7 +137,8 @@ impl Shape {
         include_str!("ring.fbx").replace("$POSITIONS", &positions).replace("$CORNERS", &corners).into()
     }
 
-    /// With one bone, the morph `rise`, and one material that has an edge and the second shared ramp.
+    /// With one bone, one material that has an edge and the second shared ramp, and three morphs: `rise` for a
+    /// vertex, `fade` for every material, and the group `both`.
     #[cfg(feature = "pmx")]
     pub fn pmx(&self) -> Vec<u8> {
         let count = |count: usize| (count as u32).to_le_bytes().to_vec();
@@ -174,7 +175,10 @@ impl Shape {
             vec![0, 0],
             floats(&[0.0; 3]),
         ]);
-        parts.extend([count(1), name("rise"), vec![4, 1], count(1), count(0), floats(&[0.0, 1.0, 0.0])]);
+        parts.extend([count(3), name("rise"), vec![4, 1], count(1), count(0), floats(&[0.0, 1.0, 0.0])]);
+        let hidden = [[1.0, 1.0, 1.0, 0.0].as_slice(), &[1.0; 24]].concat();
+        parts.extend([name("fade"), vec![4, 8], count(1), vec![255, 0], floats(&hidden)]);
+        parts.extend([name("both"), vec![4, 0], count(2), vec![0], floats(&[0.5]), vec![1], floats(&[0.75])]);
         parts.concat()
     }
 }

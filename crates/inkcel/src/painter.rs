@@ -48,6 +48,13 @@ impl Painter {
         Self { device: Device::Gpu(Box::new(inkcel_gpu::Canvas::new(gpu))), band: Vec::new() }
     }
 
+    /// The canvas of a painter that is on the GPU.
+    #[cfg(feature = "gpu")]
+    pub fn canvas(&mut self) -> &mut inkcel_gpu::Canvas {
+        let Device::Gpu(canvas) = &mut self.device else { unreachable!("only asked of a painter on the GPU") };
+        canvas
+    }
+
     /// Draws `frame` into `picture`, whose memory is used again if it has the right size.
     pub fn paint(&mut self, frame: &Frame, resolution: Resolution, picture: &mut Picture) -> Result<()> {
         let (whole, [width, height]) = (frame.bounds(), resolution.output.into());
@@ -76,7 +83,7 @@ impl Painter {
             let window = band.grown(frame.margin()).intersection(whole);
             self.band.resize(window.area(), 0);
             self.device.draw(frame, window, &mut self.band)?;
-            resample(resolution, &self.band[(band.min.y - window.min.y) as usize * stride..], out);
+            resample(resolution, frame.is_data(), &self.band[(band.min.y - window.min.y) as usize * stride..], out);
         }
         Ok(())
     }

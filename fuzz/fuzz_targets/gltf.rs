@@ -1,4 +1,5 @@
-//! glTF and VRM. An input is a whole file, or JSON, a zero byte and a buffer, so that no length stands in a mutation's way.
+//! glTF and VRM. An input is a whole file, or JSON, a zero byte and a buffer, so that no length stands in a
+//! mutation's way.
 #![no_main]
 
 #[path = "../../crates/inkcel-import/tests/import/support/glb.rs"]

@@ -58,7 +58,8 @@ fn read(bytes: &[u8], context: &mut Context) -> Result<Look> {
     if file.contains('\0') {
         return Err(error!(
             Unsupported,
-            "it is a binary Unity file. Set Project Settings > Editor > Asset Serialization to \"Force Text\", and save it again"
+            "it is a binary Unity file. Set Project Settings > Editor > Asset Serialization to \"Force Text\", and \
+             save it again"
         ));
     }
     let object = Yaml::object(&file, MATERIAL_CLASS)?;

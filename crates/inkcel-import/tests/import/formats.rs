@@ -142,7 +142,8 @@ fn material_libraries_give_colour_opacity_and_maps() {
 }
 
 fn ply(elements: &str, rows: &str) -> Model {
-    let columns = "property float x\nproperty float y\nproperty float z\nproperty uchar red\nproperty uchar green\nproperty uchar blue";
+    let columns = "property float x\nproperty float y\nproperty float z\n\
+                   property uchar red\nproperty uchar green\nproperty uchar blue";
     let vertices = "0 0 0 255 0 0\n1 0 0 255 0 0\n0 1 0 255 0 0\n1 1 0 255 0 0";
     load(
         format!("ply\nformat ascii 1.0\nelement vertex 4\n{columns}\n{elements}end_header\n{vertices}\n{rows}\n"),

@@ -25,7 +25,8 @@ fn positions_may_be_quantised_interleaved_and_sparse() {
     assert_eq!(positions(&document), [Vec3::NEG_Z, Vec3::X, Vec3::Y]);
 
     let (indices, values) = (document.view(&[2]), document.view(bytemuck::cast_slice(&[0i16, 0, 32767])));
-    document.json["accessors"][accessor]["sparse"] = json!({ "count": 1, "indices": { "bufferView": indices, "componentType": 5121 }, "values": { "bufferView": values } });
+    let (indices, values) = (json!({ "bufferView": indices, "componentType": 5121 }), json!({ "bufferView": values }));
+    document.json["accessors"][accessor]["sparse"] = json!({ "count": 1, "indices": indices, "values": values });
     assert_eq!(positions(&document), [Vec3::NEG_Z, Vec3::X, Vec3::Z]);
 }
 
@@ -58,7 +59,8 @@ fn primitives_that_share_vertices_each_keep_their_own() {
     let corners = document.floats("VEC3", &[0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 1.0, 1.0, 0.0]);
     let lift = document.floats("VEC3", &[0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 5.0]);
     document.json["meshes"][0]["primitives"] = json!([[0u8, 1, 2], [3, 2, 1]].map(|indices| {
-        json!({ "attributes": { "POSITION": corners }, "targets": [{ "POSITION": lift }], "indices": document.accessor("SCALAR", 5121, &indices) })
+        let indices = document.accessor("SCALAR", 5121, &indices);
+        json!({ "attributes": { "POSITION": corners }, "targets": [{ "POSITION": lift }], "indices": indices })
     }));
     let model = load(document.glb(), "a.glb");
     let [first, second] = model.meshes[0].primitives.as_slice() else { panic!("{model:?}") };
@@ -98,8 +100,9 @@ fn materials_keep_their_textures_and_extensions() {
     document.json["textures"][0]["sampler"] =
         json!(document.push("samplers", json!({ "magFilter": 9728, "wrapT": 33648 })));
     document.primitive()["attributes"]["TEXCOORD_3"] = json!(document.floats("VEC2", &[0.5; 6]));
-    let turned = json!({ "KHR_texture_transform": { "rotation": std::f64::consts::FRAC_PI_2, "offset": [0, 1], "texCoord": 3 } });
-    let glossy = json!({ "diffuseFactor": [0.214_041_14, 0, 0, 1], "diffuseTexture": { "index": texture, "extensions": turned } });
+    let turned = json!({ "rotation": std::f64::consts::FRAC_PI_2, "offset": [0, 1], "texCoord": 3 });
+    let info = json!({ "index": texture, "extensions": { "KHR_texture_transform": turned } });
+    let glossy = json!({ "diffuseFactor": [0.214_041_14, 0, 0, 1], "diffuseTexture": info });
     let extensions = json!({
         "KHR_materials_pbrSpecularGlossiness": glossy,
         "KHR_materials_emissive_strength": { "emissiveStrength": 4 },

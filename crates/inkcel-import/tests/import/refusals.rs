@@ -59,7 +59,8 @@ fn text_formats_name_the_line() {
 #[test]
 fn counts_that_lie_are_refused() {
     assert_refused([&[0; 80][..], &[255; 4]].concat(), "a.stl", Damaged, "cut off");
-    let ply = "ply\nformat ascii 1.0\nelement vertex 999999999999\nproperty float x\nproperty float y\nproperty float z\nend_header\n";
+    let ply = "ply\nformat ascii 1.0\nelement vertex 999999999999\n\
+               property float x\nproperty float y\nproperty float z\nend_header\n";
     assert_refused(ply, "a.ply", Damaged, "vertex 0 of 999999999999");
     assert_change_refused(Damaged, "accessor 0: its 4000000000 elements", |file| {
         file.json["accessors"][0]["count"] = json!(4e9 as u64)

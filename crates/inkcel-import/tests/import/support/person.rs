@@ -39,7 +39,8 @@ pub fn figure(size: f32, facing: Quat, axes: Quat) -> Document {
             (axes.inverse() * (places[index] - places[parent]), Quat::IDENTITY)
         };
         let children: Vec<_> = (1..BONES.len()).filter(|&child| BONES[child].1 == index).collect();
-        let node = json!({ "name": name, "children": children, "translation": translation.to_array(), "rotation": rotation.to_array() });
+        let (translation, rotation) = (translation.to_array(), rotation.to_array());
+        let node = json!({ "name": name, "children": children, "translation": translation, "rotation": rotation });
         document.push("nodes", node);
     }
     let corners = places.map(|place| [Vec3::ZERO, Vec3::X, Vec3::Y].map(|corner| place + corner * 0.01 * size));
@@ -68,7 +69,8 @@ fn human_bones() -> impl Iterator<Item = (&'static str, usize)> {
 }
 
 fn humanoid() -> Value {
-    json!({ "humanBones": human_bones().map(|(name, node)| (name.to_owned(), json!({ "node": node }))).collect::<Map<_, _>>() })
+    let bones: Map<_, _> = human_bones().map(|(name, node)| (name.to_owned(), json!({ "node": node }))).collect();
+    json!({ "humanBones": bones })
 }
 
 pub fn vrm1(size: f32, axes: Quat) -> Document {
@@ -91,7 +93,10 @@ pub fn vrm1(size: f32, axes: Quat) -> Document {
         "humanoid": humanoid(),
         "lookAt": { "type": "bone", "rangeMapHorizontalOuter": { "inputMaxValue": 90, "outputScale": 30 } },
         "expressions": {
-            "preset": { "happy": { "morphTargetBinds": morph(0), "overrideBlink": "blend" }, "blink": { "morphTargetBinds": morph(1) } },
+            "preset": {
+                "happy": { "morphTargetBinds": morph(0), "overrideBlink": "blend" },
+                "blink": { "morphTargetBinds": morph(1) },
+            },
             "custom": { "blush": blush, "wink": { "morphTargetBinds": morph(1), "isBinary": true } },
         },
     });
@@ -120,11 +125,13 @@ pub fn vrm0() -> Document {
         "blendShapeMaster": { "blendShapeGroups": [joy] },
         "secondaryAnimation": {
             "boneGroups": [{ "bones": [bone("hair")], "stiffiness": 1, "center": -1, "colliderGroups": [0] }],
-            "colliderGroups": [{ "node": bone("head"), "colliders": [{ "offset": { "x": 0, "y": 0, "z": 0.05 }, "radius": 0.05 }] }],
+            "colliderGroups": [{ "node": bone("head"), "colliders": [{ "offset": { "z": 0.05 }, "radius": 0.05 }] }],
         },
         "materialProperties": [{
             "shader": "VRM/MToon", "renderQueue": 2990, "keywordMap": { "_ALPHABLEND_ON": true },
-            "floatProperties": { "_ShadeShift": 0, "_ShadeToony": 0.5, "_OutlineWidthMode": 1, "_OutlineWidth": 0.5, "_CullMode": 0 },
+            "floatProperties": {
+                "_ShadeShift": 0, "_ShadeToony": 0.5, "_OutlineWidthMode": 1, "_OutlineWidth": 0.5, "_CullMode": 0,
+            },
             "vectorProperties": { "_Color": [0.5, 0.5, 0.5, 1], "_MainTex": [0, 0, 2, 2] },
             "textureProperties": { "_MainTex": texture },
         }],
@@ -140,6 +147,10 @@ pub fn vrma() -> Document {
     document.turn(bone("leftUpperArm"), Quat::IDENTITY, Quat::from_rotation_z(90f32.to_radians()));
     document.turn(gaze, Quat::IDENTITY, Quat::from_rotation_y(45f32.to_radians()));
     document.animate(happy, "translation", "LINEAR", &[0.0, 0.0, 0.0, 1.0, 0.0, 0.0]);
-    document.json["extensions"]["VRMC_vrm_animation"] = json!({ "humanoid": humanoid(), "lookAt": { "node": gaze }, "expressions": { "preset": { "happy": { "node": happy } } } });
+    document.json["extensions"]["VRMC_vrm_animation"] = json!({
+        "humanoid": humanoid(),
+        "lookAt": { "node": gaze },
+        "expressions": { "preset": { "happy": { "node": happy } } },
+    });
     document
 }

@@ -13,7 +13,7 @@ use crate::{
     context::Context,
     error::{Located, Result},
     geometry::{self, Corners, Triangulator},
-    limits::{MATERIALS, NODES, TRIANGLES},
+    limits::{Budget, DECODED_BYTES, LIST_LENGTH, MATERIALS, NODES, TRIANGLES},
     text::{self, first_word, number, numbers},
 };
 
@@ -50,12 +50,24 @@ pub fn read(bytes: &[u8], context: &mut Context) -> Result<Model> {
             None if continued.is_empty() => line,
             None => &(std::mem::take(&mut continued) + line),
         };
-        obj.statement(statement, context).at(format_args!("line {number}"))?;
+        obj.statement(statement, context)
+            .and_then(|()| DECODED_BYTES.check(obj.size()))
+            .at(format_args!("line {number}"))?;
     }
     obj.into_model(context)
 }
 
 impl Obj {
+    /// Roughly the bytes that it takes, with the hash table's share of each vertex.
+    fn size(&self) -> usize {
+        size_of_val(&*self.positions)
+            + size_of_val(&*self.colors)
+            + size_of_val(&*self.uvs)
+            + size_of_val(&*self.normals)
+            + size_of_val(&*self.lines)
+            + 3 * size_of_val(&*self.vertices.list)
+    }
+
     fn statement(&mut self, line: &str, context: &mut Context) -> Result<()> {
         let (keyword, rest) = first_word(line);
         let words = &mut rest.split_ascii_whitespace().take_while(|word| !word.starts_with('#'));
@@ -74,7 +86,7 @@ impl Obj {
                 self.read_corners(words)?;
                 ensure!(self.corners.len() > 1, "a face needs three corners");
                 let position = |vertex: u32| self.positions[self.vertices.list[vertex as usize].0 as usize];
-                self.triangulator.cut(&self.corners, position, &mut self.triangles)?;
+                self.triangulator.cut(&self.corners, position, &mut self.triangles, &context.budget)?;
                 TRIANGLES.check(self.triangles.len())?;
             }
             "l" => {
@@ -119,6 +131,7 @@ impl Obj {
             };
             let values = [optional(self.uvs.len(), "texture coordinate")?, optional(self.normals.len(), "normal")?];
             self.corners.push(self.vertices.vertex(position, values));
+            LIST_LENGTH.check(self.corners.len())?;
         }
         Ok(())
     }
@@ -150,17 +163,20 @@ impl Obj {
         (origin, pool)
     }
 
-    fn into_model(mut self, context: &mut Context) -> Result<Model> {
-        let (origin, mut pool) = self.pool();
-        if pool.triangles.is_empty() {
-            let points: Vec<u32> = (0..pool.positions.len() as u32).collect();
-            pool = match self.lines.as_slice() {
-                [] => geometry::beads(&pool, &points, &mut context.budget)?,
-                lines => geometry::tubes(&pool, lines, &mut context.budget)?,
-            };
+    /// What a file with no face shows: its lines or, with none of those either, its points.
+    fn wires(&self, pool: &Primitive, budget: &Budget) -> Result<Primitive> {
+        match self.lines.as_slice() {
+            [] => geometry::cloud(pool, budget),
+            lines => geometry::tubes(pool, lines, budget),
         }
+    }
+
+    fn into_model(mut self, context: &mut Context) -> Result<Model> {
+        let (origin, pool) = self.pool();
+        let mut pool = if pool.triangles.is_empty() { self.wires(&pool, &context.budget)? } else { pool };
         // Normals are made before the mesh is cut up, so that no seam shows between groups or materials.
-        let closed = geometry::mend(&mut pool);
+        let mapped = !pool.uvs[0].is_empty();
+        let closed = geometry::mend(&mut pool, &context.budget)?;
         let triangles = std::mem::take(&mut pool.triangles);
         let (mut objects, mut materials) = (IndexSet::new(), IndexSet::new());
         let mut parts = indexmap::IndexMap::<_, Vec<_>>::new();
@@ -174,7 +190,11 @@ impl Obj {
         MATERIALS.check(materials.len())?;
 
         let mut model = Model { materials: mtl::materials(&self.libraries, &materials, context)?, ..Model::default() };
-        model.materials.iter_mut().for_each(|material| material.double_sided = !closed);
+        let texture = if mapped && self.libraries.is_empty() { mtl::companion_texture(context)? } else { None };
+        for material in &mut model.materials {
+            material.double_sided = !closed;
+            material.texture = material.texture.take().or(texture.clone());
+        }
         let transform = Transform { translation: origin, ..Transform::default() };
         for (index, name) in objects.into_iter().enumerate() {
             let name = if name.is_empty() { context.stem() } else { name.to_owned() };
@@ -183,7 +203,7 @@ impl Obj {
         }
         let (owners, parts): (Vec<_>, Vec<_>) =
             parts.into_iter().map(|((object, material), triangles)| (object, (material, triangles))).unzip();
-        for (primitive, owner) in geometry::partition(pool, parts, &mut context.budget)?.into_iter().zip(owners) {
+        for (primitive, owner) in geometry::partition(pool, parts, &context.budget)?.into_iter().zip(owners) {
             model.meshes[owner].primitives.push(primitive);
         }
         Ok(model)

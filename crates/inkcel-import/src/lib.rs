@@ -46,6 +46,7 @@ use inkcel_scene::{
     model::{Bitmap, Image, Motion},
 };
 use picture::Picture;
+pub use text::printable;
 pub use unity::{UnityMaterial, load_unity_material};
 
 /// How a file is read.

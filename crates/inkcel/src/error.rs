@@ -29,6 +29,29 @@ pub enum Error {
     /// The GPU cannot draw, and the CPU was not allowed to.
     #[error("{0}. The CPU back end draws the same picture")]
     Gpu(String),
+    /// A job asks for something that cannot be done, whatever its inputs hold.
+    #[error("{0}")]
+    Usage(String),
+    /// The frames that a job asks for do not suit an input's motion.
+    #[error("{0}")]
+    Timing(String),
+    /// A folder gives a job no inputs.
+    #[error("{}: {problem}", folder.display())]
+    Folder {
+        /// The folder.
+        folder: PathBuf,
+        /// Why not.
+        problem: String,
+    },
+    /// The watcher of a job stopped it.
+    #[error("the job was cancelled")]
+    Cancelled,
+}
+
+impl Error {
+    pub(crate) fn usage(problem: impl ToString) -> Self {
+        Self::Usage(problem.to_string())
+    }
 }
 
 impl From<SceneError> for Error {

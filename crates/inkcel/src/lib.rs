@@ -25,6 +25,7 @@
 mod demo;
 mod error;
 mod files;
+pub mod job;
 mod loader;
 mod painter;
 mod palette;

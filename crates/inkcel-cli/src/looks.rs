@@ -1,0 +1,35 @@
+//! `inkcel looks`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use inkcel::{Result, Scene, job::Changes, presets};
+
+use crate::{flags::ReadingFlags, terminal};
+
+/// List the built-in looks, or print one as TOML to edit
+#[derive(Args)]
+#[command(
+    after_help = "Examples:\n  inkcel looks\n  inkcel looks comic > mine.toml\n  inkcel looks Toon.mat > toon.toml"
+)]
+pub struct Looks {
+    /// A built-in look, or a Unity material
+    #[arg(value_name = "NAME|FILE.mat")]
+    name: Option<PathBuf>,
+    #[command(flatten)]
+    reading: ReadingFlags,
+}
+
+impl Looks {
+    pub fn run(self) -> Result<()> {
+        let Some(name) = self.name else {
+            let lines = presets::ALL.iter().map(|preset| format!("{:<23}{}\n", preset.name, preset.summary()));
+            return terminal::answer(lines.collect::<String>());
+        };
+        if let Ok(preset) = presets::find(&name.to_string_lossy()) {
+            return terminal::answer(preset.text);
+        }
+        let changes = Changes { look: Some(name), ..Changes::default() };
+        terminal::answer(changes.apply(Scene::default(), &mut self.reading.loader())?.to_toml()?)
+    }
+}

@@ -1,0 +1,32 @@
+//! A few long tasks side by side, each of which spreads its own work over all cores.
+
+use std::{
+    panic::resume_unwind,
+    sync::atomic::{AtomicUsize, Ordering::Relaxed},
+    thread,
+};
+
+/// The most bytes of pictures that one set of lanes holds.
+const BYTES_IN_FLIGHT: usize = 512 << 20;
+
+/// Runs `task` for each index below `count`, in about that order, until one fails. Each holds `bytes` while it runs.
+///
+/// The lanes are threads of their own. In rayon's pool, a waiting task would start others, and memory have no bound.
+pub fn run<E: Send>(count: usize, bytes: usize, task: impl Fn(usize) -> Result<(), E> + Sync) -> Result<(), E> {
+    let lanes = rayon::current_num_threads().min(BYTES_IN_FLIGHT / bytes.max(1)).min(count);
+    let next = AtomicUsize::new(0);
+    let lane = || {
+        let mut indices = std::iter::repeat_with(|| next.fetch_add(1, Relaxed)).take_while(|&index| index < count);
+        indices.try_for_each(&task).inspect_err(|_| next.store(count, Relaxed))
+    };
+    thread::scope(|scope| {
+        let others: Vec<_> = (1..lanes).map(|_| scope.spawn(lane)).collect();
+        let own = lane();
+        others.into_iter().map(|other| other.join().unwrap_or_else(|panic| resume_unwind(panic))).fold(own, Result::and)
+    })
+}
+
+/// The bytes of one picture.
+pub fn picture_bytes([width, height]: [u32; 2]) -> usize {
+    4 * width as usize * height as usize
+}

@@ -1,0 +1,70 @@
+//! Whole jobs: inputs in, files out. The command line and Python only describe a [`Job`] and show its [`Event`]s.
+//!
+//! ```no_run
+//! use std::ops::ControlFlow;
+//!
+//! use inkcel::{Backend, Loader, Renderer, job::{Job, Timing}};
+//!
+//! let job = Job {
+//!     inputs: vec!["models".into()],
+//!     output: Some("turns/{model}.gif".into()),
+//!     timing: Timing { turntable: Some(48), ..Timing::default() },
+//!     ..Job::default()
+//! };
+//! let report = job.run(&Loader::default(), &Renderer::new(Backend::Auto)?, |_| ControlFlow::Continue(()))?;
+//! println!("{} written, {} failed", report.written.len(), report.failures.len());
+//! # Ok::<(), inkcel::Error>(())
+//! ```
+
+mod batch;
+mod changes;
+mod frames;
+mod input;
+mod lanes;
+mod ledger;
+mod naming;
+mod progress;
+mod reel;
+mod timing;
+
+use std::{ops::ControlFlow, path::PathBuf};
+
+pub use changes::Changes;
+pub use input::Input;
+pub use progress::{Event, Failure, Progress, Report};
+pub use timing::{FrameRange, Schedule, Timing};
+
+use crate::{Loader, Renderer, Result, export};
+
+/// What to draw, and where it goes.
+#[derive(Clone, Debug, Default)]
+pub struct Job {
+    /// Each is drawn by itself. With none, the built-in demo is.
+    pub inputs: Vec<Input>,
+    /// Laid over the scene of each input.
+    pub changes: Changes,
+    /// Which frames are drawn.
+    pub timing: Timing,
+    /// A [pattern](export::Pattern), or a folder for the default names. The default is `{model}.toon.png`.
+    pub output: Option<PathBuf>,
+    /// How files are encoded.
+    pub encoding: export::Options,
+    /// Whether a file that is there already is left as it is, so that a stopped job resumes.
+    pub skip_existing: bool,
+}
+
+impl Job {
+    /// Draws and writes everything. `watch` hears of the work, on several threads, and cancels it by breaking.
+    ///
+    /// An input that fails does not stop the others: it is in the [`Report`]. The errors of the job as a whole are
+    /// [`Usage`](crate::Error::Usage) and an unreadable look, both before any work, and
+    /// [`Cancelled`](crate::Error::Cancelled). Either way every file is whole, and none replaces a file that was read.
+    pub fn run(
+        &self,
+        loader: &Loader,
+        renderer: &Renderer,
+        watch: impl Fn(Event) -> ControlFlow<()> + Sync,
+    ) -> Result<Report> {
+        batch::Batch::plan(self, loader, renderer, &watch)?.run()
+    }
+}

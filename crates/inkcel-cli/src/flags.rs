@@ -28,6 +28,15 @@ pub struct SceneFlags {
     #[arg(long, value_name = "KEY=VALUE", value_parser = assignment, help_heading = "Picture")]
     set: Vec<(String, String)>,
 
+    /// Look from a named side, without perspective: front, side, back, top-down, top or isometric
+    #[arg(long, value_name = "SIDE", help_heading = "Camera")]
+    view: Option<String>,
+    /// How much of a figure to show: head, bust or full
+    #[arg(long, value_name = "PART", help_heading = "Camera")]
+    frame: Option<String>,
+    /// Look through a model's own camera, by name or by number from 0
+    #[arg(long, value_name = "NAME", help_heading = "Camera")]
+    camera: Option<String>,
     /// Degrees round to the right from the front
     #[arg(long, value_name = "DEGREES", allow_negative_numbers = true, help_heading = "Camera")]
     yaw: Option<f64>,
@@ -59,11 +68,13 @@ impl SceneFlags {
     pub fn changes(self) -> Changes {
         let (size, samples, background) = (self.size, self.samples, self.background);
         let (yaw, pitch, zoom, orthographic) = (self.yaw, self.pitch, self.zoom, self.orthographic.then_some(true));
+        let words = [("camera.view", self.view), ("camera.frame", self.frame)];
+        let words = words.into_iter().filter_map(|(key, word)| Some((key.into(), word?)));
         Changes {
             look: self.look,
             scene: Scene {
                 image: given(ImageSettings { size, samples, background, ..ImageSettings::default() }),
-                camera: given(Camera { yaw, pitch, zoom, orthographic, ..Camera::default() }),
+                camera: given(Camera { yaw, pitch, zoom, orthographic, name: self.camera, ..Camera::default() }),
                 ..Scene::default()
             },
             placement: Placement {
@@ -73,7 +84,7 @@ impl SceneFlags {
                 in_place: given(self.in_place),
                 ..Placement::default()
             },
-            set: self.set,
+            set: words.chain(self.set).collect(),
         }
     }
 }

@@ -8,6 +8,7 @@ mod looks;
 mod manual;
 mod render;
 mod running;
+mod sprites;
 mod terminal;
 
 use std::ffi::OsString;
@@ -29,6 +30,7 @@ Exit status: 0 on success, 1 on failure, 2 on wrong usage.";
 #[command(name = "inkcel", bin_name = "inkcel", version, after_help = EXAMPLES, max_term_width = 110)]
 enum Command {
     Render(Box<render::Render>),
+    Sprites(Box<sprites::Sprites>),
     Info(info::Info),
     Looks(looks::Looks),
     /// Print the JSON Schema of scene files, for editors
@@ -49,6 +51,7 @@ impl Command {
     fn run(self) -> inkcel::Result<Status> {
         match self {
             Self::Render(render) => return render.run(),
+            Self::Sprites(sprites) => return sprites.run(),
             Self::Info(info) => info.run(),
             Self::Looks(looks) => looks.run(),
             Self::Schema => manual::schema(),

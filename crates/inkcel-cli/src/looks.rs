@@ -29,7 +29,10 @@ impl Looks {
         if let Ok(preset) = presets::find(&name.to_string_lossy()) {
             return terminal::answer(preset.text);
         }
-        let changes = Changes { look: Some(name), ..Changes::default() };
-        terminal::answer(changes.apply(Scene::default(), &mut self.reading.loader())?.to_toml()?)
+        let mut loader = self.reading.loader();
+        let scene = Changes { look: Some(name), ..Changes::default() }.apply(Scene::default(), &mut loader)?;
+        // Staging it finds the pictures that it lacks.
+        loader.stage(&scene)?.warnings().iter().for_each(terminal::warning);
+        terminal::answer(scene.to_toml()?)
     }
 }

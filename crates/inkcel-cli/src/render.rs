@@ -7,9 +7,9 @@ use std::{
 
 use clap::Args;
 use inkcel::{
-    Color, Error, Result,
+    Color, Error, Pass, Result,
     export::{Format, Options},
-    job::{Job, Timing},
+    job::{Job, Product, Timing},
 };
 
 use crate::{Status, running::JobFlags};
@@ -35,6 +35,9 @@ pub struct Render {
     /// standard output [default: {model}.toon.png]
     #[arg(long, short, value_name = "PATH")]
     output: Option<PathBuf>,
+    /// Passes, with commas between: picture, lines, flat, shade, highlight, normal, depth, id, mask, or all
+    #[arg(long = "pass", value_name = "NAME", default_value = "picture", value_parser = passes)]
+    passes: Vec<Passes>,
     /// The format, whatever the extension: png, jpg, webp, exr, psd, gif, apng, mp4 or webm
     #[arg(long, value_name = "NAME", value_parser = format)]
     format: Option<Format>,
@@ -57,6 +60,13 @@ pub struct Render {
     shared: JobFlags,
 }
 
+/// One value of `--pass`. Spelled out, clap would take the list for several values.
+type Passes = Vec<Pass>;
+
+fn passes(names: &str) -> Result<Passes, String> {
+    if names == "all" { Ok(Pass::ALL.into()) } else { names.split(',').map(|name| name.trim().parse()).collect() }
+}
+
 fn format(name: &str) -> Result<Format, &'static str> {
     Format::of(format!("picture.{name}")).map_err(|_| "use png, jpg, webp, exr, psd, gif, apng, mp4 or webm")
 }
@@ -69,6 +79,7 @@ impl Render {
         self.shared.run(self.inputs, |mut job| {
             job.changes.placement.clip = self.clip.map(Into::into);
             Job {
+                product: Product::Passes(self.passes.into_iter().flatten().collect()),
                 output: self.output,
                 timing: Timing { turntable: self.turntable, ..job.timing },
                 encoding: Options {

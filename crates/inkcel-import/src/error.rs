@@ -41,6 +41,8 @@ pub enum ErrorKind {
     Unsupported,
     /// It breaks the rules of its format, or is cut off.
     Damaged,
+    /// It is made of [`Arrays`](crate::Arrays) that do not fit together.
+    Invalid,
     /// It is past one of the [`limits`](crate::limits).
     Limit,
     /// It holds nothing to draw, or nothing to play.

@@ -11,6 +11,7 @@
 #[macro_use]
 mod error;
 
+mod arrays;
 mod context;
 mod cursor;
 #[cfg(feature = "fbx")]
@@ -36,6 +37,7 @@ mod unity;
 
 use std::path::{Path, PathBuf};
 
+pub use arrays::Arrays;
 use context::Context;
 pub use error::{Error, ErrorKind};
 use error::{Located, Result};

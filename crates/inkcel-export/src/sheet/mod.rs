@@ -117,21 +117,28 @@ impl<'a> Sheet<'a> {
         Ok(pages.chain([self.godot_file(path)]).flatten().map(Destination::File).collect())
     }
 
+    /// The file that is written last, so that a sheet is whole if it is there.
+    pub fn last_output(destination: &Destination) -> Result<Destination> {
+        Ok(Destination::File(sheet_path(destination)?.with_extension("json")))
+    }
+
     /// Writes the first page to `destination`, and the other files beside it.
     pub fn save(&self, destination: &Destination) -> Result<()> {
         let path = sheet_path(destination)?;
-        let mut page_names = Vec::new();
-        for (page, files) in self.pages.iter().zip(self.page_files(path)) {
+        let page_files: Vec<_> = self.page_files(path).collect();
+        if let Some(path) = self.godot_file(path) {
+            let page_names: Vec<_> = page_files.iter().map(|files| file_name(&files.picture)).collect();
+            Destination::File(path).write(godot::describe(self, &page_names).as_bytes())?;
+        }
+        for (page, files) in self.pages.iter().zip(page_files).rev() {
             let json = aseprite::describe(self, page, &files);
-            page_names.push(file_name(&files.picture));
             save(&compose::page(self, page, |strip| &strip.frames), &Destination::File(files.picture))?;
             if let Some(normals) = files.normals {
                 save(&compose::page(self, page, |strip| &strip.normals), &Destination::File(normals))?;
             }
             Destination::File(files.json).write(json.as_bytes())?;
         }
-        let write_godot = |path| Destination::File(path).write(godot::describe(self, &page_names).as_bytes());
-        self.godot_file(path).map_or(Ok(()), write_godot)
+        Ok(())
     }
 
     fn page_files(&self, path: &Path) -> impl Iterator<Item = PageFiles> {

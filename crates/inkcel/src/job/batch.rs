@@ -9,7 +9,7 @@ use inkcel_scene::Setting;
 use rayon::prelude::*;
 
 use super::{
-    Failure, Input, Job, Report, frames, lanes,
+    Failure, Input, Job, Product, Report, changes::placements, frames, lanes,
     ledger::Ledger,
     naming::Naming,
     progress::{Tracker, Watch, lock},
@@ -40,10 +40,13 @@ pub struct Batch<'a> {
 impl<'a> Batch<'a> {
     pub fn plan(job: &'a Job, loader: &Loader, renderer: &'a Renderer, watch: Watch<'a>) -> Result<Self> {
         job.timing.check()?;
+        if let Product::Sprites(sprites) = &job.product {
+            sprites.check(&job.timing)?;
+        }
         let inputs = if job.inputs.is_empty() { vec![Input::demo()] } else { Input::expand(&job.inputs)? };
         let (naming, mut ledger, mut loader) = (Naming::new(job)?, Ledger::default(), loader.clone());
         for (index, input) in inputs.iter().enumerate() {
-            ledger.claim(&naming.destination(input, 0), &inputs, index)?;
+            naming.destinations(input, 0).iter().try_for_each(|file| ledger.claim(file, &inputs, index))?;
         }
         Ok(Self {
             look: job.changes.read_look(&mut loader)?,
@@ -83,7 +86,11 @@ impl<'a> Batch<'a> {
     fn attempt(&self, index: usize) -> Result<()> {
         let task = Task { batch: self, input: &self.inputs[index], index, share: Mutex::new(0.0) };
         self.tracker.advance(0, 0.0)?;
-        match self.open(task.input).and_then(|(scene, loader)| frames::make(&task, scene, loader)) {
+        let made = self.open(task.input).and_then(|(scene, loader)| match &self.job.product {
+            Product::Passes(_) => frames::make(&task, &self.naming.passes, scene, loader),
+            Product::Sprites(sprites) => sprites.make(&task, scene, loader),
+        });
+        match made {
             Err(Error::Cancelled) => return Err(Error::Cancelled),
             Err(error) => self.tracker.fail(Failure { input: task.input.label().into(), error })?,
             Ok(()) => {}
@@ -94,9 +101,13 @@ impl<'a> Batch<'a> {
     /// The files that `input` reads, as far as it can be read.
     fn sources(&self, input: &Input) -> Vec<PathBuf> {
         let mut sources = vec![input.label().to_owned()];
-        if let Ok((mut scene, mut loader)) = self.open(input) {
-            scene.paths(&mut |path| sources.push(path.clone()));
-            sources.extend(loader.stage(&scene).iter().flat_map(Stage::sources).cloned());
+        if let Ok((mut scene, loader)) = self.open(input) {
+            let models = placements(&mut scene).iter().filter_map(|placement| placement.path.as_ref());
+            sources.extend(models.flat_map(|path| loader.sources_of(path)));
+            scene.paths(&mut |path| {
+                let cube_faces = path.read_dir().into_iter().flatten().flatten();
+                sources.extend(cube_faces.map(|face| face.path()).chain([path.clone()]));
+            });
         }
         sources
     }
@@ -118,7 +129,7 @@ fn exists(destination: &Destination) -> bool {
 /// The work on one input.
 pub struct Task<'a> {
     pub batch: &'a Batch<'a>,
-    pub input: &'a Input,
+    input: &'a Input,
     index: usize,
     /// How much of it has been reported as done.
     share: Mutex<f64>,
@@ -135,16 +146,26 @@ impl Task<'_> {
         stage.warnings().iter().try_for_each(|warning| self.warn(warning))
     }
 
-    /// Counts `frames` more of its `total` as drawn.
-    pub fn drew(&self, frames: usize, total: usize) -> Result<()> {
-        let share = frames as f64 / total as f64;
+    /// Counts one more of its `total` frames as drawn.
+    pub fn drew(&self, total: usize) -> Result<()> {
+        let share = 1.0 / total as f64;
         *lock(&self.share) += share;
-        self.batch.tracker.advance(frames, share)
+        self.batch.tracker.advance(1, share)
     }
 
-    /// Whether `destinations`, which are made together, are to be left as they are. If so, they are counted.
+    /// Where each pass of `frame` goes.
+    pub fn destinations(&self, frame: u32) -> Vec<Destination> {
+        self.batch.naming.destinations(self.input, frame)
+    }
+
+    /// Whether `destination` is to be left as it is.
+    pub fn keeps(&self, destination: &Destination) -> bool {
+        self.batch.job.skip_existing && exists(destination)
+    }
+
+    /// Whether all its `destinations` are kept, so that it need not even be loaded. If so, they are counted.
     pub fn skips(&self, destinations: &[Destination]) -> bool {
-        let skips = self.batch.job.skip_existing && destinations.iter().all(exists);
+        let skips = destinations.iter().all(|destination| self.keeps(destination));
         self.batch.tracker.skipped(if skips { destinations.len() } else { 0 });
         skips
     }

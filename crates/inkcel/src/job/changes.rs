@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use inkcel_scene::Setting;
 
+use super::clips;
 use crate::{Error, Loader, Look, Placement, Result, Scene};
 
 /// Changes to a scene. They apply in the order of these fields, so a later one wins.
@@ -14,7 +15,7 @@ pub struct Changes {
     pub look: Option<PathBuf>,
     /// Keys of the scene.
     pub scene: Scene,
-    /// Keys of every model. What `hide` lists is hidden besides what the scene hides.
+    /// Keys of every model. What `hide` lists is hidden besides what the scene hides, and `clip` passes over props.
     pub placement: Placement,
     /// Keys and values as text, for [`Scene::set`].
     pub set: Vec<(String, String)>,
@@ -23,7 +24,9 @@ pub struct Changes {
 impl Changes {
     /// `scene`, changed. A change that cannot be made is an [`Error::Usage`].
     pub fn apply(&self, scene: Scene, loader: &mut Loader) -> Result<Scene> {
-        self.apply_with(scene, self.read_look(loader)?.as_ref())
+        let mut scene = self.apply_with(scene, self.read_look(loader)?.as_ref())?;
+        clips::spare_props(self, &mut scene, loader)?;
+        Ok(scene)
     }
 
     pub(super) fn read_look(&self, loader: &mut Loader) -> Result<Option<Look>> {
@@ -33,7 +36,7 @@ impl Changes {
         })
     }
 
-    /// [`Self::apply`], with the look already read.
+    /// [`Self::apply`], with the look already read, and short of what needs the models.
     pub(super) fn apply_with(&self, mut scene: Scene, look: Option<&Look>) -> Result<Scene> {
         if let Some(look) = look {
             let own = scene.look.get_or_insert_default();

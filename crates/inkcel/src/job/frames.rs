@@ -2,53 +2,111 @@
 
 use std::sync::Mutex;
 
-use super::{Schedule, batch::Task, progress::lock, reel::Reel};
+use super::{Schedule, batch::Task, clips, draw, encode::Encoder, progress::lock, reel::Reel};
 use crate::{
-    Loader, Picture, Result, Scene, Stage,
-    export::{self, Animation, Timeline},
+    Loader, Moment, Pass, Picture, Result, Scene, Stage,
+    export::{Animation, Destination, Timeline},
 };
 
-pub fn make(task: &Task, scene: Scene, mut loader: Loader) -> Result<()> {
-    let (job, naming) = (task.batch.job, &task.batch.naming);
-    let mut schedule = job.timing.schedule(0.0)?;
-    if !(naming.takes_motion() || job.timing.wants_several()) {
-        schedule.wanted.end = schedule.wanted.start + 1;
-    }
-    let destination = |frame| naming.destination(task.input, frame);
-    if !naming.is_numbered() && task.skips(&[destination(0)]) {
+/// Draws and writes `passes` of `scene`.
+pub fn make(task: &Task, passes: &[Pass], mut scene: Scene, mut loader: Loader) -> Result<()> {
+    let (job, naming, timing) = (task.batch.job, &task.batch.naming, task.batch.job.timing);
+    if !naming.is_numbered() && task.skips(&task.destinations(0)) {
         return Ok(());
     }
-    let stage = loader.stage_over(&scene, &schedule.fitted_times())?;
-    task.announce(&stage, schedule.length as usize)?;
-    let mut frames: Vec<u32> = schedule.wanted.clone().collect();
-    frames.retain(|&frame| !(naming.is_numbered() && task.skips(&[destination(frame)])));
-    task.reserve(frames.iter().map(|&frame| destination(frame)), stage.sources())?;
-    let moments: Vec<_> = frames.iter().map(|&frame| schedule.moment(frame)).collect();
-    if !naming.is_numbered() && frames.len() > 1 {
-        return animate(task, &stage, &schedule);
+    clips::spare_props(&job.changes, &mut scene, &mut loader)?;
+    if timing.turntable.is_none() && (naming.expects_motion() || timing.time.is_some() || timing.frames.is_some()) {
+        clips::play_something(&mut scene, &mut loader)?.map_or(Ok(()), |remark| task.warn(&remark))?;
     }
-    task.batch.renderer.render_each(&stage, &moments, |index, picture| {
-        export::save_with(picture, &destination(frames[index]), &job.encoding)?;
-        task.batch.tracker.wrote(destination(frames[index]));
-        task.drew(1, frames.len())
-    })
+    let (stage, mut schedule) = timing.stage(&scene, &mut loader)?;
+    if !naming.takes_motion() && !timing.wants_several() {
+        (schedule.length, schedule.wanted.end) = (1, schedule.wanted.start + 1);
+    }
+    task.announce(&stage, schedule.length as usize)?;
+    let encoder = Encoder::new(&stage, passes, naming.format, &job.encoding)?;
+    let shoot = Shoot { task, stage: &stage, schedule, passes, encoder };
+    if naming.is_numbered() || shoot.schedule.wanted.len() == 1 { shoot.stills() } else { shoot.animations() }
 }
 
-fn animate(task: &Task, stage: &Stage, schedule: &Schedule) -> Result<()> {
-    let (renderer, destination) = (task.batch.renderer, task.batch.naming.destination(task.input, 0));
-    let samples = Animation::sample_frames(task.batch.naming.format, schedule.length).into_iter();
-    let samples: Vec<Picture> =
-        samples.map(|frame| renderer.render(stage, schedule.moment(frame))).collect::<Result<_>>()?;
-    let moments: Vec<_> = schedule.wanted.clone().map(|frame| schedule.moment(frame)).collect();
-    let timeline = Timeline { frames: moments.len() as u32, fps: schedule.fps };
-    let mut animation = Animation::create(&destination, stage.size(), timeline, &samples, &task.batch.job.encoding)?;
-    let shared = Mutex::new((Reel::new(), &mut animation));
-    renderer.render_each(stage, &moments, |index, picture| {
-        let (reel, animation) = &mut *lock(&shared);
-        reel.add(index, picture.clone()).try_for_each(|picture| animation.push(picture))?;
-        task.drew(1, moments.len())
-    })?;
-    animation.finish()?;
-    task.batch.tracker.wrote(destination);
-    Ok(())
+/// An input that is ready to draw.
+struct Shoot<'a> {
+    task: &'a Task<'a>,
+    stage: &'a Stage,
+    schedule: Schedule,
+    passes: &'a [Pass],
+    encoder: Encoder<'a>,
+}
+
+impl Shoot<'_> {
+    /// Gives `take` the position in `frames` and the pictures of each.
+    fn draw(&self, frames: &[u32], take: impl Fn(usize, &[Picture]) -> Result<()> + Sync) -> Result<()> {
+        let moments: Vec<Moment> = frames.iter().map(|&frame| self.schedule.moment(frame)).collect();
+        draw::each(self.task.batch.renderer, self.stage, &moments, &self.encoder.drawn, take)
+    }
+
+    /// The passes of `frame` that are still to be written, and where.
+    fn files(&self, frame: u32) -> impl Iterator<Item = (Pass, Destination)> {
+        self.passes.iter().copied().zip(self.task.destinations(frame)).filter(|(_, file)| !self.task.keeps(file))
+    }
+
+    /// Reserves the files of `frames`, and counts those that are kept.
+    fn reserve(&self, frames: &[u32]) -> Result<()> {
+        let files: Vec<_> = frames.iter().flat_map(|&frame| self.files(frame)).map(|(_, file)| file).collect();
+        self.task.batch.tracker.skipped(frames.len() * self.passes.len() - files.len());
+        self.task.reserve(files, self.stage.sources())
+    }
+
+    fn stills(&self) -> Result<()> {
+        let mut frames: Vec<u32> = self.schedule.wanted.clone().collect();
+        self.reserve(&frames)?;
+        frames.retain(|&frame| self.files(frame).next().is_some());
+        self.draw(&frames, |index, pictures| {
+            for (pass, destination) in self.files(frames[index]) {
+                self.encoder.save(pass, pictures, &destination)?;
+                self.task.batch.tracker.wrote(destination);
+            }
+            self.task.drew(frames.len())
+        })
+    }
+
+    fn animations(&self) -> Result<()> {
+        self.reserve(&[0])?;
+        let (files, frames): (Vec<_>, Vec<_>) = (self.files(0).collect(), self.schedule.wanted.clone().collect());
+        let visible = |pictures: &[Picture]| -> Vec<Picture> {
+            files.iter().map(|(pass, _)| self.encoder.visible(*pass, pictures).into_owned()).collect()
+        };
+        let mut animations = self.start(&files)?;
+        let shared = Mutex::new((Reel::new(), &mut animations));
+        self.draw(&frames, |index, pictures| {
+            let pictures = visible(pictures);
+            let (reel, animations) = &mut *lock(&shared);
+            for pictures in reel.add(index, pictures) {
+                animations.iter_mut().zip(pictures).try_for_each(|(animation, picture)| animation.push(picture))?;
+            }
+            self.task.drew(frames.len())
+        })?;
+        for (animation, (_, destination)) in animations.into_iter().zip(files) {
+            animation.finish()?;
+            self.task.batch.tracker.wrote(destination);
+        }
+        Ok(())
+    }
+
+    /// An animation for each of `files`. Palettes are picked from the whole run, so that its parts match.
+    fn start(&self, files: &[(Pass, Destination)]) -> Result<Vec<Animation>> {
+        let batch = self.task.batch;
+        let sampled = Animation::sample_frames(batch.naming.format, self.schedule.length);
+        let samples = Mutex::new(vec![vec![Picture::default(); sampled.len()]; files.len()]);
+        self.draw(&sampled, |index, pictures| {
+            for ((pass, _), own) in files.iter().zip(&mut *lock(&samples)) {
+                own[index] = self.encoder.visible(*pass, pictures).into_owned();
+            }
+            Ok(())
+        })?;
+        let timeline = Timeline { frames: self.schedule.wanted.len() as u32, fps: self.schedule.fps };
+        let create = |((_, destination), samples): (&(Pass, Destination), &Vec<Picture>)| {
+            Ok(Animation::create(destination, self.stage.size(), timeline, samples, &batch.job.encoding)?)
+        };
+        files.iter().zip(&*lock(&samples)).map(create).collect()
+    }
 }

@@ -18,13 +18,18 @@
 
 mod batch;
 mod changes;
+mod clips;
+mod draw;
+mod encode;
 mod frames;
 mod input;
 mod lanes;
 mod ledger;
 mod naming;
+mod pivot;
 mod progress;
 mod reel;
+mod sprites;
 mod timing;
 
 use std::{ops::ControlFlow, path::PathBuf};
@@ -32,9 +37,25 @@ use std::{ops::ControlFlow, path::PathBuf};
 pub use changes::Changes;
 pub use input::Input;
 pub use progress::{Event, Failure, Progress, Report};
+pub use sprites::Sprites;
 pub use timing::{FrameRange, Schedule, Timing};
 
-use crate::{Loader, Renderer, Result, export};
+use crate::{Loader, Pass, Renderer, Result, export};
+
+/// What a job makes of each input.
+#[derive(Clone, Debug)]
+pub enum Product {
+    /// A still, numbered frames or an animation of each of these passes. The picture as a PSD gets its layers.
+    Passes(Vec<Pass>),
+    /// A sprite sheet.
+    Sprites(Sprites),
+}
+
+impl Default for Product {
+    fn default() -> Self {
+        Self::Passes(vec![Pass::Picture])
+    }
+}
 
 /// What to draw, and where it goes.
 #[derive(Clone, Debug, Default)]
@@ -43,6 +64,8 @@ pub struct Job {
     pub inputs: Vec<Input>,
     /// Laid over the scene of each input.
     pub changes: Changes,
+    /// What is made of each.
+    pub product: Product,
     /// Which frames are drawn.
     pub timing: Timing,
     /// A [pattern](export::Pattern), or a folder for the default names. The default is `{model}.toon.png`.

@@ -2,31 +2,45 @@
 
 use std::path::{self, Path, PathBuf};
 
-use super::{Input, Job};
+use super::{Input, Job, Product};
 use crate::{
-    Error, Result,
-    export::{Destination, ExportError, Fields, Format, Pattern},
+    Error, Pass, Result,
+    export::{Destination, ExportError, Fields, Format, Pattern, Sheet},
 };
 
 /// A job's output, checked against what the job asks for.
 pub struct Naming {
     pattern: Pattern,
     pub format: Format,
+    /// The passes that get files, each once.
+    pub passes: Vec<Pass>,
 }
 
 impl Naming {
     pub fn new(job: &Job) -> Result<Self> {
-        let pattern = Pattern::new(match &job.output {
+        let passes = match &job.product {
+            Product::Passes(passes) => Pass::ALL.into_iter().filter(|pass| passes.contains(pass)).collect(),
+            Product::Sprites(_) => vec![Pass::Picture],
+        };
+        let path = match &job.output {
             Some(folder) if is_folder(folder) => folder.join(default_name(job)),
             Some(path) => path.clone(),
             None => default_name(job),
-        });
-        let example = pattern.fill(Fields { frame: 1, model: "MODEL".as_ref(), pass: "PASS" });
+        };
+        let (pattern, example) = (Pattern::new(&path), Destination::new(path));
         let format = job.encoding.format_for(&example).map_err(Error::usage)?;
-        if job.timing.wants_several() && !pattern.has_frame() && !format.animates() {
+        if matches!(job.product, Product::Sprites(_)) {
+            Sheet::last_output(&example).map_err(Error::usage)?;
+        } else if job.timing.wants_several() && !pattern.has_frame() && !format.animates() {
             return Err(Error::usage(ExportError::NotAnimated(format)));
         }
-        Ok(Self { pattern, format })
+        match passes.len() {
+            0 => Err(Error::usage("a job needs at least one pass")),
+            count @ 2.. if !pattern.has_pass() => Err(Error::Usage(format!(
+                "{count} passes would all write {example}. Tell them apart with {{pass}} in the output, as in {{pass}}.png"
+            ))),
+            _ => Ok(Self { pattern, format, passes }),
+        }
     }
 
     /// Whether each frame gets a file of its own.
@@ -44,9 +58,10 @@ impl Naming {
         self.expects_motion() || self.format == Format::WebP
     }
 
-    /// Where `frame`, counted from 0, goes.
-    pub fn destination(&self, input: &Input, frame: u32) -> Destination {
-        self.pattern.fill(Fields { frame: frame + 1, model: input.name(), pass: "picture" })
+    /// Where each pass of `frame`, counted from 0, goes.
+    pub fn destinations(&self, input: &Input, frame: u32) -> Vec<Destination> {
+        let fields = |pass: &Pass| Fields { frame: frame + 1, model: input.name(), pass: pass.name() };
+        self.passes.iter().map(|pass| self.pattern.fill(fields(pass))).collect()
     }
 }
 
@@ -56,8 +71,10 @@ fn is_folder(path: &Path) -> bool {
 
 /// `.toon` keeps it off `MODEL.png`, which is often the model's texture.
 fn default_name(job: &Job) -> PathBuf {
+    let Product::Passes(passes) = &job.product else { return "{model}.sheet.png".into() };
     let format = job.encoding.format.unwrap_or(Format::Png);
-    let is_still = matches!(format, Format::Png) || !format.animates();
+    let is_still = format == Format::Png || !format.animates();
     let frame = if is_still && (job.timing.turntable.is_some() || job.timing.frames.is_some()) { ".####" } else { "" };
-    format!("{{model}}.toon{frame}.{}", format.to_string().to_lowercase()).into()
+    let pass = if passes == &[Pass::Picture] { "" } else { ".{pass}" };
+    format!("{{model}}.toon{pass}{frame}.{}", format.to_string().to_lowercase()).into()
 }

@@ -2,7 +2,7 @@
 
 use std::{ops::Range, str::FromStr};
 
-use crate::{Error, Moment, Result};
+use crate::{Error, Loader, Moment, Result, Scene, Stage};
 
 /// The most frames of one input: over 11 hours at 24 a second.
 const MAX_FRAMES: u32 = 1_000_000;
@@ -70,6 +70,12 @@ impl Timing {
     /// Whether it asks for more than one frame, whatever the motion.
     pub(super) fn wants_several(&self) -> bool {
         self.frames.map_or(self.turntable.is_some_and(|count| count > 1), |range| range.last != Some(range.first))
+    }
+
+    /// The stage of `scene`, with its camera fitted once to the whole motion, and its frames.
+    pub fn stage(&self, scene: &Scene, loader: &mut Loader) -> Result<(Stage, Schedule)> {
+        let schedule = self.schedule(loader.duration(scene)?)?;
+        Ok((loader.stage_over(scene, &schedule.fitted_times())?, schedule))
     }
 
     /// The frames of a motion that lasts `duration` seconds.

@@ -1,0 +1,38 @@
+//! The library's errors as Python's ordinary exceptions.
+
+use std::io;
+
+use inkcel::{Error, export::ExportError, import::ErrorKind};
+use pyo3::{
+    PyErr, PyResult,
+    exceptions::{PyFileNotFoundError, PyOSError, PyPermissionError, PyRuntimeError, PyValueError},
+};
+
+/// The exception that suits `error`, saying `message`.
+pub fn exception(error: &Error, message: String) -> PyErr {
+    match error {
+        Error::Import(error) => match error.kind() {
+            ErrorKind::NotFound => PyFileNotFoundError::new_err(message),
+            ErrorKind::Forbidden => PyPermissionError::new_err(message),
+            ErrorKind::Io => PyOSError::new_err(message),
+            _ => PyValueError::new_err(message),
+        },
+        Error::Export(ExportError::Write { reason, .. } | ExportError::FfmpegMissing { reason, .. }) => {
+            io::Error::new(reason.kind(), message).into()
+        }
+        Error::Export(ExportError::FfmpegFailed(_)) | Error::Gpu(_) | Error::Cancelled => {
+            PyRuntimeError::new_err(message)
+        }
+        _ => PyValueError::new_err(message),
+    }
+}
+
+pub trait Raise<T> {
+    fn or_raise(self) -> PyResult<T>;
+}
+
+impl<T, E: Into<Error>> Raise<T> for Result<T, E> {
+    fn or_raise(self) -> PyResult<T> {
+        self.map_err(Into::into).map_err(|error: Error| exception(&error, error.to_string()))
+    }
+}

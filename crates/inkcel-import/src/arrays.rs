@@ -55,7 +55,8 @@ impl Arrays {
         let count = self.positions.len();
         require!(!self.triangles.is_empty(), "it has no triangles");
         TRIANGLES.check(self.triangles.len())?;
-        for (what, length) in [("normals", self.normals.len()), ("uvs", self.uvs.len()), ("colors", self.colors.len())] {
+        for (what, length) in [("normals", self.normals.len()), ("uvs", self.uvs.len()), ("colors", self.colors.len())]
+        {
             require!(length == 0 || length == count, "it has {count} vertices but {length} {what}");
         }
         let last = self.triangles.as_flattened().iter().copied().max().unwrap_or_default();

@@ -103,6 +103,11 @@ impl Loader {
         Ok(Known { model: Arc::new(loaded.model), sources: loaded.sources, warnings: loaded.warnings })
     }
 
+    /// The files that the model at `path` is read from, or none if it cannot be read. The model is not kept.
+    pub(crate) fn sources_of(&self, path: &Path) -> Vec<PathBuf> {
+        self.read_model(path).map(|known| known.sources).unwrap_or_default()
+    }
+
     /// Says which line of which file holds the key of `fault`, if one does.
     fn locate(&self, fault: Fault) -> Error {
         let found =

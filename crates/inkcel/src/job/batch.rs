@@ -9,7 +9,9 @@ use inkcel_scene::Setting;
 use rayon::prelude::*;
 
 use super::{
-    Failure, Input, Job, Product, Report, changes::placements, frames, lanes,
+    Failure, Input, Job, Product, Report,
+    changes::placements,
+    frames, lanes,
     ledger::Ledger,
     naming::Naming,
     progress::{Tracker, Watch, lock},
@@ -45,8 +47,11 @@ impl<'a> Batch<'a> {
         }
         let inputs = if job.inputs.is_empty() { vec![Input::demo()] } else { Input::expand(&job.inputs)? };
         let (naming, mut ledger, mut loader) = (Naming::new(job)?, Ledger::default(), loader.clone());
+        // A clip's length is not known yet, so its later frames are claimed when it has been read.
+        let known = job.timing.schedule(0.0).ok().filter(|_| naming.is_numbered()).map_or(0..1, |it| it.wanted);
         for (index, input) in inputs.iter().enumerate() {
-            naming.destinations(input, 0).iter().try_for_each(|file| ledger.claim(file, &inputs, index))?;
+            let mut files = known.clone().flat_map(|frame| naming.destinations(input, frame));
+            files.try_for_each(|file| ledger.claim(&file, &inputs, index))?;
         }
         Ok(Self {
             look: job.changes.read_look(&mut loader)?,

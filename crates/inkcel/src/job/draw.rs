@@ -27,5 +27,7 @@ pub fn each(
         return renderer.render_each(stage, &drawings, |drawing, picture| hold(drawing, slice::from_ref(picture)));
     }
     let bytes = lanes::picture_bytes(stage.size()) * (passes.len() + WORKING_PICTURES);
-    lanes::run(drawings.len(), bytes, |drawing| hold(drawing, &renderer.render_passes(stage, drawings[drawing], passes)?))
+    lanes::run(drawings.len(), bytes, |drawing| {
+        hold(drawing, &renderer.render_passes(stage, drawings[drawing], passes)?)
+    })
 }

@@ -87,5 +87,9 @@ impl<'a> Encoder<'a> {
 }
 
 fn map<P>(picture: &Picture, convert: impl Fn([u8; 4]) -> P) -> Bitmap<P> {
-    Bitmap { width: picture.width, height: picture.height, pixels: picture.pixels.iter().copied().map(convert).collect() }
+    Bitmap {
+        width: picture.width,
+        height: picture.height,
+        pixels: picture.pixels.iter().copied().map(convert).collect(),
+    }
 }

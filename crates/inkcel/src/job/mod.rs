@@ -91,3 +91,7 @@ impl Job {
         batch::Batch::plan(self, loader, renderer, &watch)?.run()
     }
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../../docs/recipes/programmer.md")]
+struct Recipe;

@@ -81,7 +81,12 @@ impl Sprites {
         let pivot = aim(&mut takes, &first, &mut loader)?;
         let mut strips = Vec::new();
         for take in &takes {
-            strips.extend(self.strips(task, take, &loader.stage_over(&take.scene, &take.schedule.fitted_times())?, frames)?);
+            strips.extend(self.strips(
+                task,
+                take,
+                &loader.stage_over(&take.scene, &take.schedule.fitted_times())?,
+                frames,
+            )?);
         }
         let sheet = Sheet::new(&strips, pivot, self.sheet)?;
         let outputs = sheet.outputs(&destination)?;
@@ -97,9 +102,8 @@ impl Sprites {
         let (actor, motion) = (&stage.inner.actors()[player], &stage.motions[player]);
         let known = motion.as_ref().map_or(&actor.model.clips, |motion| &motion.rig.clips);
         let timing = Timing { fps: task.batch.job.timing.fps.or(Some(DEFAULT_FPS)), ..task.batch.job.timing };
-        let mut take = |name: String, scene: Scene| {
-            Ok(Take { schedule: timing.schedule(loader.duration(&scene)?)?, name, scene })
-        };
+        let mut take =
+            |name: String, scene: Scene| Ok(Take { schedule: timing.schedule(loader.duration(&scene)?)?, name, scene });
         let chosen = match &actor.placement.clip {
             Some(own) if self.clips.is_empty() => vec![own.find(known).map_err(Fault::new)?],
             _ => clips::matching(&self.clips, known)?,
@@ -107,7 +111,9 @@ impl Sprites {
         if chosen.is_empty() {
             let motion = actor.placement.motion.as_ref().and_then(|path| path.file_stem());
             if motion.is_none() && !known.is_empty() {
-                task.warn("no clip is named, so it stands still. Choose with --clip NAME, or take all with --clip '*'")?;
+                task.warn(
+                    "no clip is named, so it stands still. Choose with --clip NAME, or take all with --clip '*'",
+                )?;
             }
             return Ok(vec![take(motion.map_or("still".into(), |stem| stem.to_string_lossy().into()), scene)?]);
         }
@@ -123,9 +129,11 @@ impl Sprites {
         let turns: Vec<f64> = (0..self.directions).map(|side| f64::from(side) / f64::from(self.directions)).collect();
         // The directions of a frame follow one another, so that they share its pose.
         let times = take.schedule.wanted.clone().map(|frame| take.schedule.moment(frame).time);
-        let moments: Vec<Moment> = times.flat_map(|time| turns.iter().map(move |&turn| Moment { time, turn })).collect();
+        let moments: Vec<Moment> =
+            times.flat_map(|time| turns.iter().map(move |&turn| Moment { time, turn })).collect();
         let right = stage.shot().rotation * DVec3::X;
-        let (yaw, blank) = (f64::atan2(-right.z, right.x).to_degrees(), vec![Picture::default(); take.schedule.wanted.len()]);
+        let (yaw, blank) =
+            (f64::atan2(-right.z, right.x).to_degrees(), vec![Picture::default(); take.schedule.wanted.len()]);
         let strip = |turn: &f64| Strip {
             clip: take.name.clone(),
             direction: pivot::facing(yaw + 360.0 * turn),

@@ -1,0 +1,46 @@
+//! What a job offers a program, and the command does not show.
+
+use std::{ops::ControlFlow, sync::Mutex};
+
+use inkcel::{
+    Backend, Error, Loader, Renderer, Result,
+    job::{Changes, Event, Job, Report, Timing},
+};
+
+use crate::studio::*;
+
+fn turntables(studio: &Studio, output: &str, watch: impl Fn(Event) -> ControlFlow<()> + Sync) -> Result<Report> {
+    let job = Job {
+        inputs: vec![studio.path("figure.gltf").into(), studio.path("gone.glb").into()],
+        changes: Changes { set: vec![("image.size".into(), "16,16".into())], ..Changes::default() },
+        timing: Timing { turntable: Some(40), ..Timing::default() },
+        output: Some(studio.path(output)),
+        ..Job::default()
+    };
+    job.run(&Loader::default(), &Renderer::new(Backend::Cpu)?, watch)
+}
+
+#[test]
+fn progress_only_rises_and_ends_at_one() {
+    let (studio, seen) = (Studio::new(), Mutex::new(Vec::new()));
+    let report = turntables(&studio, "out/{model}##.png", |event| {
+        if let Event::Progress(progress) = event {
+            seen.lock().unwrap().push(progress);
+        }
+        ControlFlow::Continue(())
+    });
+    let (report, seen) = (report.unwrap(), seen.into_inner().unwrap());
+    assert_eq!((report.inputs, report.written.len(), report.failures.len()), (2, 40, 1));
+    let last = seen[seen.len() - 1];
+    assert!(seen.is_sorted_by_key(|progress| progress.share) && last.frames == 40 && last.share > 1.0 - 1e-9);
+}
+
+#[test]
+fn a_cancelled_animation_leaves_no_file() {
+    let studio = Studio::new();
+    let ended = turntables(&studio, "out/{model}.gif", |event| match event {
+        Event::Progress(progress) if progress.frames == 20 => ControlFlow::Break(()),
+        _ => ControlFlow::Continue(()),
+    });
+    assert!(matches!(ended, Err(Error::Cancelled)) && studio.files("out").is_empty());
+}

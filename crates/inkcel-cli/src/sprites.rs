@@ -14,7 +14,7 @@ use crate::{Status, running::JobFlags};
 const EXAMPLES: &str = "\
 Examples:
   inkcel sprites knight.glb --clip Walk -o sheet.png
-  inkcel sprites knight.glb --clip '*' --view isometric --look pixel --size 64 --pack --godot -o sheet.png
+  inkcel sprites knight.glb --clip '*' --view isometric --look pixel --size 64 --pack --godot
   inkcel sprites knight.glb --clip Idle,Walk --view side --directions 2 --normals -o sheet.png";
 
 /// Draw a sprite sheet, with Aseprite's JSON beside it

@@ -141,8 +141,9 @@ impl Renderer {
         listeners: Listeners,
     ) -> PyResult<Outcome> {
         let mut loader = Loader::new(self.reading.clone());
+        let mesh = (inputs.is_empty() && edits.has_meshes()).then(|| Input::Scene("mesh".into(), Box::default()));
         let job = Job {
-            inputs: inputs.into_iter().map(Input::Path).collect(),
+            inputs: inputs.into_iter().map(Input::Path).chain(mesh).collect(),
             changes: edits.into_changes(&mut loader)?,
             product: output.product.try_into()?,
             timing: timing.into(),

@@ -22,6 +22,10 @@ pub struct Edits {
 }
 
 impl Edits {
+    pub fn has_meshes(&self) -> bool {
+        !self.meshes.is_empty()
+    }
+
     /// The changes, whose meshes `loader` is given.
     pub fn into_changes(self, loader: &mut Loader) -> PyResult<Changes> {
         self.meshes.iter().for_each(|(name, mesh)| loader.insert(name, mesh.get().0.clone()));

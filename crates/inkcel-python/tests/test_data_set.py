@@ -17,11 +17,15 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="finds the worke
 
 
 @pytest.fixture
-def recipe(project, blocks, monkeypatch):
+def recipe(project, blocks, studio, monkeypatch):
     """The manual's command, with a bad file among the models."""
     monkeypatch.setenv("RAY_ADDRESS", "local")
     monkeypatch.setenv("RAY_USAGE_STATS_ENABLED", "0")
     monkeypatch.setenv("RAY_OVERRIDE_RESOURCES", '{"CPU": 2}')
+    # Ray stays on the loopback interface. Told its provider, it does not ask the clouds' metadata services for that.
+    monkeypatch.setenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")
+    monkeypatch.setenv("HOME", str(studio))
+    Path("ray_bootstrap_config.yaml").write_text("provider: {type: local}")
     Path("models/broken.glb").write_text("not a model")
     _, script, *arguments = shlex.split(blocks("recipes/data-set.md", "sh")[0])
     return [sys.executable, project / script, *arguments]

@@ -150,6 +150,10 @@ def test_jobs_write_what_the_command_does():
     assert all(path.read_bytes() == ("cli" / path).read_bytes() for path in report.written)
 
 
+def test_a_mesh_is_exported_under_a_name_of_its_own():
+    assert inkcel.export(trimesh.creation.box(), size=(8, 8)).written == [Path("mesh.toon.png")]
+
+
 def test_an_exception_in_progress_cancels_the_job():
     def progress(share):
         if share > 0.5:

@@ -27,9 +27,10 @@ pub(crate) fn chosen_for(
     let image = preview.image.get_or_insert_default();
     (image.size, image.samples, image.background) = (Some([PREVIEW_SIDE; 2]), Some(1), Some(Color::TRANSPARENT));
     let preview = stage(&preview)?;
-    let (mut cpu, mut pixels) = (Cpu::default(), vec![0; (PREVIEW_SIDE * PREVIEW_SIDE) as usize]);
+    let (mut cpu, mut pixels) = (Cpu::default(), Vec::new());
     let mut counts = BTreeMap::new();
     for frame in PREVIEW_TURNS.map(|turn| preview.frame(Moment { turn, time: 0.0 })) {
+        pixels.resize(frame.bounds().area(), 0);
         cpu.prepare(&frame);
         cpu.draw(&frame, frame.bounds(), &mut pixels);
         pixels

@@ -112,6 +112,7 @@ fn an_animation_with_no_clip_named_plays_the_first() {
     studio.run("render figure.gltf --size 32 -o unnamed.gif").says(&["warning", "--clip"]);
     studio.run("render figure.gltf --size 32 --clip Idle -o idle.gif");
     assert!(studio.read("unnamed.gif") == studio.read("idle.gif"));
+    studio.run("render --size 32 -o still.gif").says(&["one frame", "--turntable"]);
 }
 
 #[test]

@@ -21,8 +21,8 @@ use crate::{
     export::{Destination, InputGuard},
 };
 
-/// About what a model takes while it is loaded and drawn. It bounds the lanes on a machine with many cores.
-const MODEL_BYTES: usize = 32 << 20;
+/// An input of many frames fills all cores by itself. A second covers the time that it takes to load and to finish.
+const LANES_FOR_MOTION: usize = 2;
 
 /// A job that is ready to run.
 pub struct Batch<'a> {
@@ -67,7 +67,11 @@ impl<'a> Batch<'a> {
     }
 
     pub fn run(self) -> Result<Report> {
-        lanes::run(self.inputs.len(), MODEL_BYTES + self.largest_picture()?, |index| self.attempt(index))?;
+        let is_sheet = matches!(self.job.product, Product::Sprites(_));
+        let moves = is_sheet || self.naming.expects_motion() || self.job.timing.wants_several();
+        let room = lanes::room_for(self.largest_picture()?, self.naming.passes.len());
+        let lanes = if moves { room.min(LANES_FOR_MOTION) } else { room };
+        lanes::run(self.inputs.len(), lanes, |index| self.attempt(index))?;
         Ok(self.tracker.finish())
     }
 

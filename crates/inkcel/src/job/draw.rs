@@ -5,9 +5,6 @@ use std::slice;
 use super::lanes;
 use crate::{Moment, Pass, Picture, Renderer, Result, Stage};
 
-/// The pictures that a layer pass is worked out from, which are held besides the passes themselves.
-const WORKING_PICTURES: usize = 4;
-
 /// Gives `take` the `passes` at each of `moments`, with its position in the list, on several threads and in no fixed
 /// order. A drawing that is held for several frames is made once.
 pub fn each(
@@ -26,8 +23,8 @@ pub fn each(
     if passes == [Pass::Picture] {
         return renderer.render_each(stage, &drawings, |drawing, picture| hold(drawing, slice::from_ref(picture)));
     }
-    let bytes = lanes::picture_bytes(stage.size()) * (passes.len() + WORKING_PICTURES);
-    lanes::run(drawings.len(), bytes, |drawing| {
+    let lanes = lanes::room_for(lanes::picture_bytes(stage.size()), passes.len());
+    lanes::run(drawings.len(), lanes, |drawing| {
         hold(drawing, &renderer.render_passes(stage, drawings[drawing], passes)?)
     })
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Mutex;
 
-use super::{Schedule, batch::Task, clips, draw, encode::Encoder, progress::lock, reel::Reel};
+use super::{Schedule, Timing, batch::Task, clips, draw, encode::Encoder, progress::lock, reel::Reel};
 use crate::{
     Loader, Moment, Pass, Picture, Result, Scene, Stage,
     export::{Animation, Destination, Timeline},
@@ -21,6 +21,9 @@ pub fn make(task: &Task, passes: &[Pass], mut scene: Scene, mut loader: Loader) 
     let (stage, mut schedule) = timing.stage(&scene, &mut loader)?;
     if !naming.takes_motion() && !timing.wants_several() {
         (schedule.length, schedule.wanted.end) = (1, schedule.wanted.start + 1);
+    }
+    if naming.expects_motion() && schedule.length == 1 && timing == Timing::default() {
+        task.warn("nothing moves, so there is one frame. Orbit it with --turntable N")?;
     }
     task.announce(&stage, schedule.length as usize)?;
     let encoder = Encoder::new(&stage, passes, naming.format, &job.encoding)?;

@@ -8,19 +8,25 @@ use std::{
 
 /// The most bytes of pictures that one set of lanes holds.
 const BYTES_IN_FLIGHT: usize = 512 << 20;
+/// The pictures that layer passes are worked out from, which are held besides the passes themselves.
+const WORKING_PICTURES: usize = 4;
 
-/// Runs `task` for each index below `count`, in about that order, until one fails. Each holds `bytes` while it runs.
+/// How many lanes there are cores and memory for, if each draws `passes` pictures of `bytes`.
+pub fn room_for(bytes: usize, passes: usize) -> usize {
+    rayon::current_num_threads().min(BYTES_IN_FLIGHT / (bytes * (passes + WORKING_PICTURES)).max(1))
+}
+
+/// Runs `task` for each index below `count`, in about that order, until one fails. At least one lane runs.
 ///
 /// The lanes are threads of their own. In rayon's pool, a waiting task would start others, and memory have no bound.
-pub fn run<E: Send>(count: usize, bytes: usize, task: impl Fn(usize) -> Result<(), E> + Sync) -> Result<(), E> {
-    let lanes = rayon::current_num_threads().min(BYTES_IN_FLIGHT / bytes.max(1)).min(count);
+pub fn run<E: Send>(count: usize, lanes: usize, task: impl Fn(usize) -> Result<(), E> + Sync) -> Result<(), E> {
     let next = AtomicUsize::new(0);
     let lane = || {
         let mut indices = std::iter::repeat_with(|| next.fetch_add(1, Relaxed)).take_while(|&index| index < count);
         indices.try_for_each(&task).inspect_err(|_| next.store(count, Relaxed))
     };
     thread::scope(|scope| {
-        let others: Vec<_> = (1..lanes).map(|_| scope.spawn(lane)).collect();
+        let others: Vec<_> = (1..lanes.min(count)).map(|_| scope.spawn(lane)).collect();
         let own = lane();
         others.into_iter().map(|other| other.join().unwrap_or_else(|panic| resume_unwind(panic))).fold(own, Result::and)
     })

@@ -1,12 +1,12 @@
 //! Checks a job as a whole, then works through its inputs side by side.
 
 use std::{
+    convert::Infallible,
     path::PathBuf,
     sync::{Mutex, OnceLock},
 };
 
 use inkcel_scene::Setting;
-use rayon::prelude::*;
 
 use super::{
     Failure, Input, Job, Product, Report,
@@ -121,11 +121,19 @@ impl<'a> Batch<'a> {
         sources
     }
 
+    fn survey(&self) -> InputGuard {
+        let guard = Mutex::new(InputGuard::default());
+        let Ok(()) = lanes::run::<Infallible>(self.inputs.len(), rayon::current_num_threads(), |index| {
+            self.sources(&self.inputs[index]).iter().for_each(|source| lock(&guard).protect(source));
+            Ok(())
+        });
+        std::mem::take(&mut lock(&guard))
+    }
+
     /// Refuses to replace a file that any of several inputs reads.
     fn spare_other_inputs(&self, destination: &Destination) -> Result<()> {
         if self.inputs.len() > 1 && exists(destination) {
-            let survey = || self.inputs.par_iter().flat_map_iter(|input| self.sources(input)).collect::<Vec<_>>();
-            self.everything_read.get_or_init(|| survey().into_iter().collect()).check(destination)?;
+            self.everything_read.get_or_init(|| self.survey()).check(destination)?;
         }
         Ok(())
     }

@@ -1,0 +1,199 @@
+//! Checks a job as a whole, then works through its inputs side by side.
+
+use std::{
+    convert::Infallible,
+    path::PathBuf,
+    sync::{Mutex, OnceLock},
+};
+
+use inkcel_scene::Setting;
+
+use super::{
+    Failure, Input, Job, Product, Report,
+    changes::placements,
+    frames, lanes,
+    ledger::Ledger,
+    naming::Naming,
+    progress::{Tracker, Watch, lock},
+};
+use crate::{
+    Error, Loader, Look, Renderer, Result, Scene, Stage,
+    export::{Destination, InputGuard},
+};
+
+/// An input of many frames fills all cores by itself. A second covers the time that it takes to load and to finish.
+const LANES_FOR_MOTION: usize = 2;
+
+/// A job that is ready to run.
+pub struct Batch<'a> {
+    pub job: &'a Job,
+    pub renderer: &'a Renderer,
+    pub naming: Naming,
+    pub tracker: Tracker<'a>,
+    inputs: Vec<Input>,
+    /// Each input starts from a copy, so that its models are let go when it is done.
+    loader: Loader,
+    look: Option<Look>,
+    ledger: Mutex<Ledger>,
+    /// What any input reads. Only a file that exists can be one, so this is found when the first is to be replaced.
+    everything_read: OnceLock<InputGuard>,
+}
+
+impl<'a> Batch<'a> {
+    pub fn plan(job: &'a Job, loader: &Loader, renderer: &'a Renderer, watch: Watch<'a>) -> Result<Self> {
+        job.timing.check()?;
+        if let Product::Sprites(sprites) = &job.product {
+            sprites.check(&job.timing)?;
+        }
+        let inputs = if job.inputs.is_empty() { vec![Input::demo()] } else { Input::expand(&job.inputs)? };
+        let (naming, mut ledger, mut loader) = (Naming::new(job)?, Ledger::default(), loader.clone());
+        // A clip's length is not known yet, so its later frames are claimed when it has been read.
+        let known = job.timing.schedule(0.0).ok().filter(|_| naming.is_numbered()).map_or(0..1, |it| it.wanted);
+        for (index, input) in inputs.iter().enumerate() {
+            let mut files = known.clone().flat_map(|frame| naming.destinations(input, frame));
+            files.try_for_each(|file| ledger.claim(&file, &inputs, index))?;
+        }
+        Ok(Self {
+            look: job.changes.read_look(&mut loader)?,
+            tracker: Tracker::new(watch, inputs.len()),
+            ledger: Mutex::new(ledger),
+            everything_read: OnceLock::new(),
+            job,
+            renderer,
+            naming,
+            inputs,
+            loader,
+        })
+    }
+
+    pub fn run(self) -> Result<Report> {
+        let is_sheet = matches!(self.job.product, Product::Sprites(_));
+        let moves = is_sheet || self.naming.expects_motion() || self.job.timing.wants_several();
+        let room = lanes::room_for(self.largest_picture()?, self.naming.passes.len());
+        let lanes = if moves { room.min(LANES_FOR_MOTION) } else { room };
+        lanes::run(self.inputs.len(), lanes, |index| self.attempt(index))?;
+        Ok(self.tracker.finish())
+    }
+
+    /// The scene of `input`, and the loader that read it.
+    fn open(&self, input: &Input) -> Result<(Scene, Loader)> {
+        let mut loader = self.loader.clone();
+        let scene = self.job.changes.apply_with(input.open(&mut loader)?, self.look.as_ref())?;
+        Ok((scene, loader))
+    }
+
+    /// In bytes. Opening every scene also finds a change that cannot be made, before any work.
+    fn largest_picture(&self) -> Result<usize> {
+        self.inputs.iter().try_fold(0, |largest, input| match self.open(input) {
+            Ok((scene, _)) => Ok(lanes::picture_bytes(scene.image().size()).max(largest)),
+            Err(error @ Error::Usage(_)) => Err(error),
+            Err(_) => Ok(largest),
+        })
+    }
+
+    /// Fails only if the job is cancelled.
+    fn attempt(&self, index: usize) -> Result<()> {
+        let task = Task { batch: self, input: &self.inputs[index], index, share: Mutex::new(0.0) };
+        self.tracker.advance(0, 0.0)?;
+        let made = self.open(task.input).and_then(|(scene, loader)| match &self.job.product {
+            Product::Passes(_) => frames::make(&task, &self.naming.passes, scene, loader),
+            Product::Sprites(sprites) => sprites.make(&task, scene, loader),
+        });
+        match made {
+            Err(Error::Cancelled) => return Err(Error::Cancelled),
+            Err(error) => self.tracker.fail(Failure { input: task.input.label().into(), error })?,
+            Ok(()) => {}
+        }
+        self.tracker.advance(0, (1.0 - *lock(&task.share)).max(0.0))
+    }
+
+    /// The files that `input` reads, as far as it can be read.
+    fn sources(&self, input: &Input) -> Vec<PathBuf> {
+        let mut sources = vec![input.label().to_owned()];
+        if let Ok((mut scene, loader)) = self.open(input) {
+            let models = placements(&mut scene).iter().filter_map(|placement| placement.path.as_ref());
+            sources.extend(models.flat_map(|path| loader.sources_of(path)));
+            scene.paths(&mut |path| {
+                let cube_faces = path.read_dir().into_iter().flatten().flatten();
+                sources.extend(cube_faces.map(|face| face.path()).chain([path.clone()]));
+            });
+        }
+        sources
+    }
+
+    fn survey(&self) -> InputGuard {
+        let guard = Mutex::new(InputGuard::default());
+        let Ok(()) = lanes::run::<Infallible>(self.inputs.len(), rayon::current_num_threads(), |index| {
+            self.sources(&self.inputs[index]).iter().for_each(|source| lock(&guard).protect(source));
+            Ok(())
+        });
+        std::mem::take(&mut lock(&guard))
+    }
+
+    /// Refuses to replace a file that any of several inputs reads.
+    fn spare_other_inputs(&self, destination: &Destination) -> Result<()> {
+        if self.inputs.len() > 1 && exists(destination) {
+            self.everything_read.get_or_init(|| self.survey()).check(destination)?;
+        }
+        Ok(())
+    }
+}
+
+fn exists(destination: &Destination) -> bool {
+    destination.path().is_some_and(|path| path.is_file())
+}
+
+/// The work on one input.
+pub struct Task<'a> {
+    pub batch: &'a Batch<'a>,
+    input: &'a Input,
+    index: usize,
+    /// How much of it has been reported as done.
+    share: Mutex<f64>,
+}
+
+impl Task<'_> {
+    pub fn warn(&self, message: &str) -> Result<()> {
+        self.batch.tracker.warn(self.input.label(), message)
+    }
+
+    /// Passes on what `stage` had to do without, and tells the renderer that each input is `frames` like its own.
+    pub fn announce(&self, stage: &Stage, frames: usize) -> Result<()> {
+        self.batch.renderer.expect(stage, frames * self.batch.inputs.len());
+        stage.warnings().iter().try_for_each(|warning| self.warn(warning))
+    }
+
+    /// Counts one more of its `total` frames as drawn.
+    pub fn drew(&self, total: usize) -> Result<()> {
+        let share = 1.0 / total as f64;
+        *lock(&self.share) += share;
+        self.batch.tracker.advance(1, share)
+    }
+
+    /// Where each pass of `frame` goes.
+    pub fn destinations(&self, frame: u32) -> Vec<Destination> {
+        self.batch.naming.destinations(self.input, frame)
+    }
+
+    /// Whether `destination` is to be left as it is.
+    pub fn keeps(&self, destination: &Destination) -> bool {
+        self.batch.job.skip_existing && exists(destination)
+    }
+
+    /// Whether all its `destinations` are kept, so that it need not even be loaded. If so, they are counted.
+    pub fn skips(&self, destinations: &[Destination]) -> bool {
+        let skips = destinations.iter().all(|destination| self.keeps(destination));
+        self.batch.tracker.skipped(if skips { destinations.len() } else { 0 });
+        skips
+    }
+
+    /// Refuses `destinations` if one is among `sources`, or is read or written by another input.
+    pub fn reserve(&self, destinations: impl IntoIterator<Item = Destination>, sources: &[PathBuf]) -> Result<()> {
+        let guard = InputGuard::from_iter(sources);
+        destinations.into_iter().try_for_each(|destination| {
+            guard.check(&destination)?;
+            self.batch.spare_other_inputs(&destination)?;
+            lock(&self.batch.ledger).claim(&destination, &self.batch.inputs, self.index)
+        })
+    }
+}

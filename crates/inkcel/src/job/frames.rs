@@ -1,0 +1,115 @@
+//! Stills, numbered frames and animations of one input.
+
+use std::sync::Mutex;
+
+use super::{Schedule, Timing, batch::Task, clips, draw, encode::Encoder, progress::lock, reel::Reel};
+use crate::{
+    Loader, Moment, Pass, Picture, Result, Scene, Stage,
+    export::{Animation, Destination, Timeline},
+};
+
+/// Draws and writes `passes` of `scene`.
+pub fn make(task: &Task, passes: &[Pass], mut scene: Scene, mut loader: Loader) -> Result<()> {
+    let (job, naming, timing) = (task.batch.job, &task.batch.naming, task.batch.job.timing);
+    if !naming.is_numbered() && task.skips(&task.destinations(0)) {
+        return Ok(());
+    }
+    clips::spare_props(&job.changes, &mut scene, &mut loader)?;
+    if timing.turntable.is_none() && (naming.expects_motion() || timing.time.is_some() || timing.frames.is_some()) {
+        clips::play_something(&mut scene, &mut loader)?.map_or(Ok(()), |remark| task.warn(&remark))?;
+    }
+    let (stage, mut schedule) = timing.stage(&scene, &mut loader)?;
+    if !naming.takes_motion() && !timing.wants_several() {
+        (schedule.length, schedule.wanted.end) = (1, schedule.wanted.start + 1);
+    }
+    if naming.expects_motion() && schedule.length == 1 && timing == Timing::default() {
+        task.warn("nothing moves, so there is one frame. Orbit it with --turntable N")?;
+    }
+    task.announce(&stage, schedule.length as usize)?;
+    let encoder = Encoder::new(&stage, passes, naming.format, &job.encoding)?;
+    let shoot = Shoot { task, stage: &stage, schedule, passes, encoder };
+    if naming.is_numbered() || shoot.schedule.wanted.len() == 1 { shoot.stills() } else { shoot.animations() }
+}
+
+/// An input that is ready to draw.
+struct Shoot<'a> {
+    task: &'a Task<'a>,
+    stage: &'a Stage,
+    schedule: Schedule,
+    passes: &'a [Pass],
+    encoder: Encoder<'a>,
+}
+
+impl Shoot<'_> {
+    /// Gives `take` the position in `frames` and the pictures of each.
+    fn draw(&self, frames: &[u32], take: impl Fn(usize, &[Picture]) -> Result<()> + Sync) -> Result<()> {
+        let moments: Vec<Moment> = frames.iter().map(|&frame| self.schedule.moment(frame)).collect();
+        draw::each(self.task.batch.renderer, self.stage, &moments, &self.encoder.drawn, take)
+    }
+
+    /// The passes of `frame` that are still to be written, and where.
+    fn files(&self, frame: u32) -> impl Iterator<Item = (Pass, Destination)> {
+        self.passes.iter().copied().zip(self.task.destinations(frame)).filter(|(_, file)| !self.task.keeps(file))
+    }
+
+    /// Reserves the files of `frames`, and counts those that are kept.
+    fn reserve(&self, frames: &[u32]) -> Result<()> {
+        let files: Vec<_> = frames.iter().flat_map(|&frame| self.files(frame)).map(|(_, file)| file).collect();
+        self.task.batch.tracker.skipped(frames.len() * self.passes.len() - files.len());
+        self.task.reserve(files, self.stage.sources())
+    }
+
+    fn stills(&self) -> Result<()> {
+        let mut frames: Vec<u32> = self.schedule.wanted.clone().collect();
+        self.reserve(&frames)?;
+        frames.retain(|&frame| self.files(frame).next().is_some());
+        self.draw(&frames, |index, pictures| {
+            for (pass, destination) in self.files(frames[index]) {
+                self.encoder.save(pass, pictures, &destination)?;
+                self.task.batch.tracker.wrote(destination);
+            }
+            self.task.drew(frames.len())
+        })
+    }
+
+    fn animations(&self) -> Result<()> {
+        self.reserve(&[0])?;
+        let (files, frames): (Vec<_>, Vec<_>) = (self.files(0).collect(), self.schedule.wanted.clone().collect());
+        let visible = |pictures: &[Picture]| -> Vec<Picture> {
+            files.iter().map(|(pass, _)| self.encoder.visible(*pass, pictures).into_owned()).collect()
+        };
+        let mut animations = self.start(&files)?;
+        let shared = Mutex::new((Reel::new(), &mut animations));
+        self.draw(&frames, |index, pictures| {
+            let pictures = visible(pictures);
+            let (reel, animations) = &mut *lock(&shared);
+            for pictures in reel.add(index, pictures) {
+                animations.iter_mut().zip(pictures).try_for_each(|(animation, picture)| animation.push(picture))?;
+            }
+            self.task.drew(frames.len())
+        })?;
+        for (animation, (_, destination)) in animations.into_iter().zip(files) {
+            animation.finish()?;
+            self.task.batch.tracker.wrote(destination);
+        }
+        Ok(())
+    }
+
+    /// An animation for each of `files`. Palettes are picked from the whole run, so that its parts match.
+    fn start(&self, files: &[(Pass, Destination)]) -> Result<Vec<Animation>> {
+        let batch = self.task.batch;
+        let sampled = Animation::sample_frames(batch.naming.format, self.schedule.length);
+        let samples = Mutex::new(vec![vec![Picture::default(); sampled.len()]; files.len()]);
+        self.draw(&sampled, |index, pictures| {
+            for ((pass, _), own) in files.iter().zip(&mut *lock(&samples)) {
+                own[index] = self.encoder.visible(*pass, pictures).into_owned();
+            }
+            Ok(())
+        })?;
+        let timeline = Timeline { frames: self.schedule.wanted.len() as u32, fps: self.schedule.fps };
+        let create = |((_, destination), samples): (&(Pass, Destination), &Vec<Picture>)| {
+            Ok(Animation::create(destination, self.stage.size(), timeline, samples, &batch.job.encoding)?)
+        };
+        files.iter().zip(&*lock(&samples)).map(create).collect()
+    }
+}

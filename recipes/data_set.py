@@ -65,6 +65,9 @@ class Worker:
         self.data_set = data_set
         self.renderer = inkcel.Renderer(data_set.settings.backend)
 
+    def start(self) -> None:
+        """Ends once the worker is up. One that has no room on the cluster, or cannot start, thus gets no model."""
+
     def draw(self, name: str) -> Record:
         """Draws one model. A bad file gives a record with an error; a full disk raises."""
         settings = self.data_set.settings
@@ -93,25 +96,32 @@ def draw_on_ray(data_set: DataSet, names: Sequence[str], workers: int) -> Iterat
     gpus = int(data_set.settings.backend == "gpu")
     remote: Any = ray.remote(num_cpus=1, num_gpus=gpus)(Worker)
     waiting, deaths = deque(names), Counter[str]()
-    idle = [remote.remote(data_set) for _ in range(min(workers, len(names)))]
+    idle: list[Any] = []
+    starting: dict[Any, Any] = {}
     busy: dict[Any, tuple[Any, str]] = {}
     while waiting or busy:
+        while len(idle) + len(starting) + len(busy) < min(workers, len(waiting) + len(busy)):
+            worker = remote.remote(data_set)
+            starting[worker.start.remote()] = worker
         while waiting and idle:
             worker, name = idle.pop(), waiting.popleft()
             busy[worker.draw.remote(name)] = worker, name
-        [done], _ = ray.wait(list(busy))
+        [done], _ = ray.wait([*starting, *busy])
+        if done in starting:
+            ray.get(done)
+            idle.append(starting.pop(done))
+            continue
         worker, name = busy.pop(done)
         try:
             yield ray.get(done)
+            idle.append(worker)
         except (ray.exceptions.RayActorError, ray.exceptions.OutOfMemoryError) as death:
             print(f"warning: a worker died while drawing {name!r}: {death}", file=sys.stderr)
-            worker = remote.remote(data_set)
             deaths[name] += 1
             if deaths[name] < ATTEMPTS:
                 waiting.append(name)
             else:
                 yield {"model": name, "error": f"its worker died {ATTEMPTS} times"}
-        idle.append(worker)
 
 
 def build(data_set: DataSet, workers: int) -> list[Record]:

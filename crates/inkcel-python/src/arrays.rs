@@ -31,7 +31,7 @@ pub fn from_picture(py: Python<'_>, picture: Picture, pass: Pass) -> PyResult<Bo
     Ok(PyArray1::from_vec(py, picture.pixels.into_flattened()).reshape([height, width, 4])?.into_any())
 }
 
-#[pyclass(frozen)]
+#[pyclass(frozen, module = "inkcel._native")]
 pub struct Mesh(pub Arc<Model>);
 
 #[pymethods]

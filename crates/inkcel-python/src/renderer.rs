@@ -20,7 +20,7 @@ use crate::{
 };
 
 /// A stage, with what it takes to stage a changed scene without reading its files again.
-#[pyclass(frozen)]
+#[pyclass(frozen, module = "inkcel._native")]
 pub struct Stage {
     stage: inkcel::Stage,
     schedule: Schedule,
@@ -60,7 +60,7 @@ struct Output {
     skip_existing: bool,
 }
 
-#[pyclass(frozen)]
+#[pyclass(frozen, module = "inkcel._native")]
 pub struct Renderer {
     renderer: inkcel::Renderer,
     reading: import::Options,

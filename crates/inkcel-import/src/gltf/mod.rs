@@ -58,6 +58,7 @@ struct Reader<'a> {
 
 pub fn read(bytes: &[u8], context: &mut Context) -> Result<Model> {
     let (json, binary) = if bytes.starts_with(b"glTF") { chunks(bytes)? } else { (bytes, None) };
+    context.budget.spend::<u8>(parsed_size(json)).at("its JSON")?;
     let document = &parse(json)?;
     let mut reader = Reader {
         document,
@@ -105,6 +106,16 @@ fn check_version(version: &str) -> Result<()> {
         }
         _ => Err(error!(Unsupported, "it is glTF {version}. Export it as glTF 2.0")),
     }
+}
+
+/// Roughly the most bytes that `json` takes once parsed. `{}` may become a whole node, and `[0]` room for four values.
+fn parsed_size(json: &[u8]) -> usize {
+    const VALUE: usize = size_of::<serde_json::Value>();
+    let costs = [(b'{', size_of::<schema::Node>()), (b'[', 4 * VALUE), (b',', VALUE)];
+    costs
+        .map(|(mark, cost)| memchr::memchr_iter(mark, json).count().saturating_mul(cost))
+        .into_iter()
+        .fold(0, usize::saturating_add)
 }
 
 fn parse(json: &[u8]) -> Result<Document> {

@@ -9,7 +9,7 @@ use inkcel_scene::{
 use crate::{
     error::{Located, Result},
     finish, geometry,
-    limits::{PICTURE_SIDE, TRIANGLES},
+    limits::{Budget, PICTURE_SIDE, TRIANGLES},
     tree,
 };
 
@@ -71,6 +71,8 @@ impl Arrays {
     }
 
     fn build(self, name: &str) -> Result<Model> {
+        let budget = Budget::default();
+        budget.spend_file(size_of_val(&*self.positions) + size_of_val(&*self.triangles))?;
         let (origin, positions) = geometry::recentre(&self.positions.into_iter().map(DVec3::from).collect::<Vec<_>>());
         let mut primitive = Primitive {
             positions,
@@ -83,9 +85,9 @@ impl Arrays {
         let material = Material {
             name: name.into(),
             texture: self.texture.map(|pixels| Image::new(name, move || Ok(pixels.clone())).into()),
-            double_sided: !geometry::mend(&mut primitive),
+            double_sided: !geometry::mend(&mut primitive, &budget)?,
             ..Material::default()
         };
-        finish::model(tree::single(name.into(), primitive, material, origin))
+        finish::model(tree::single(name.into(), primitive, material, origin), &budget)
     }
 }

@@ -5,6 +5,8 @@
     python3 benchmark/run.py cpu        # beside llvmpipe
     python3 benchmark/run.py gpu        # beside the GPU's own OpenGL driver
     python3 benchmark/run.py cores      # the CPU back end on 1, 2, 4 ... cores
+    python3 benchmark/run.py wide-cpu   # unusual scenes and every look; also wide-gpu
+    python3 benchmark/run.py start      # cold start beside F3D, and with --vrm beside three-vrm (see three.mjs)
 
 It needs the packages in benchmark/requirements.txt, and an EGL driver.
 """
@@ -21,12 +23,19 @@ import time
 from pathlib import Path
 from typing import Any
 
+import wide
 import workloads
 
 HERE = Path(__file__).parent
 FRAMES = {"icon": 240, "hero": 120, "dense": 24, "crowd": 24}
-# The default look on the hero mesh, from the hero scene's camera.
-DEFAULT_LOOK = ["image.size=1920,1080", "camera.position=0.9,0.8,3.0", "camera.target=0,0,0", "camera.fov=40"]
+DRIVERS = {"cpu": {"LIBGL_ALWAYS_SOFTWARE": "1"}, "gpu": {}}
+F3D = """
+import sys, f3d
+engine = f3d.Engine.create(True)
+engine.scene.add(sys.argv[1])
+engine.window.size = 1920, 1080
+engine.window.render_to_image().save(sys.argv[2])
+"""
 
 
 def run(*command: object, **variables: str) -> tuple[dict[str, Any], float]:
@@ -44,10 +53,10 @@ def take_bytes(folder: Path) -> int:
 
 
 def compare(backend: str, programs: Path, folder: Path, scale: float) -> None:
-    driver = {"LIBGL_ALWAYS_SOFTWARE": "1"} if backend == "cpu" else {}
+    driver = DRIVERS[backend]
     timer, pattern = programs / "examples/time_frames", folder / "out/####.png"
     print("| Scene | Draw | To memory | To PNG files | Whole process | PNG size |\n|---|---|---|---|---|---|")
-    ratios, hero_ms = [], 0.0
+    ratios = []
     for name, count in FRAMES.items():
         scene, frames = folder / f"{name}.toml", max(2, round(count * scale))
         baseline = [sys.executable, HERE / "baseline.py", scene, "--turntable"]
@@ -70,13 +79,8 @@ def compare(backend: str, programs: Path, folder: Path, scale: float) -> None:
         cells = " | ".join(f"{slow:.4g} / {fast:.3g} = **{slow / fast:.1f}x**" for slow, fast in pairs)
         print(f"| {name} | {cells} | {our_bytes / their_bytes:.2f}x |", flush=True)
         ratios.append([slow / fast for slow, fast in pairs])
-        hero_ms = theirs["draw_ms"] if name == "hero" else hero_ms
     means = " | ".join(f"**{statistics.geometric_mean(column):.1f}x**" for column in zip(*ratios, strict=True))
     print(f"| geometric mean | {means} | |\n\nMilliseconds a frame, OpenGL / inkcel. OpenGL is {theirs['driver']}.")
-    full, _ = run(timer, folder / "assets/knot-512.glb", backend, 60, *DEFAULT_LOOK)
-    print(
-        f"The default look on the hero mesh: {full['draw_ms']:.3g} ms, {hero_ms / full['draw_ms']:.1f}x OpenGL's two passes."
-    )
 
 
 def cores(programs: Path, folder: Path) -> None:
@@ -88,12 +92,66 @@ def cores(programs: Path, folder: Path) -> None:
         print(f"| {name} | {' | '.join(f'{ms:.3g} ms, {times[0] / ms:.1f}x' for ms in times)} |", flush=True)
 
 
+def go_wide(backend: str, programs: Path, folder: Path, scale: float) -> None:
+    print("| Scene | Draw, OpenGL / inkcel (ms) |\n|---|---|")
+    frames, baselines = max(2, round(5 * scale)), {}
+    for case in wide.cases(folder):
+        if case.baseline not in baselines:
+            command = (sys.executable, HERE / "baseline.py", case.baseline, "--turntable", frames)
+            baselines[case.baseline] = run(*command, **DRIVERS[backend])[0]["draw_ms"]
+        fast = run(programs / "examples/time_frames", case.own or case.baseline, backend, frames)[0]["draw_ms"]
+        slow = baselines[case.baseline]
+        print(f"| {case.name} | {slow:.4g} / {fast:.3g} = **{slow / fast:.1f}x** |", flush=True)
+
+
+def start(programs: Path, folder: Path, vrm: Path | None) -> None:
+    def row(name: str, theirs: list[object], ours: list[object]) -> None:
+        slow, fast = (statistics.median(run(*command)[1] for _ in range(5)) for command in (theirs, ours))
+        print(f"| {name} | {1e3 * slow:.0f} / {1e3 * fast:.1f} = **{slow / fast:.1f}x** |", flush=True)
+
+    mesh, out = folder / "assets/knot-512.glb", folder / "start.png"
+    render: list[object] = [programs / "inkcel", "render", "-o", out]
+    print("| Cold start to one PNG | Peer / inkcel (ms) |\n|---|---|")
+    row(
+        "hero mesh at 1920x1080, beside F3D", [sys.executable, "-c", F3D, mesh, out], [*render, mesh, "-s", "1920x1080"]
+    )
+    if vrm:
+        browser: list[object] = [
+            "node",
+            HERE / "three.mjs",
+            vrm,
+            out,
+            '{"size": [512, 512], "position": [0, 1.3, 1.1], "target": [0, 1.25, 0]}',
+        ]
+        row("VRM portrait at 512x512, beside three-vrm", browser, [*render, vrm, "-s", "512", "--frame", "bust"])
+    # A child's peak counts its parent's memory at the fork, so GNU time, which is small, stands between.
+    peak = folder / "peak"
+    run(
+        "time",
+        "-f",
+        "%M",
+        "-o",
+        peak,
+        programs / "inkcel",
+        "render",
+        folder / "hero.toml",
+        "--turntable",
+        24,
+        "--backend",
+        "cpu",
+        "-o",
+        folder / "out/####.png",
+    )
+    print(f"\nPeak memory of the hero turntable on the CPU: {int(peak.read_text()) / 1024:.0f} MiB.")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("what", choices=["cpu", "gpu", "cores"], nargs="+")
+    parser.add_argument("what", choices=["cpu", "gpu", "cores", "wide-cpu", "wide-gpu", "start"], nargs="+")
     parser.add_argument("--programs", type=Path, default=HERE.parent / "target/release", help="where cargo built to")
     parser.add_argument("--frames", type=float, default=1.0, help="multiplies the number of frames")
     parser.add_argument("--keep", type=Path, help="a folder to leave the scenes in")
+    parser.add_argument("--vrm", type=Path, help="an avatar for `start`")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         folder = args.keep or Path(scratch)
@@ -101,6 +159,10 @@ def main() -> None:
         for what in args.what:
             if what == "cores":
                 cores(args.programs, folder)
+            elif what == "start":
+                start(args.programs, folder, args.vrm)
+            elif what.startswith("wide-"):
+                go_wide(what.removeprefix("wide-"), args.programs, folder, args.frames)
             else:
                 compare(what, args.programs, folder, args.frames)
 

@@ -73,5 +73,12 @@ fn main() -> Result<(), Box<dyn Error>> {
     fs::write(out.join("shared.wgsl"), texts[..SHARED.len()].join("\n"))?;
     fs::write(out.join("layout.rs"), output.layout)?;
     fs::write(out.join("functions.rs"), output.functions)?;
+
+    // The test of the translator against wgpu needs its own WGSL translated too.
+    println!("cargo::rerun-if-changed=tests/conformance.wgsl");
+    let files = [("tests/conformance.wgsl", include_str!("tests/conformance.wgsl"))];
+    let job = Job { files: &files, exports: &[export("answer", &["question"])], ..Job::default() };
+    let output = inkcel_lanes::translate(job).unwrap_or_else(|error| panic!("{error}"));
+    fs::write(out.join("conformance.rs"), output.layout + &output.functions)?;
     Ok(())
 }

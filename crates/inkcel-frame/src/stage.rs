@@ -108,20 +108,42 @@ impl Stage {
         let (plan, clusters) = Plan::new(&cast, &geometry).map_err(Fault::new)?;
         let posed = Posed::new(&cast, &geometry, poses);
         let subject = aim::subject(&scene.camera(), &cast, &geometry, &posed, times);
-        Ok(Self {
+        let ground = aim::ground_matrix(subject.bounds, ground.and_then(|it| it.height));
+        let mut stage = Self {
             scene: Scene { model: None, ..scene.clone() },
             background: image.background.unwrap_or(look.background()),
             clusters: Arc::new(clusters),
             last_posed: Mutex::new((start, Arc::new(posed))),
             aim: Aim::new(&scene.camera(), &cast, around.resolution.aspect(), &subject)?,
-            ground: aim::ground_matrix(subject.bounds, ground.and_then(|it| it.height)),
+            ground,
             cast,
             geometry,
             plan,
             wardrobe,
             ambient,
             subject,
-        })
+        };
+        if stage.cast.ground && scene.camera().is_fitted() && scene.camera().frame.is_none() {
+            stage.include_shadow(start);
+            stage.aim = Aim::new(&scene.camera(), &stage.cast, around.resolution.aspect(), &stage.subject)?;
+        }
+        Ok(stage)
+    }
+
+    /// Adds the shadow that a directional key light throws on the ground to what the camera must show.
+    fn include_shadow(&mut self, time: f64) {
+        let frame = self.frame(Moment { time, turn: 0.0 });
+        let key = frame.uniforms.lights[0];
+        let to_light = (frame.uniforms.world_from_view * key.place).as_dvec3();
+        if key.kind == LIGHT_DIRECTIONAL && key.view_count > 0 && to_light.y > 0.0 {
+            // A very low light's shadow is left to run out of the picture.
+            let fallen = |point: &DVec3| {
+                let height = (point.y - self.ground.translation.y).max(0.0);
+                (point - to_light * (height / to_light.y.max(0.3))).with_y(point.y - height)
+            };
+            let shadow: Vec<DVec3> = self.subject.points.iter().map(fallen).collect();
+            self.subject.points.extend(shadow);
+        }
     }
 
     /// The sizes at which it is drawn and wanted.

@@ -11,7 +11,7 @@ use wgpu::{BindingResource, Buffer, BufferUsages as Usage};
 
 use crate::{
     Gpu, GpuError, Result, passes,
-    plan::{COUNTERS, Plan, Room},
+    plan::{COUNTERS, Fit, Plan, Room},
     present::Presenter,
     uploads::{BentVertices, Uploads},
 };
@@ -103,44 +103,70 @@ impl Canvas {
         }
     }
 
-    /// The most pixels of `frame` that one window can have.
-    pub fn most_pixels(&self, frame: &Frame) -> usize {
-        let bytes = self.gpu.most_bytes().min(MOST_BYTES);
-        let [fixed, with_one] = [0, 1].map(|pixels| Plan::new(frame, pixels, self.room).1);
-        ((bytes / 4).saturating_sub(fixed) / (with_one - fixed)).min((bytes / 8) >> frame.view(0).sample_shift) as usize
+    fn most_words(&self) -> u64 {
+        self.gpu.most_bytes().min(MOST_BYTES) / 4
     }
 
-    /// Draws `window` of `frame`, as RGBA rows with straight alpha.
+    /// The most pixels of `frame` that can be drawn at once.
+    fn most_pixels(&self, frame: &Frame) -> usize {
+        let [fixed, with_one] = [0, 1].map(|pixels| Plan::new(frame, pixels, self.room).1);
+        (self.most_words().saturating_sub(fixed) / (with_one - fixed))
+            .min((self.most_words() / 2) >> frame.view(0).sample_shift) as usize
+    }
+
+    /// Draws `window` of `frame`, as RGBA rows with straight alpha. What the buffers cannot hold is drawn in bands.
     pub fn draw(&mut self, frame: &Frame, window: Rect, pixels: &mut [u32]) -> Result<()> {
         assert_eq!(pixels.len(), window.area(), "the pixels must fill the window");
-        self.draw_until_whole(frame, window, bytemuck::cast_slice_mut(pixels)).map(drop)
+        while window.area() <= self.most_pixels(frame) {
+            match self.attempt(frame, window, bytemuck::cast_slice_mut(pixels))?.0 {
+                Fit::Enough => return Ok(()),
+                Fit::Grown => {}
+                Fit::Exceeded => break,
+            }
+        }
+        let (width, height) = (window.size().x as usize, window.size().y);
+        let rows = ((self.most_pixels(frame) / width) as i32).min(height / 2) - 2 * frame.margin();
+        if rows < 1 {
+            return Err(GpuError::TooLarge("its buffers cannot hold even a narrow band of the picture".into()));
+        }
+        let mut drawn = Vec::new();
+        for (band, out) in window.bands(rows).zip(pixels.chunks_mut(rows as usize * width)) {
+            let wider = band.grown(frame.margin()).intersection(window);
+            drawn.resize(wider.area(), 0);
+            self.draw(frame, wider, &mut drawn)?;
+            out.copy_from_slice(&drawn[(band.min.y - wider.min.y) as usize * width..][..out.len()]);
+        }
+        Ok(())
     }
 
     /// Draws all of `frame` and leaves it on the device. Gives the buffer, and the byte at which its rows start.
     pub fn draw_on_device(&mut self, frame: &Frame) -> Result<(Buffer, u64)> {
-        self.draw_until_whole(frame, frame.bounds(), &mut [])
-    }
-
-    fn draw_until_whole(&mut self, frame: &Frame, window: Rect, picture: &mut [u8]) -> Result<(Buffer, u64)> {
-        let gpu = self.gpu.clone();
-        let drawn = gpu.guarded(|| {
-            loop {
-                let (mut encoder, work, first) = self.encode(frame, window)?;
-                let readback =
-                    reserve(&gpu, &mut self.readback, "pixels", COUNTER_BYTES + picture.len() as u64, Usage::MAP_READ)?;
-                encoder.copy_buffer_to_buffer(&work, 0, &readback, 0, COUNTER_BYTES);
-                if !picture.is_empty() {
-                    encoder.copy_buffer_to_buffer(&work, first, &readback, COUNTER_BYTES, picture.len() as u64);
-                }
-                if !self.room.grow(&gpu.read_back(encoder, &readback, picture)?) {
-                    return Ok((work, first));
+        loop {
+            match self.attempt(frame, frame.bounds(), &mut [])? {
+                (Fit::Enough, work, first) => return Ok((work, first)),
+                (Fit::Grown, ..) => {}
+                (Fit::Exceeded, ..) => {
+                    return Err(GpuError::TooLarge("it has too many layers to draw in one piece".into()));
                 }
             }
-        });
-        if drawn.is_err() {
-            *self = Self::new(gpu);
         }
-        drawn
+    }
+
+    /// Draws `window` once. The picture is whole only if the lists had room.
+    fn attempt(&mut self, frame: &Frame, window: Rect, picture: &mut [u8]) -> Result<(Fit, Buffer, u64)> {
+        let gpu = self.gpu.clone();
+        let drawn = gpu.guarded(|| {
+            let (mut encoder, work, first) = self.encode(frame, window)?;
+            let readback =
+                reserve(&gpu, &mut self.readback, "pixels", COUNTER_BYTES + picture.len() as u64, Usage::MAP_READ)?;
+            encoder.copy_buffer_to_buffer(&work, 0, &readback, 0, COUNTER_BYTES);
+            if !picture.is_empty() {
+                encoder.copy_buffer_to_buffer(&work, first, &readback, COUNTER_BYTES, picture.len() as u64);
+            }
+            let spare = self.most_words().saturating_sub(frame.shadow_texels() as u64);
+            Ok((self.room.grow(&gpu.read_back(encoder, &readback, picture)?, spare), work, first))
+        });
+        drawn.inspect_err(|_| *self = Self::new(gpu))
     }
 
     fn bind(&mut self, bound: Bound) -> wgpu::BindGroup {

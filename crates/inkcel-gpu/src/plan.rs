@@ -40,19 +40,29 @@ impl Default for Room {
     }
 }
 
+/// Whether a frame's lists had room.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Fit {
+    Enough,
+    /// No, but they will next time.
+    Grown,
+    /// No, and they cannot grow that far.
+    Exceeded,
+}
+
 impl Room {
-    /// Grows to hold what `counters` counted, and says whether it had to.
-    pub fn grow(&mut self, counters: &[u32]) -> bool {
+    /// Grows to hold what `counters` counted, leaving a third of `words` for the pixels.
+    pub fn grow(&mut self, counters: &[u32], words: u64) -> Fit {
         let (layers, queues) = counters.split_last().expect("there are counters");
-        let before = *self;
-        for (room, needed) in
-            [(&mut self.queue, queues.iter().copied().max().unwrap_or(0)), (&mut self.layers, *layers)]
-        {
-            if needed > *room {
-                *room = needed.saturating_add(needed / 4);
+        let grow = |room: &mut u32, needed: u32, most: u64| {
+            if needed <= *room {
+                return Fit::Enough;
             }
-        }
-        *self != before
+            *room = needed.saturating_add(needed / 4).min(most as u32).max(*room);
+            if needed <= *room { Fit::Grown } else { Fit::Exceeded }
+        };
+        let queue = grow(&mut self.queue, queues.iter().copied().max().unwrap_or(0), words / 6 / 2);
+        queue.max(grow(&mut self.layers, *layers, words / 2 / LAYER_WORDS))
     }
 }
 

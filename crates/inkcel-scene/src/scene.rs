@@ -240,7 +240,7 @@ table! {
         /// Its shape. The default is `point` for a light with a position, otherwise `directional`.
         kind: LightKind;
         /// `directional`: the direction towards it.
-        from: [f64; 3] = [-0.5, 0.62, 0.6];
+        from: [f64; 3] = [-0.42, 0.55, 0.72];
         /// `directional`: whether `from` is as the camera sees it: x to the right, y up, z towards the viewer.
         follow_camera: bool = false;
         /// Its colour.

@@ -100,7 +100,7 @@ fn widest(best: Crossing, stroke: Stroke, scale: vec2f) -> Crossing {
 
 // A line starts as a hair where its cause is just past the threshold, and is whole at `full` times that.
 fn tapered(ratio: f32, full: f32, taper: f32) -> f32 {
-    return mix(1.0, sqrt(saturate((ratio - 1.0) / (full - 1.0))), taper);
+    return mix(1.0, smoothstep(1.0, full, ratio), taper);
 }
 
 // Pieces that meet at less than about 10 degrees are parts of one surface, like floor tiles.
@@ -129,7 +129,7 @@ fn crossing_in(row: vec4u) -> Crossing {
         let normal = unpack_direction(sample_normal(best.source));
         scale *= 1.0 - 0.7 * styles[style].ink.swell * dot(normal.xy, frame.lines.light);
         if far_tag != TAG_BACKGROUND {
-            scale *= tapered(gap, 5.0, taper);
+            scale *= tapered(gap, 4.0, taper);
             best = widest(best, styles[style].ink.overlap, scale);
         } else if !hulled {
             best = widest(best, styles[style].ink.silhouette, scale);
@@ -151,7 +151,7 @@ fn crossing_in(row: vec4u) -> Crossing {
     }
     let crease = fold / styles[style].ink.chord;
     if !other_piece & (crease > 1.0) & (gap < 5.0) {
-        best = widest(best, styles[style].ink.crease, scale * tapered(crease, 1.3, taper));
+        best = widest(best, styles[style].ink.crease, scale * tapered(crease, 1.25, taper));
     }
     if near_draw != far_draw {
         if draws[near_draw].object != draws[far_draw].object {

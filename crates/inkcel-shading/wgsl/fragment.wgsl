@@ -44,6 +44,9 @@ fn lit_surface(draw: u32, s: Surface, albedo: vec3f) -> Lit {
             lit.color += shade_cel(style, s, l, albedo);
         } else if uses(style, STAGE_CLASSIC) {
             lit.color += albedo * shade_classic(style, s, l);
+        } else if uses(style, STAGE_PHYSICAL) {
+            let finish = styles[style].shade.color.xy * sample_map(styles[style].shade.lookup, s.coords).bg;
+            lit.color += shade_physical(s, l, albedo, finish.x, finish.y);
         } else {
             lit.color = albedo;
         }

@@ -101,3 +101,18 @@ fn shade_cel(style: u32, s: Surface, l: Lighting, albedo: vec3f) -> vec3f {
     }
     return color * l.color;
 }
+
+// The metallic-roughness model of glTF 2.0, appendix B, under light of which a white matt surface gives back all.
+fn shade_physical(s: Surface, l: Lighting, albedo: vec3f, metal: f32, roughness: f32) -> vec3f {
+    let halfway = normalize(l.direction + s.to_eye);
+    let cosines = saturate(s.normals[0] * mat3x3f(l.direction, s.to_eye, halfway));
+    let alpha = max(roughness * roughness, 0.003);
+    let a2 = alpha * alpha;
+    let spread = cosines.z * cosines.z * (a2 - 1.0) + 1.0;
+    let masking = cosines.xy + sqrt(a2 + (1.0 - a2) * cosines.xy * cosines.xy);
+    let grazing = 1.0 - saturate(dot(s.to_eye, halfway));
+    let fresnel = grazing * grazing * grazing * grazing * grazing;
+    let reflected = mix(mix(vec3f(0.04), albedo, metal), vec3f(1.0), fresnel);
+    let diffuse = albedo * ((1.0 - metal) * 0.96 * (1.0 - fresnel));
+    return (diffuse + reflected * (a2 / (spread * spread * masking.x * masking.y))) * l.color * (cosines.x * l.unshadowed);
+}

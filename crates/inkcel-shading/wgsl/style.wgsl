@@ -29,6 +29,7 @@ const STAGE_HULL_SHADED: u32 = 0x1000000;
 const STAGE_GROUND: u32 = 0x2000000;
 // Some stage needs to know how position and normal change across a pixel.
 const STAGE_SLOPES: u32 = 0x4000000;
+const STAGE_PHYSICAL: u32 = 0x8000000;
 
 // The stages that any style of the frame uses. A GPU pipeline is compiled without the rest.
 override STAGES_IN_USE: u32 = 0xffffffffu;
@@ -112,9 +113,9 @@ struct Shade {
     tones: array<Tone, 4>,
     tone_at: vec4f,
     tone_softness: vec4f,
-    // The ramp, the cubemap or the sphere map.
+    // The ramp, the cubemap, the sphere map, or the map of metalness and roughness.
     lookup: Texture,
-    // The ramp's tint times its gain, or the two-tone shadow.
+    // The ramp's tint times its gain, the two-tone shadow, or metalness and roughness.
     color: vec3f,
     kind: u32,
     // A threshold, and the level from there up.

@@ -180,7 +180,7 @@ impl Tailor<'_, '_> {
 
     fn lights(&mut self) {
         let look = self.look;
-        let shaded = self.style.stages & (STAGE_CEL | STAGE_CLASSIC) != 0;
+        let shaded = self.style.stages & (STAGE_CEL | STAGE_CLASSIC | STAGE_PHYSICAL) != 0;
         (self.style.ambient, self.style.ambient_evenness) = (look.ambient() as f32, look.ambient_evenness() as f32);
         self.stage(STAGE_AMBIENT, shaded && self.around.ambient && look.ambient() > 0.0);
         self.stage(STAGE_ADDED_LIGHTS, look.lights() == LightMix::Added && !self.around.default_light);

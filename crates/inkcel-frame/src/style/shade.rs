@@ -21,6 +21,10 @@ impl Tailor<'_, '_> {
         if shade.kind() == ShadeKind::Cel {
             self.tones(shade)?;
             self.stage(STAGE_CEL | STAGE_TWO_SIDED, true);
+        } else if shade.kind() == ShadeKind::Physical {
+            self.style.shade.color = Vec2::from(self.material.metal_and_roughness).extend(0.0);
+            self.style.shade.lookup = self.map_or(None, &self.material.metal_and_roughness_texture, Numbers)?;
+            self.stage(STAGE_PHYSICAL, true);
         } else {
             self.classic(shade)?;
             self.stage(STAGE_CLASSIC, true);
@@ -90,7 +94,7 @@ impl Tailor<'_, '_> {
                 made.lookup = self.maps.cube(shade.cube.as_ref())?;
                 made.kind = if made.lookup.size.x == made.lookup.size.y { SHADE_SPHERE_MAP } else { SHADE_CUBE };
             }
-            ShadeKind::None | ShadeKind::Cel => {}
+            ShadeKind::None | ShadeKind::Cel | ShadeKind::Physical => {}
         }
         self.style.shade = made;
         Ok(())

@@ -57,9 +57,8 @@ impl Reader<'_> {
     }
 
     fn material(&mut self, json: &Value) -> Result<Material> {
-        let extensions = &json["extensions"];
-        let (color, texture) = match (&extensions["KHR_materials_pbrSpecularGlossiness"], &json["pbrMetallicRoughness"])
-        {
+        let (extensions, pbr) = (&json["extensions"], &json["pbrMetallicRoughness"]);
+        let (color, texture) = match (&extensions["KHR_materials_pbrSpecularGlossiness"], pbr) {
             (glossy @ Value::Object(_), _) => (&glossy["diffuseFactor"], &glossy["diffuseTexture"]),
             (_, metallic) => (&metallic["baseColorFactor"], &metallic["baseColorTexture"]),
         };
@@ -76,6 +75,9 @@ impl Reader<'_> {
             unlit: extensions["KHR_materials_unlit"].is_object(),
             normal_texture: self.texture(&json["normalTexture"])?,
             normal_scale: json["normalTexture"]["scale"].number(1.0) as f32,
+            metal_and_roughness: ["metallicFactor", "roughnessFactor"]
+                .map(|key| pbr[key].number(1.0).clamp(0.0, 1.0) as f32),
+            metal_and_roughness_texture: self.texture(&pbr["metallicRoughnessTexture"])?,
             ..self.emission(json)?
         })
     }

@@ -92,6 +92,8 @@ choice! {
         TwoTone,
         /// A cubemap gives the light for each view-space normal.
         Cube,
+        /// Not toon shading: glTF's own, from the material's metalness and roughness.
+        Physical,
     }
 }
 
@@ -115,7 +117,7 @@ table! {
 }
 
 table! {
-    /// Cast shadows, which fall into the same tone as the shade.
+    /// Cast shadows. They take the tone of the shade, which for `cel` is the tone that begins nearest to h = 0.5.
     Shadow {
         /// Whether the surface throws a shadow.
         cast: bool = true;

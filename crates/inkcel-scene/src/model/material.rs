@@ -29,6 +29,10 @@ pub struct Material {
     pub normal_texture: Option<Texture>,
     /// Scales the normal map's tilt.
     pub normal_scale: f32,
+    /// How metallic it is and how rough, each from 0 to 1.
+    pub metal_and_roughness: [f32; 2],
+    /// Multiplies those by its blue and its green.
+    pub metal_and_roughness_texture: Option<Texture>,
     /// The toon shading that its author chose, as changes to the look `none`.
     pub authored: Option<Look>,
 }
@@ -47,6 +51,8 @@ impl Default for Material {
             emission_texture: None,
             normal_texture: None,
             normal_scale: 1.0,
+            metal_and_roughness: [0.0, 1.0],
+            metal_and_roughness_texture: None,
             authored: None,
         }
     }

@@ -3,11 +3,15 @@
 use std::f64::consts::{PI, TAU};
 
 use glam::DVec3;
-use inkcel::{Color, Picture, export, scene::{color::encode, model::Bitmap}};
+use inkcel::{
+    Color, Picture, export,
+    scene::{color::encode, model::Bitmap},
+};
 
 use crate::{shapes::*, support::*};
 
-const AMBIENT_ONLY: &str = "look.preset=none look.shade.kind=two-tone look.shade.shadow=black light.color=black image.color_space=linear";
+const AMBIENT_ONLY: &str =
+    "look.preset=none look.shade.kind=two-tone look.shade.shadow=black light.color=black image.color_space=linear";
 
 /// The direction of a place in a panorama, with u and v from 0 to 1.
 fn direction(u: f64, v: f64) -> DVec3 {
@@ -19,12 +23,19 @@ fn direction(u: f64, v: f64) -> DVec3 {
 fn assert_integrates(picture: &Picture, radiance: impl Fn(DVec3) -> DVec3, within: u8) {
     const STEPS: u32 = 200;
     // A Fibonacci spiral spreads directions evenly, and shares nothing with the renderer's grid.
-    let spiral = (0..STEPS * STEPS).map(f64::from).map(|i| direction((i * 0.618_033_988_75).fract(), (1.0 - 2.0 * (i + 0.5) / f64::from(STEPS * STEPS)).acos() / PI));
+    let spiral = (0..STEPS * STEPS).map(f64::from).map(|i| {
+        direction((i * 0.618_033_988_75).fract(), (1.0 - 2.0 * (i + 0.5) / f64::from(STEPS * STEPS)).acos() / PI)
+    });
     for (x, y) in [(100, 100), (160, 100), (35, 90), (100, 28), (120, 170), (60, 50)] {
         let flat = DVec3::new(f64::from(x) - 99.5, 99.5 - f64::from(y), 0.0) / 80.0;
         let normal = flat.with_z((1.0 - flat.length_squared()).sqrt());
-        let light: DVec3 = spiral.clone().map(|to| radiance(to) * to.dot(normal).max(0.0)).sum::<DVec3>() * 4.0 / f64::from(STEPS * STEPS);
-        assert_color(picture.at(x, y), light.to_array().map(|light| (255.0 * encode(light as f32)).round() as u8), within);
+        let light: DVec3 = spiral.clone().map(|to| radiance(to) * to.dot(normal).max(0.0)).sum::<DVec3>() * 4.0
+            / f64::from(STEPS * STEPS);
+        assert_color(
+            picture.at(x, y),
+            light.to_array().map(|light| (255.0 * encode(light as f32)).round() as u8),
+            within,
+        );
     }
 }
 

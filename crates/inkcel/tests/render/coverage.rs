@@ -1,7 +1,10 @@
 //! Which samples triangles cover.
 
 use glam::{Vec3, vec3};
-use inkcel::{Color, scene::model::{Alpha, Material}};
+use inkcel::{
+    Color,
+    scene::model::{Alpha, Material},
+};
 
 use crate::{shapes::*, support::*};
 

@@ -33,10 +33,15 @@ fn texture(device: &wgpu::Device, format: wgpu::TextureFormat) -> wgpu::Texture 
 
 fn read(device: &wgpu::Device, queue: &wgpu::Queue, texture: &wgpu::Texture) -> Picture {
     let usage = wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ;
-    let buffer = device.create_buffer(&wgpu::BufferDescriptor { label: None, size: 4 << 16, usage, mapped_at_creation: false });
+    let buffer =
+        device.create_buffer(&wgpu::BufferDescriptor { label: None, size: 4 << 16, usage, mapped_at_creation: false });
     let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(1024), ..Default::default() };
     let mut encoder = device.create_command_encoder(&Default::default());
-    encoder.copy_texture_to_buffer(texture.as_image_copy(), wgpu::TexelCopyBufferInfo { buffer: &buffer, layout }, texture.size());
+    encoder.copy_texture_to_buffer(
+        texture.as_image_copy(),
+        wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
+        texture.size(),
+    );
     encoder.map_buffer_on_submit(&buffer, wgpu::MapMode::Read, .., Result::unwrap);
     queue.submit([encoder.finish()]);
     device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
@@ -46,7 +51,10 @@ fn read(device: &wgpu::Device, queue: &wgpu::Queue, texture: &wgpu::Texture) -> 
 #[test]
 #[ignore = "needs a GPU or a software Vulkan driver"]
 fn the_cases_agree_without_64_bit_atomics() {
-    crate::cases::check_cases(&Renderer::on_gpu(Gpu::open_with(Adapters::Any, wgpu::Features::empty()).unwrap(), Backend::Gpu));
+    crate::cases::check_cases(&Renderer::on_gpu(
+        Gpu::open_with(Adapters::Any, wgpu::Features::empty()).unwrap(),
+        Backend::Gpu,
+    ));
 }
 
 #[test]
@@ -63,8 +71,14 @@ fn small_buffers_give_the_same_picture_in_bands() {
 fn more_layers_than_a_buffer_holds_are_all_drawn() {
     let (device, queue) = own_device(|limits| limits.max_storage_buffer_binding_size = 40 << 20);
     let narrow = Renderer::on_gpu(Gpu::on(device, queue).unwrap(), Backend::Gpu);
-    let film = |layer: u8| (card(Vec3::Z * f32::from(layer) * 0.1, 1.1), Material { alpha: Alpha::Blend, ..paint(Color::from_bytes([20 * layer, 0, 0, 40])) });
-    let [cpu, gpu] = [&*CPU, &narrow].map(|renderer| draw(renderer, &model((0..12).map(film)), "look.preset=none image.size=420,420"));
+    let film = |layer: u8| {
+        (
+            card(Vec3::Z * f32::from(layer) * 0.1, 1.1),
+            Material { alpha: Alpha::Blend, ..paint(Color::from_bytes([20 * layer, 0, 0, 40])) },
+        )
+    };
+    let [cpu, gpu] = [&*CPU, &narrow]
+        .map(|renderer| draw(renderer, &model((0..12).map(film)), "look.preset=none image.size=420,420"));
     assert!(cpu == gpu);
 }
 
@@ -76,9 +90,19 @@ fn a_picture_and_its_depth_reach_the_callers_textures() {
     let lens = "image.size=256,256 camera.orthographic=false camera.near=2 camera.far=20";
     let stage = stage(&globe(Color::hex(0xd89060)), scene(FRONT, lens)).unwrap();
     let depth = texture(&device, wgpu::TextureFormat::Depth32Float);
-    for color in [wgpu::TextureFormat::Rgba8Unorm, wgpu::TextureFormat::Rgba8UnormSrgb].map(|format| texture(&device, format)) {
-        renderer.render_to_texture(&stage, Moment::default(), Pass::Picture, &Target { color: &color, depth: Some(&depth) }).unwrap();
-        assert_agree_within("texture", &renderer.render(&stage, Moment::default()).unwrap(), &read(&device, &queue, &color), 1, 0.0);
+    for color in
+        [wgpu::TextureFormat::Rgba8Unorm, wgpu::TextureFormat::Rgba8UnormSrgb].map(|format| texture(&device, format))
+    {
+        renderer
+            .render_to_texture(&stage, Moment::default(), Pass::Picture, &Target { color: &color, depth: Some(&depth) })
+            .unwrap();
+        assert_agree_within(
+            "texture",
+            &renderer.render(&stage, Moment::default()).unwrap(),
+            &read(&device, &queue, &color),
+            1,
+            0.0,
+        );
     }
     let depth = read(&device, &queue, &depth);
     assert_near(f32::from_le_bytes(depth.at(128, 128)).into(), 20.0 * (9.2 - 2.0) / (9.2 * 18.0), 1e-4);
@@ -89,8 +113,10 @@ fn a_picture_and_its_depth_reach_the_callers_textures() {
 #[ignore = "needs a GPU or a software Vulkan driver"]
 fn a_lost_or_full_device_is_an_error_and_auto_carries_on() {
     let stage = demo("");
-    for (backend, lost) in [(Backend::Gpu, true), (Backend::Auto, true), (Backend::Gpu, false), (Backend::Auto, false)] {
-        let (device, queue) = own_device(|limits| limits.max_storage_buffer_binding_size = if lost { 64 << 20 } else { 1 << 20 });
+    for (backend, lost) in [(Backend::Gpu, true), (Backend::Auto, true), (Backend::Gpu, false), (Backend::Auto, false)]
+    {
+        let (device, queue) =
+            own_device(|limits| limits.max_storage_buffer_binding_size = if lost { 64 << 20 } else { 1 << 20 });
         let renderer = Renderer::on_gpu(Gpu::on(device.clone(), queue).unwrap(), backend);
         if lost {
             renderer.render(&stage, Moment::default()).unwrap();

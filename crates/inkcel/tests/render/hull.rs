@@ -1,7 +1,10 @@
 //! Outlines drawn by a hull.
 
 use glam::{DAffine3, DQuat, Vec3, vec3};
-use inkcel::{Color, scene::model::{Alpha, Influence, Material, Node, Skin}};
+use inkcel::{
+    Color,
+    scene::model::{Alpha, Influence, Material, Node, Skin},
+};
 
 use crate::{shapes::*, support::*};
 

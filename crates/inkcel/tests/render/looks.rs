@@ -11,7 +11,9 @@ fn pair() -> inkcel::Model {
 
 #[test]
 fn every_preset_draws_its_own_picture() {
-    let pictures = presets::ALL.each_ref().map(|it| CPU.render(&demo(&format!("look.preset={}", it.name)), Moment::default()).unwrap());
+    let pictures = presets::ALL
+        .each_ref()
+        .map(|it| CPU.render(&demo(&format!("look.preset={}", it.name)), Moment::default()).unwrap());
     for (index, (picture, preset)) in pictures.iter().zip(&presets::ALL).enumerate() {
         let drawn = count(picture, |pixel| pixel != picture.at(0, 0));
         assert!(drawn > 1500 && !pictures[..index].contains(picture), "{}", preset.name);
@@ -65,7 +67,8 @@ fn hiding_a_node_hides_what_hangs_on_it() {
 
 #[test]
 fn a_pattern_that_matches_nothing_lists_the_names() {
-    for (settings, names) in [("model.hide=sword*", "node0, node1"), ("look.materials.hair.paint=0", "paint0, paint1")] {
+    for (settings, names) in [("model.hide=sword*", "node0, node1"), ("look.materials.hair.paint=0", "paint0, paint1")]
+    {
         let message = stage(&pair(), scene(FRONT, settings)).err().unwrap().to_string();
         assert!(message.contains(names), "{message}");
     }
@@ -73,14 +76,32 @@ fn a_pattern_that_matches_nothing_lists_the_names() {
 
 #[test]
 fn a_fitted_camera_centres_the_still_and_never_crops_the_turntable() {
-    let shapes = [cube(1.0), quad(Vec3::ZERO, Vec3::X * 9.0, Vec3::Y), joined([ball(Vec3::ZERO, 1.0, 16), ball(vec3(1.0, 2.0, 7.0), 0.2, 8)])];
-    for (shape, settings) in shapes.into_iter().flat_map(|it| [(it.clone(), "image.size=200,120"), (it, "image.size=120,200 camera.orthographic=true")]) {
-        let stage = stage(&painted(Color::BLACK, [shape]), scene("look = { preset = 'none', cull = 'off', background = 'white' }", settings)).unwrap();
+    let shapes = [
+        cube(1.0),
+        quad(Vec3::ZERO, Vec3::X * 9.0, Vec3::Y),
+        joined([ball(Vec3::ZERO, 1.0, 16), ball(vec3(1.0, 2.0, 7.0), 0.2, 8)]),
+    ];
+    for (shape, settings) in shapes
+        .into_iter()
+        .flat_map(|it| [(it.clone(), "image.size=200,120"), (it, "image.size=120,200 camera.orthographic=true")])
+    {
+        let stage = stage(
+            &painted(Color::BLACK, [shape]),
+            scene("look = { preset = 'none', cull = 'off', background = 'white' }", settings),
+        )
+        .unwrap();
         let gaps = |turn: f64| {
             let picture = CPU.render(&stage, Moment { turn, time: 0.0 }).unwrap();
-            let columns: Vec<u32> = (0..picture.width).filter(|&x| ink_down(&picture, x, 0..picture.height) > 0.0).collect();
-            let rows: Vec<u32> = (0..picture.height).filter(|&y| ink_across(&picture, y, 0..picture.width) > 0.0).collect();
-            [columns[0], picture.width - 1 - columns[columns.len() - 1], rows[0], picture.height - 1 - rows[rows.len() - 1]]
+            let columns: Vec<u32> =
+                (0..picture.width).filter(|&x| ink_down(&picture, x, 0..picture.height) > 0.0).collect();
+            let rows: Vec<u32> =
+                (0..picture.height).filter(|&y| ink_across(&picture, y, 0..picture.width) > 0.0).collect();
+            [
+                columns[0],
+                picture.width - 1 - columns[columns.len() - 1],
+                rows[0],
+                picture.height - 1 - rows[rows.len() - 1],
+            ]
         };
         let [left, right, top, bottom] = gaps(0.0);
         assert!(left.abs_diff(right) <= 6 && top.abs_diff(bottom) <= 6, "{:?}", gaps(0.0));
@@ -91,7 +112,16 @@ fn a_fitted_camera_centres_the_still_and_never_crops_the_turntable() {
 
 #[test]
 fn yaw_turns_the_camera_as_a_turntable_does() {
-    let turned = CPU.render(&demo("camera.position=0,2,6 camera.target=0,1,0"), Moment { turn: 0.25, time: 0.0 }).unwrap();
-    assert_agree("yaw", &turned, &CPU.render(&demo("camera.position=6,2,0 camera.target=0,1,0"), Moment::default()).unwrap());
-    assert_agree("yaw", &turned, &CPU.render(&demo("camera.position=0,2,6 camera.target=0,1,0 camera.yaw=90"), Moment::default()).unwrap());
+    let turned =
+        CPU.render(&demo("camera.position=0,2,6 camera.target=0,1,0"), Moment { turn: 0.25, time: 0.0 }).unwrap();
+    assert_agree(
+        "yaw",
+        &turned,
+        &CPU.render(&demo("camera.position=6,2,0 camera.target=0,1,0"), Moment::default()).unwrap(),
+    );
+    assert_agree(
+        "yaw",
+        &turned,
+        &CPU.render(&demo("camera.position=0,2,6 camera.target=0,1,0 camera.yaw=90"), Moment::default()).unwrap(),
+    );
 }

@@ -67,7 +67,9 @@ pub fn joined(pieces: impl IntoIterator<Item = Primitive>) -> Primitive {
 /// A cube whose faces share no vertices.
 pub fn cube(half: f32) -> Primitive {
     let axes = [(Vec3::X, Vec3::Y), (Vec3::Y, Vec3::Z), (Vec3::Z, Vec3::X)];
-    joined(axes.into_iter().flat_map(|(a, b)| [(a, b), (b, a)]).map(|(a, b)| quad(a.cross(b) * half, a * half, b * half)))
+    joined(
+        axes.into_iter().flat_map(|(a, b)| [(a, b), (b, a)]).map(|(a, b)| quad(a.cross(b) * half, a * half, b * half)),
+    )
 }
 
 pub fn moved(mut primitive: Primitive, by: Affine3A) -> Primitive {

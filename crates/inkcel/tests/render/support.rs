@@ -91,7 +91,8 @@ pub fn histogram(picture: &Picture) -> HashMap<Pixel, usize> {
 
 /// The colours that fill areas, and not just the edges between them.
 pub fn tones(picture: &Picture) -> Vec<Pixel> {
-    let mut tones: Vec<Pixel> = histogram(picture).into_iter().filter(|(_, count)| *count >= 60).map(|(pixel, _)| pixel).collect();
+    let mut tones: Vec<Pixel> =
+        histogram(picture).into_iter().filter(|(_, count)| *count >= 60).map(|(pixel, _)| pixel).collect();
     tones.sort();
     tones
 }
@@ -101,7 +102,10 @@ pub fn is_enclosed(picture: &Picture) -> bool {
     let (mut reached, mut open) = (vec![false; picture.pixels.len()], vec![(0_u32, 0_u32)]);
     while let Some((x, y)) = open.pop() {
         let inside = x < picture.width && y < picture.height;
-        if inside && darkness(picture.at(x, y)) < 0.5 && !std::mem::replace(&mut reached[(y * picture.width + x) as usize], true) {
+        if inside
+            && darkness(picture.at(x, y)) < 0.5
+            && !std::mem::replace(&mut reached[(y * picture.width + x) as usize], true)
+        {
             open.extend([(x + 1, y), (x, y + 1), (x.wrapping_sub(1), y), (x, y.wrapping_sub(1))]);
         }
     }
@@ -119,12 +123,14 @@ pub fn assert_agree(name: &str, expected: &Picture, actual: &Picture) {
 pub fn assert_agree_within(name: &str, expected: &Picture, actual: &Picture, level: u8, limit: f64) {
     assert_eq!((expected.width, expected.height), (actual.width, actual.height), "{name}");
     let differs = |x: u32, y: u32| distance(expected.at(x, y), actual.at(x, y)) > level;
-    let marks = Picture::from_fn(expected.width, expected.height, |x, y| if differs(x, y) { [255, 0, 0, 255] } else { WHITE });
+    let marks =
+        Picture::from_fn(expected.width, expected.height, |x, y| if differs(x, y) { [255, 0, 0, 255] } else { WHITE });
     let drawn = expected.pixels.len() - histogram(expected).values().max().unwrap();
     let share = count(&marks, |pixel| pixel != WHITE) as f64 / drawn.max(1) as f64;
     if share > limit {
         let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{name}.png"));
-        let side_by_side = |x: u32, y: u32| [expected, &marks, actual][(x / expected.width) as usize].at(x % expected.width, y);
+        let side_by_side =
+            |x: u32, y: u32| [expected, &marks, actual][(x / expected.width) as usize].at(x % expected.width, y);
         inkcel::save(&Picture::from_fn(3 * expected.width, expected.height, side_by_side), &path).unwrap();
         panic!("{name}: {:.3}% of the pixels differ. See {}", 100.0 * share, path.display());
     }

@@ -1,7 +1,10 @@
 //! Materials: sides, textures and opacity.
 
 use glam::{DVec3, Vec3};
-use inkcel::{Color, scene::model::{Alpha, Filter, Material, Sampler, Texture, Wrap}};
+use inkcel::{
+    Color,
+    scene::model::{Alpha, Filter, Material, Sampler, Texture, Wrap},
+};
 
 use crate::{shapes::*, support::*};
 

@@ -16,6 +16,8 @@ use crate::{
 };
 
 const NO_LAYER: u32 = u32::MAX;
+/// A pixel keeps only the last this many layers to be drawn, which bounds the time and memory that any file can take.
+const MOST_LAYERS: u16 = 256;
 
 /// A triangle in one pixel.
 #[derive(Clone, Copy, Default)]
@@ -36,9 +38,12 @@ struct Layer {
 
 #[derive(Default)]
 pub struct Layers {
+    /// Those that are still to be shaded.
+    pending: Vec<Layer>,
     list: Vec<Layer>,
-    /// Each pixel's first layer to draw.
+    /// Each pixel's first layer to draw, and how many it has.
     heads: Vec<u32>,
+    counts: Vec<u16>,
 }
 
 struct Collect<'a> {
@@ -71,41 +76,49 @@ impl<S: Simd> Sink<S> for Collect<'_> {
 }
 
 impl Layers {
-    /// Shades the layers from `first` on, which are all of `draw`, and links each into its pixel's order.
+    /// Shades the pending layers, which are all of `draw`, and links each into its pixel's order.
     #[inline(always)]
-    fn shade<S: Simd>(&mut self, s: S, g: &Globals, draw: u32, first: usize) {
+    fn shade<S: Simd>(&mut self, s: S, g: &Globals, draw: u32) {
         let depth_write = g.styles[g.draws[draw as usize].style as usize].depth_write != 0;
-        for start in (first..self.list.len()).step_by(U::<S>::LEN) {
-            let batch = start..self.list.len().min(start + U::<S>::LEN);
-            let (mut ids, mut places, mut nearest) =
-                ([self.list[start].id; MAX_LANES], [1 << 16; MAX_LANES], [0.0; MAX_LANES]);
-            for (lane, layer) in self.list[batch.clone()].iter().enumerate() {
+        let mut pending = std::mem::take(&mut self.pending);
+        for batch in pending.chunks(U::<S>::LEN) {
+            let (mut ids, mut places, mut nearest) = ([batch[0].id; MAX_LANES], [1 << 16; MAX_LANES], [0.0; MAX_LANES]);
+            for (lane, layer) in batch.iter().enumerate() {
                 let covered: u32 = (0..4).map(|sample| u32::from(layer.nearness[sample] > 0.0) << sample).sum();
                 let stride = g.sheet.stride as u32;
-                (ids[lane], places[lane]) =
-                    (layer.id, (layer.pixel % stride) | (layer.pixel / stride) << 8 | covered << 16);
+                (ids[lane], places[lane]) = (layer.id, (layer.pixel % stride) | (layer.pixel / stride) << 8 | covered << 16);
                 nearest[lane] = layer.nearness.into_iter().fold(0.0, f32::max);
             }
             let (color, normal, tag) = shade_at(s, g, draw, load(s, &ids, 0), load(s, &places, 0));
             let order = shader::layer_order(s, g, draw, load(s, &nearest, 0));
-            for (lane, index) in batch.enumerate().filter(|(lane, _)| color[*lane] >> 24 != 0) {
-                let (color, normal, tag, order) = (color[lane], normal[lane], tag[lane], order[lane]);
-                self.list[index] = Layer { color, normal, tag, order, depth_write, ..self.list[index] };
-                self.link(index);
+            for (lane, layer) in batch.iter().enumerate().filter(|(lane, _)| color[*lane] >> 24 != 0) {
+                self.link(Layer { color: color[lane], normal: normal[lane], tag: tag[lane], order: order[lane], depth_write, ..*layer });
             }
         }
+        pending.clear();
+        self.pending = pending;
     }
 
     #[inline(always)]
-    fn link(&mut self, index: usize) {
-        let Layer { pixel, order, id, .. } = self.list[index];
-        let (mut before, mut after) = (NO_LAYER, self.heads[pixel as usize]);
-        while let Some(layer) = self.list.get(after as usize).filter(|layer| (layer.order, layer.id) < (order, id)) {
-            (before, after) = (after, layer.next);
+    fn link(&mut self, layer: Layer) {
+        let pixel = layer.pixel as usize;
+        let is_earlier = |other: &&Layer| (other.order, other.id) < (layer.order, layer.id);
+        let index = if self.counts[pixel] < MOST_LAYERS {
+            self.counts[pixel] += 1;
+            self.list.push(layer);
+            self.list.len() - 1
+        } else {
+            let first = self.heads[pixel] as usize;
+            let Some(dropped) = self.list.get(first).filter(is_earlier) else { return };
+            self.heads[pixel] = dropped.next;
+            first
+        };
+        let (mut before, mut after) = (NO_LAYER, self.heads[pixel]);
+        while let Some(other) = self.list.get(after as usize).filter(is_earlier) {
+            (before, after) = (after, other.next);
         }
-        self.list[index].next = after;
-        *self.list.get_mut(before as usize).map_or(&mut self.heads[pixel as usize], |layer| &mut layer.next) =
-            index as u32;
+        self.list[index] = Layer { next: after, ..layer };
+        *self.list.get_mut(before as usize).map_or(&mut self.heads[pixel], |other| &mut other.next) = index as u32;
     }
 
     /// Blends the layers of the pixels of the vector at sample `at`, one layer of each at a time.
@@ -162,19 +175,16 @@ impl Tile {
                 self.layers.list.clear();
                 self.layers.heads.clear();
                 self.layers.heads.resize(self.planes.ids.0.len() >> sample_shift, NO_LAYER);
-                for same_draw in blended.chunk_by(|a, b| a.draw == b.draw) {
-                    let first = self.layers.list.len();
-                    for item in same_draw {
-                        if !is_hidden(s, &extent, &self.planes, item) {
-                            let mut sink = Collect {
-                                opaque: &self.planes.nearnesses.0,
-                                layers: &mut self.layers.list,
-                                sample_shift,
-                            };
-                            rasterise(s, g, frame, item, &mut self.projected, &mut sink);
-                        }
+                self.layers.counts.clear();
+                self.layers.counts.resize(self.layers.heads.len(), 0);
+                for (index, item) in blended.iter().enumerate() {
+                    if !is_hidden(s, &extent, &self.planes, item) {
+                        let mut sink = Collect { opaque: &self.planes.nearnesses.0, layers: &mut self.layers.pending, sample_shift };
+                        rasterise(s, g, frame, item, &mut self.projected, &mut sink);
                     }
-                    self.layers.shade(s, g, same_draw[0].draw, first);
+                    if self.layers.pending.len() >= 16 * MAX_LANES || blended.get(index + 1).is_none_or(|next| next.draw != item.draw) {
+                        self.layers.shade(s, g, item.draw);
+                    }
                 }
                 for (_, row) in extent.rows(extent.active) {
                     for at in row.step_by(U::<S>::LEN) {

@@ -22,6 +22,8 @@ pub struct Texels {
     /// The version of those, and of all of the words.
     pub versions: [Version; 2],
     entries: Vec<(Source, Entry)>,
+    /// The sources that could not be decoded, and why.
+    pub(crate) failures: Vec<(Source, String)>,
 }
 
 /// Where a texture's texels come from.
@@ -96,37 +98,36 @@ impl Texels {
         self.entries.iter().find(|(known, _)| known == source).map(|(_, entry)| *entry)
     }
 
-    /// Whether it holds all of `sources`.
+    /// Whether it holds, or has failed to decode, each of `sources`.
     pub(crate) fn serves(&self, sources: &[Source]) -> bool {
-        sources.iter().all(|source| self.find(source).is_some())
+        sources.iter().all(|source| self.find(source).is_some() || self.failures.iter().any(|(failed, _)| failed == source))
     }
 
-    /// Makes it hold `sources`, keeping the pictures if it has them all. Gives those that could not be decoded.
-    pub(crate) fn fill(&mut self, sources: Vec<Source>) -> Vec<(Source, String)> {
+    /// Makes it hold `sources`, keeping the pictures if it has them all.
+    pub(crate) fn fill(&mut self, sources: Vec<Source>) {
         let (tables, pictures): (Vec<_>, Vec<_>) = sources.into_iter().partition(Source::is_table);
-        let mut failures = Vec::new();
+        
         if !self.serves(&pictures) {
             *self = Self::default();
             // A few at a time: a decoded picture is held twice until it has been copied in.
             for batch in pictures.chunks(2 * rayon::current_num_threads()) {
                 let bitmaps: Vec<_> = batch.par_iter().map(Source::bitmap).collect();
-                batch.iter().zip(bitmaps).for_each(|(source, bitmap)| self.add(source, bitmap, &mut failures));
+                batch.iter().zip(bitmaps).for_each(|(source, bitmap)| self.add(source, bitmap));
             }
             self.picture_words = self.words.len();
         }
         self.words.truncate(self.picture_words);
         self.entries.retain(|(source, _)| !source.is_table());
-        tables.iter().for_each(|source| self.add(source, source.bitmap(), &mut failures));
+        tables.iter().for_each(|source| self.add(source, source.bitmap()));
         self.versions[1] = Version::default();
-        failures
     }
 
-    fn add(&mut self, source: &Source, bitmap: Result<Bitmap, String>, failures: &mut Vec<(Source, String)>) {
+    fn add(&mut self, source: &Source, bitmap: Result<Bitmap, String>) {
         let fits = |bitmap: &Bitmap| self.words.len() + 2 * bitmap.pixels.len() + 32 < i32::MAX as usize;
         match bitmap {
             Ok(bitmap) if fits(&bitmap) => self.append(source, bitmap),
-            Ok(_) => failures.push((source.clone(), "the textures are too large: together they may take 8 GiB".into())),
-            Err(problem) => failures.push((source.clone(), problem)),
+            Ok(_) => self.failures.push((source.clone(), "the textures are too large: together they may take 8 GiB".into())),
+            Err(problem) => self.failures.push((source.clone(), problem)),
         }
     }
 

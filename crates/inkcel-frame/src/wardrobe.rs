@@ -82,17 +82,17 @@ impl Wardrobe {
             Ok((self.styles(cast, poses, &mut maps)?, palette.unwrap_or_default(), maps.wanted, maps.required))
         };
         let (mut styles, mut palette, wanted, required) = make(texels)?;
-        let mut failures = Vec::new();
         if !texels.serves(&wanted) {
-            failures = Arc::make_mut(texels).fill(wanted);
-            if let Some((_, problem)) = failures.iter().find(|(source, _)| required.contains(source)) {
-                return Err(problem.clone());
-            }
+            Arc::make_mut(texels).fill(wanted.clone());
             (styles, palette, ..) = make(texels)?;
+        }
+        let failures = texels.failures.iter().filter(|(source, _)| wanted.contains(source));
+        if let Some((_, problem)) = failures.clone().find(|(source, _)| required.contains(source)) {
+            return Err(problem.clone());
         }
         styles.extend(ground.map(|color| style::ground(color, self.around.space)));
         (self.styles, self.palette, self.texels) = (styles, palette, texels.clone());
-        self.warnings = failures.into_iter().map(|(_, problem)| problem).collect();
+        self.warnings = failures.map(|(_, problem)| problem.clone()).collect();
         Ok(())
     }
 

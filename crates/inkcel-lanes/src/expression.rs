@@ -107,11 +107,11 @@ impl Body<'_, '_> {
                 return self.part(base, index as usize);
             }
             Expression::AccessIndex { base, index } => {
-                return self.element(base, Scalar::constant(Kind::Uint, index as f32));
+                return self.element(handle, base, Scalar::constant(Kind::Uint, index as f32));
             }
             Expression::Access { base, index } => {
                 let index = self.data(index)?.remove(0);
-                return self.element(base, index);
+                return self.element(handle, base, index);
             }
             Expression::FunctionArgument(index) => self.arguments[index as usize].clone(),
             Expression::Load { pointer } => self.load(pointer)?,
@@ -197,7 +197,7 @@ impl Body<'_, '_> {
     }
 
     /// The part of `base` at a computed index.
-    fn element(&mut self, base: Handle<Expression>, index: Scalar) -> Translated<Value> {
+    fn element(&mut self, handle: Handle<Expression>, base: Handle<Expression>, index: Scalar) -> Translated<Value> {
         let (module, whole) = (self.translator.module, self.type_of(base));
         let element = match whole {
             TypeInner::Array { base, .. } => module.types[base].inner.clone(),
@@ -223,7 +223,7 @@ impl Body<'_, '_> {
                 Ok(Value::Scattered { array, index, stride, offset: 0, ty: element })
             }
             _ => {
-                self.refuse(base, "only a value or a whole storage array can be indexed by lane; copy this with `let`")
+                self.refuse(handle, "only a value or a whole storage array can be indexed by lane; copy this with `let`")
             }
         }
     }

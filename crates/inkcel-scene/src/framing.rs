@@ -252,7 +252,15 @@ impl Shot {
                 slid(by).distances(points, outer, true).max_element() + from_here(by)
             }));
         }
-        self.distance = self.distances(points, slopes, false).max(self.distances(points, outer, orbit)).max_element();
+        for round in 0..3 {
+            if round > 0 && camera.target.is_none() && !self.orthographic {
+                // From further back than it was centred for, perspective shifts the picture a little.
+                let view = self.view();
+                let seen: Bounds = points.iter().map(|at| view.transform_point3(*at)).map(|at| at / -at.z.min(-1e-300)).collect();
+                self.target += self.rotation * (seen.center().with_z(0.0) * self.distance).clamp_length_max(radius);
+            }
+            self.distance = self.distances(points, slopes, false).max(self.distances(points, outer, orbit)).max_element();
+        }
     }
 
     /// How far out the frustum's planes must lie at the target: right and top, then left and bottom.

@@ -15,7 +15,13 @@ pub fn position<'a>(typed: &str, mut known: impl Iterator<Item = &'a str> + Clon
 /// The one of `known` that `typed` was most likely meant to be.
 pub fn closest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let typed = typed.to_lowercase();
-    let scored = known.into_iter().map(|name| (strsim::jaro_winkler(&typed, &name.to_lowercase()), name));
+    let likeness = |name: &str| match typed.len().max(name.len()) {
+        // Comparing takes the product of the lengths, and a file may hold a name of any length.
+        200.. => 0.0,
+        _ if strsim::damerau_levenshtein(&typed, name) <= 1 => 1.0,
+        _ => strsim::jaro_winkler(&typed, name),
+    };
+    let scored = known.into_iter().map(|name| (likeness(&name.to_lowercase()), name));
     scored.filter(|(score, _)| *score > 0.8).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, name)| name)
 }
 

@@ -42,7 +42,7 @@ fn with_specular(style: u32, s: Surface, l: Lighting, albedo: vec3f, color: vec3
     let specular = styles[style].specular;
     let mask = sample_map(specular.mask, s.coords).r;
     if specular.kind == SPECULAR_CEL {
-        let field = smoothed(style, half_cosine(s, l) + specular.scale * mask - 1.0);
+        let field = smoothed(style, s, half_cosine(s, l) + specular.scale * mask - 1.0);
         return lightened(color, albedo, specular.color * vec4f(l.color, 1.0), edge(field, 0.0) * l.lit * roundness(s));
     }
     if specular.kind == SPECULAR_BLINN {
@@ -76,7 +76,7 @@ fn with_sheen(draw: u32, s: Surface, l: Lighting, albedo: vec3f, color: vec3f) -
     let n = draws[draw].model_from_view * s.normals;
     let to_eye = draws[draw].model_from_view * s.to_eye;
     let field = vec3f(sheen_field(sheen, n[0], to_eye), sheen_field(sheen, n[1], to_eye), sheen_field(sheen, n[2], to_eye));
-    return lightened(color, albedo, sheen.color * vec4f(l.color, 1.0), edge(smoothed(style, field), 0.0) * mix(0.3, 1.0, l.lit));
+    return lightened(color, albedo, sheen.color * vec4f(l.color, 1.0), edge(smoothed(style, s, field), 0.0) * mix(0.3, 1.0, l.lit));
 }
 
 // MToon's parametric rim.
@@ -94,7 +94,7 @@ fn with_rim(style: u32, s: Surface, l: Lighting, light: vec3f, albedo: vec3f, co
     }
     // A crescent: widest towards the light, and gone on the far side.
     let field = rim.width * (0.5 + 0.5 * (vec3f(l.direction.xy, 0.0) * s.normals) / max(length(l.direction.xy), 0.1)) - n_dot_v;
-    let share = edge(smoothed(style, field), 0.0) * l.unshadowed;
+    let share = edge(smoothed(style, s, field), 0.0) * l.unshadowed;
     if share > 0.0 {
         return lightened(color, albedo, vec4f(tint, rim.color.a), share * roundness(s));
     }

@@ -74,7 +74,7 @@ fn light_from(draw: u32, index: u32, s: Surface, bias: vec3f) -> Lighting {
     if uses(style, STAGE_SHADE_MAPS) & (styles[style].shade.face_map.levels != 0) {
         l.h = terminator + face_field(styles[style].shade.face_map, s.coords, draws[draw].model_from_view * l.direction);
     }
-    l.h = smoothed(style, l.h);
+    l.h = smoothed(style, s, l.h);
     l.lit = edge(l.h - terminator, styles[style].shade.softness);
     if uses(style, STAGE_SHADOWS) & (light.view_count != 0) & (l.lit > 0.0) {
         l.unshadowed = unshadowed(style, light, s, dot(s.mesh_normal, l.direction));

@@ -76,7 +76,7 @@ fn unshadowed(style: u32, light: Light, s: Surface, facing: f32) -> f32 {
     let positions = s.positions + thrice(s.bulge * smoothstep(-0.9, -0.5, -facing));
     var share = 1.0;
     for (var view = light.first_view; view < light.first_view + light.view_count; view++) {
-        share = min(share, edge(smoothed(style, lit_in_view(view, positions, s.mesh_normal, styles[style].caster)), 0.0));
+        share = min(share, edge(smoothed(style, s, lit_in_view(view, positions, s.mesh_normal, styles[style].caster)), 0.0));
     }
     return share;
 }

@@ -9,9 +9,10 @@ fn edge(field: vec3f, softness: f32) -> f32 {
     return saturate(field.x * inverseSqrt(max(dot(slope, slope), max(softness * softness, 1e-14))) + 0.5);
 }
 
-// A field with no slope makes a hard edge.
-fn smoothed(style: u32, field: vec3f) -> vec3f {
-    return select(field.xxx, field, uses(style, STAGE_SMOOTH));
+// A field as it is at the pixel's centre, so that all triangles in a pixel agree on an edge. In a look that is not
+// smooth it has no slope, which makes a hard edge.
+fn smoothed(style: u32, s: Surface, field: vec3f) -> vec3f {
+    return select(field.xxx, field + dot(field.yz - field.x, s.to_center), uses(style, STAGE_SMOOTH));
 }
 
 fn normalize_columns(m: mat3x3f) -> mat3x3f {
@@ -38,6 +39,8 @@ struct Surface {
     coords: Coords,
     color: vec4f,
     piece: u32,
+    // In pixels, from here to the centre of the pixel.
+    to_center: vec2f,
 }
 
 // The weights of a triangle's corners, with their change across and down one pixel.
@@ -163,7 +166,8 @@ fn surface_at(draw: u32, id: u32, point: vec2f) -> Surface {
     let position = corners * weights.at;
     let normal = normalize(draws[draw].normal_matrix * (normals * weights.at) * side);
     let to_eye = select(-normalize(position), vec3f(0.0, 0.0, 1.0), frame.camera.orthographic != 0);
-    var s = Surface(thrice(position), thrice(normal), normal, to_eye, vec3f(), decal.coords, decal.color, triangle.piece);
+    let to_center = 0.5 - fract(point);
+    var s = Surface(thrice(position), thrice(normal), normal, to_eye, vec3f(), decal.coords, decal.color, triangle.piece, to_center);
     if uses(style, STAGE_SLOPES) {
         let turned = draws[draw].normal_matrix * normals * side;
         let across = weights.at + weights.dx;

@@ -41,7 +41,13 @@ fn hull_even(n: vec3f, depth: f32, width: vec2f, perspective: f32) -> vec3f {
     return n * (width.x * pixel_size(mix(abs(depth), frame.camera.target_depth, perspective)) + width.y);
 }
 
-fn hull_offset(draw: u32, index: u32, vertex: Vertex, depth: f32) -> vec3f {
+// `offset`, with its step in depth taken along the ray. Perspective then adds nothing to the width, whatever the lens.
+fn along_ray(offset: vec3f, position: vec3f) -> vec3f {
+    let lean = clamp(position.xy / min(position.z, -1e-30), vec2f(-4.0), vec2f(4.0));
+    return offset + vec3f(lean * select(offset.z, 0.0, frame.camera.orthographic != 0), 0.0);
+}
+
+fn hull_offset(draw: u32, index: u32, vertex: Vertex, position: vec3f) -> vec3f {
     let style = draws[draw].style;
     var extra: Extra;
     if uses(style, STAGE_WELD | STAGE_HULL_WIDTH) {
@@ -65,16 +71,17 @@ fn hull_offset(draw: u32, index: u32, vertex: Vertex, depth: f32) -> vec3f {
         return hull_view(n, styles[style].hull.normal_z, width.x);
     }
     if kind == HULL_CLIP {
-        return hull_clip(n, depth, width.x);
+        return hull_clip(n, -position.z, width.x);
     }
-    return hull_even(n, depth, width, styles[style].hull.perspective);
+    let offset = hull_even(n, -position.z, width, styles[style].hull.perspective);
+    return select(offset, along_ray(offset, position), uses(style, STAGE_WELD));
 }
 
 // Where a draw puts a vertex, in view space.
 fn place(draw: u32, index: u32, vertex: Vertex) -> vec3f {
     let position = (draws[draw].view_from_object * vec4f(vertex.position, 1.0)).xyz;
     if has(STAGES_IN_USE, STAGE_HULL) & has(draws[draw].flags, DRAW_HULL) {
-        return position + hull_offset(draw, index, vertex, -position.z);
+        return position + hull_offset(draw, index, vertex, position);
     }
     return position;
 }

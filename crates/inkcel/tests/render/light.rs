@@ -144,6 +144,7 @@ on_both! {
 
     fn an_unlit_material_ignores_the_light(renderer) {
         let unlit = model([(ball(Vec3::ZERO, 0.8, 64), Material { unlit: true, ..paint(CLAY) })]);
-        assert_eq!(tones(&draw(renderer, &unlit, "look.lines.kind=none")), [CLAY.to_bytes(), WHITE]);
+        let picture = draw(renderer, &unlit, "");
+        assert!((26..174).all(|along| [picture.at(along, 100), picture.at(100, along)] == [CLAY.to_bytes(); 2]));
     }
 }

@@ -10,7 +10,7 @@ use inkcel::{
 use numpy::{Element, PyArray1, PyArrayMethods, PyReadonlyArray2, PyReadonlyArray3, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 
-use crate::errors::Raise;
+use crate::work::work;
 
 fn rows<T: Element + Copy, const N: usize>(array: &PyReadonlyArray2<T>) -> PyResult<Vec<[T; N]>> {
     Ok(array.as_slice()?.as_chunks().0.to_vec())
@@ -53,24 +53,24 @@ impl Mesh {
             colors: rows(&colors)?,
             texture: texture.as_ref().map(bitmap).transpose()?,
         };
-        Ok(Self(positions.py().detach(|| arrays.into_model("mesh")).or_raise()?.into()))
+        Ok(Self(work(positions.py(), || arrays.into_model("mesh"))?.into()))
     }
 }
 
 #[pyfunction]
 pub fn encode_png(py: Python, picture: PyReadonlyArray3<u8>) -> PyResult<Vec<u8>> {
     let picture = bitmap(&picture)?;
-    py.detach(|| export::encode_png(&picture)).or_raise()
+    work(py, || export::encode_png(&picture))
 }
 
 #[pyfunction]
 pub fn save(py: Python, picture: PyReadonlyArray3<u8>, path: PathBuf, quality: Option<u8>) -> PyResult<()> {
     let (picture, options) = (bitmap(&picture)?, Options { quality, ..Options::default() });
-    py.detach(|| export::save_with(&picture, &Destination::File(path), &options)).or_raise()
+    work(py, || export::save_with(&picture, &Destination::File(path), &options))
 }
 
 #[pyfunction]
 pub fn save_depth(py: Python, depth: PyReadonlyArray3<f32>, path: PathBuf) -> PyResult<()> {
     let depth = bitmap(&depth)?;
-    py.detach(|| export::save_channels(&depth, ["Z"], &Destination::File(path))).or_raise()
+    work(py, || export::save_channels(&depth, ["Z"], &Destination::File(path)))
 }

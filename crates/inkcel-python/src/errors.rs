@@ -4,7 +4,7 @@ use std::io;
 
 use inkcel::{Error, export::ExportError, import::ErrorKind};
 use pyo3::{
-    PyErr, PyResult,
+    PyErr,
     exceptions::{PyFileNotFoundError, PyOSError, PyPermissionError, PyRuntimeError, PyValueError},
 };
 
@@ -20,19 +20,9 @@ pub fn exception(error: &Error, message: String) -> PyErr {
         Error::Export(ExportError::Write { reason, .. } | ExportError::FfmpegMissing { reason, .. }) => {
             io::Error::new(reason.kind(), message).into()
         }
-        Error::Export(ExportError::FfmpegFailed(_)) | Error::Gpu(_) | Error::Cancelled => {
+        Error::Export(ExportError::FfmpegFailed(_)) | Error::Gpu(_) | Error::Cancelled | Error::Panicked => {
             PyRuntimeError::new_err(message)
         }
         _ => PyValueError::new_err(message),
-    }
-}
-
-pub trait Raise<T> {
-    fn or_raise(self) -> PyResult<T>;
-}
-
-impl<T, E: Into<Error>> Raise<T> for Result<T, E> {
-    fn or_raise(self) -> PyResult<T> {
-        self.map_err(Into::into).map_err(|error: Error| exception(&error, error.to_string()))
     }
 }

@@ -12,7 +12,7 @@ use inkcel::{
 };
 use pyo3::prelude::*;
 
-use crate::errors::{Raise, exception};
+use crate::{errors::exception, work::work};
 
 /// The files written, the number skipped, and each failed input with its message.
 pub type Outcome = (Vec<PathBuf>, usize, Vec<(PathBuf, String)>);
@@ -42,8 +42,8 @@ pub fn run(py: Python, job: &Job, loader: &Loader, renderer: &Renderer, listener
         Ok(()) => ControlFlow::Continue(()),
         Err(error) => ControlFlow::Break(_ = raised.set(error)),
     };
-    let report = py.detach(|| job.run(loader, renderer, watch));
-    let report = raised.into_inner().map_or_else(|| report.or_raise(), Err)?;
+    let report = work(py, || job.run(loader, renderer, watch));
+    let report = raised.into_inner().map_or(report, Err)?;
     if let ([failure], 1) = (report.failures.as_slice(), report.inputs) {
         return Err(exception(&failure.error, failure.to_string()));
     }

@@ -9,6 +9,7 @@ mod errors;
 mod jobs;
 mod renderer;
 mod settings;
+mod work;
 
 #[pyo3::pymodule]
 mod _native {
@@ -17,7 +18,7 @@ mod _native {
     use inkcel::{import, presets};
     use pyo3::prelude::*;
 
-    use crate::errors::Raise;
+    use crate::work::work;
     #[pymodule_export]
     use crate::{
         arrays::{Mesh, encode_png, save, save_depth},
@@ -34,7 +35,7 @@ mod _native {
 
     #[pyfunction]
     fn info(py: Python, path: PathBuf) -> PyResult<String> {
-        let loaded = py.detach(|| import::load_model(&path, &import::Options::default())).or_raise()?;
+        let loaded = work(py, || import::load_model(&path, &import::Options::default()))?;
         Ok(serde_json::json!(import::describe(&loaded)).to_string())
     }
 

@@ -14,9 +14,9 @@ use pyo3::{exceptions::PyValueError, prelude::*};
 
 use crate::{
     arrays,
-    errors::Raise,
     jobs::{self, Listeners, Outcome},
     settings::{self, Edits, Product, Timing},
+    work::work,
 };
 
 /// A stage, with what it takes to stage a changed scene without reading its files again.
@@ -71,7 +71,7 @@ impl Renderer {
     #[new]
     fn new(py: Python, backend: &str, assets: Vec<PathBuf>, strict: bool) -> PyResult<Self> {
         let backend = backend.parse().map_err(PyValueError::new_err)?;
-        let renderer = py.detach(|| inkcel::Renderer::new(backend)).or_raise()?;
+        let renderer = work(py, || inkcel::Renderer::new(backend))?;
         Ok(Self { renderer, reading: import::Options { assets, strict } })
     }
 
@@ -91,7 +91,7 @@ impl Renderer {
             let (stage, schedule) = job::Timing::from(timing).stage(&scene, &mut loader)?;
             Ok(Stage { stage, schedule, scene, loader })
         };
-        py.detach(stage).or_raise()
+        work(py, stage)
     }
 
     fn passes<'py>(
@@ -110,7 +110,7 @@ impl Renderer {
             [inkcel::Pass::Picture] => Ok(vec![self.renderer.render(&stage.stage, moment)?]),
             passes => self.renderer.render_passes(&stage.stage, moment, passes),
         };
-        let pictures = py.detach(draw).or_raise()?;
+        let pictures = work(py, draw)?;
         pictures.into_iter().zip(passes).map(|(picture, pass)| arrays::from_picture(py, picture, pass)).collect()
     }
 
@@ -128,7 +128,7 @@ impl Renderer {
             self.renderer.expect(stage, schedule.length as usize);
             self.renderer.render_each(stage, &moments, keep)
         };
-        py.detach(draw).or_raise()
+        work(py, draw)
     }
 
     fn run(

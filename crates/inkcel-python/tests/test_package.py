@@ -1,4 +1,5 @@
 import io
+import multiprocessing
 import os
 import subprocess
 import sys
@@ -74,6 +75,13 @@ with open('pipe.gltf', 'wb') as pipe:
 reader.join()"""
     os.mkfifo("pipe.gltf")
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=120).stderr == b""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="forks")
+def test_a_forked_process_raises_and_does_not_hang():
+    inkcel.render(size=(8, 8))
+    with multiprocessing.get_context("fork").Pool(1) as pool, pytest.raises(RuntimeError, match="spawn"):
+        pool.apply_async(inkcel.info, ["knight.glb"]).get(120)
 
 
 def test_depth_is_the_distance_from_the_camera():

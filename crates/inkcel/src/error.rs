@@ -43,6 +43,9 @@ pub enum Error {
         /// Why not.
         problem: String,
     },
+    /// The work on one input of a job panicked. The others carry on.
+    #[error("inkcel failed on it, which is a bug. Please report it, with the file")]
+    Panicked,
     /// The watcher of a job stopped it.
     #[error("the job was cancelled")]
     Cancelled,

@@ -4,6 +4,7 @@ use std::{ops::ControlFlow, sync::Mutex};
 
 use inkcel::{
     Backend, Error, Loader, Renderer, Result,
+    import::Arrays,
     job::{Changes, Event, Job, Report, Timing},
 };
 
@@ -43,4 +44,19 @@ fn a_cancelled_animation_leaves_no_file() {
         _ => ControlFlow::Continue(()),
     });
     assert!(matches!(ended, Err(Error::Cancelled)) && studio.files("out").is_empty());
+}
+
+#[test]
+fn a_panic_on_one_input_does_not_stop_the_rest() {
+    let (studio, mut loader) = (Studio::new(), Loader::default());
+    let positions = vec![[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0]];
+    let mut model = Arrays { positions, triangles: vec![[0, 1, 2]], ..Arrays::default() }.into_model("sail").unwrap();
+    loader.insert("sound", model.clone());
+    model.materials.clear();
+    loader.insert("unsound", model);
+    let job =
+        Job { inputs: vec!["unsound".into(), "sound".into()], output: Some(studio.path("out/")), ..Job::default() };
+    let report = job.run(&loader, &Renderer::new(Backend::Cpu).unwrap(), |_| ControlFlow::Continue(())).unwrap();
+    assert!(matches!(report.failures[0].error, Error::Panicked));
+    assert_eq!(studio.files("out"), ["sound.toon.png"]);
 }

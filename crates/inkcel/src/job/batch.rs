@@ -2,6 +2,7 @@
 
 use std::{
     convert::Infallible,
+    panic::{AssertUnwindSafe, catch_unwind},
     path::PathBuf,
     sync::{Mutex, OnceLock},
 };
@@ -95,11 +96,13 @@ impl<'a> Batch<'a> {
     fn attempt(&self, index: usize) -> Result<()> {
         let task = Task { batch: self, input: &self.inputs[index], index, share: Mutex::new(0.0) };
         self.tracker.advance(0, 0.0)?;
-        let made = self.open(task.input).and_then(|(scene, loader)| match &self.job.product {
-            Product::Passes(_) => frames::make(&task, &self.naming.passes, scene, loader),
-            Product::Sprites(sprites) => sprites.make(&task, scene, loader),
-        });
-        match made {
+        let make = || {
+            self.open(task.input).and_then(|(scene, loader)| match &self.job.product {
+                Product::Passes(_) => frames::make(&task, &self.naming.passes, scene, loader),
+                Product::Sprites(sprites) => sprites.make(&task, scene, loader),
+            })
+        };
+        match catch_unwind(AssertUnwindSafe(make)).unwrap_or(Err(Error::Panicked)) {
             Err(Error::Cancelled) => return Err(Error::Cancelled),
             Err(error) => self.tracker.fail(Failure { input: task.input.label().into(), error })?,
             Ok(()) => {}

@@ -86,13 +86,21 @@ impl Layers {
             for (lane, layer) in batch.iter().enumerate() {
                 let covered: u32 = (0..4).map(|sample| u32::from(layer.nearness[sample] > 0.0) << sample).sum();
                 let stride = g.sheet.stride as u32;
-                (ids[lane], places[lane]) = (layer.id, (layer.pixel % stride) | (layer.pixel / stride) << 8 | covered << 16);
+                (ids[lane], places[lane]) =
+                    (layer.id, (layer.pixel % stride) | (layer.pixel / stride) << 8 | covered << 16);
                 nearest[lane] = layer.nearness.into_iter().fold(0.0, f32::max);
             }
             let (color, normal, tag) = shade_at(s, g, draw, load(s, &ids, 0), load(s, &places, 0));
             let order = shader::layer_order(s, g, draw, load(s, &nearest, 0));
             for (lane, layer) in batch.iter().enumerate().filter(|(lane, _)| color[*lane] >> 24 != 0) {
-                self.link(Layer { color: color[lane], normal: normal[lane], tag: tag[lane], order: order[lane], depth_write, ..*layer });
+                self.link(Layer {
+                    color: color[lane],
+                    normal: normal[lane],
+                    tag: tag[lane],
+                    order: order[lane],
+                    depth_write,
+                    ..*layer
+                });
             }
         }
         pending.clear();
@@ -179,10 +187,16 @@ impl Tile {
                 self.layers.counts.resize(self.layers.heads.len(), 0);
                 for (index, item) in blended.iter().enumerate() {
                     if !is_hidden(s, &extent, &self.planes, item) {
-                        let mut sink = Collect { opaque: &self.planes.nearnesses.0, layers: &mut self.layers.pending, sample_shift };
+                        let mut sink = Collect {
+                            opaque: &self.planes.nearnesses.0,
+                            layers: &mut self.layers.pending,
+                            sample_shift,
+                        };
                         rasterise(s, g, frame, item, &mut self.projected, &mut sink);
                     }
-                    if self.layers.pending.len() >= 16 * MAX_LANES || blended.get(index + 1).is_none_or(|next| next.draw != item.draw) {
+                    if self.layers.pending.len() >= 16 * MAX_LANES
+                        || blended.get(index + 1).is_none_or(|next| next.draw != item.draw)
+                    {
                         self.layers.shade(s, g, item.draw);
                     }
                 }

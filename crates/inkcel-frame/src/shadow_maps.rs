@@ -98,8 +98,9 @@ impl Casters<'_> {
 
 impl Window {
     fn view(&self, texel: f64, center: DVec3, radius: f64) -> View {
-        let size = ((self.range[1] - self.range[0]) / texel + 2.0 * BORDER).ceil();
-        let middle = (self.range[0] + self.range[1]) / 2.0;
+        // The texels keep their places whatever the window's extent, so the edges of still shadows do not shimmer.
+        let size = 2.0 * ((self.range[1] - self.range[0]) / (2.0 * texel) + BORDER).ceil();
+        let middle = ((self.range[0] + self.range[1]) / (2.0 * texel)).round() * texel;
         let to_light = DMat4::from_mat3(self.turn) * DMat4::from_translation(-self.origin.unwrap_or_default());
         // Nearness runs from 1 to 2 over the casters and the ground around them, which makes the most of its bits.
         let reach = 8.0 * radius;

@@ -100,13 +100,15 @@ impl Texels {
 
     /// Whether it holds, or has failed to decode, each of `sources`.
     pub(crate) fn serves(&self, sources: &[Source]) -> bool {
-        sources.iter().all(|source| self.find(source).is_some() || self.failures.iter().any(|(failed, _)| failed == source))
+        sources
+            .iter()
+            .all(|source| self.find(source).is_some() || self.failures.iter().any(|(failed, _)| failed == source))
     }
 
     /// Makes it hold `sources`, keeping the pictures if it has them all.
     pub(crate) fn fill(&mut self, sources: Vec<Source>) {
         let (tables, pictures): (Vec<_>, Vec<_>) = sources.into_iter().partition(Source::is_table);
-        
+
         if !self.serves(&pictures) {
             *self = Self::default();
             // A few at a time: a decoded picture is held twice until it has been copied in.
@@ -126,7 +128,9 @@ impl Texels {
         let fits = |bitmap: &Bitmap| self.words.len() + 2 * bitmap.pixels.len() + 32 < i32::MAX as usize;
         match bitmap {
             Ok(bitmap) if fits(&bitmap) => self.append(source, bitmap),
-            Ok(_) => self.failures.push((source.clone(), "the textures are too large: together they may take 8 GiB".into())),
+            Ok(_) => {
+                self.failures.push((source.clone(), "the textures are too large: together they may take 8 GiB".into()))
+            }
             Err(problem) => self.failures.push((source.clone(), problem)),
         }
     }

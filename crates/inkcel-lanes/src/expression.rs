@@ -222,9 +222,8 @@ impl Body<'_, '_> {
                 let index = self.code.convert(&index, Kind::Uint);
                 Ok(Value::Scattered { array, index, stride, offset: 0, ty: element })
             }
-            _ => {
-                self.refuse(handle, "only a value or a whole storage array can be indexed by lane; copy this with `let`")
-            }
+            _ => self
+                .refuse(handle, "only a value or a whole storage array can be indexed by lane; copy this with `let`"),
         }
     }
 

@@ -256,10 +256,12 @@ impl Shot {
             if round > 0 && camera.target.is_none() && !self.orthographic {
                 // From further back than it was centred for, perspective shifts the picture a little.
                 let view = self.view();
-                let seen: Bounds = points.iter().map(|at| view.transform_point3(*at)).map(|at| at / -at.z.min(-1e-300)).collect();
+                let seen: Bounds =
+                    points.iter().map(|at| view.transform_point3(*at)).map(|at| at / -at.z.min(-1e-300)).collect();
                 self.target += self.rotation * (seen.center().with_z(0.0) * self.distance).clamp_length_max(radius);
             }
-            self.distance = self.distances(points, slopes, false).max(self.distances(points, outer, orbit)).max_element();
+            self.distance =
+                self.distances(points, slopes, false).max(self.distances(points, outer, orbit)).max_element();
         }
     }
 

@@ -3,6 +3,10 @@
 use std::path::PathBuf;
 
 use indexmap::IndexMap;
+use serde::{
+    Deserialize, Deserializer,
+    de::{DeserializeOwned, Error},
+};
 
 /// A value that cannot be used, and the key that holds it.
 #[derive(Clone, Debug, PartialEq)]
@@ -27,7 +31,12 @@ impl Fault {
 }
 
 /// A value or a table of the scene vocabulary.
-pub trait Setting: Clone {
+pub trait Setting: Clone + DeserializeOwned {
+    /// Reads it. Unlike serde's own, an array refuses a list that is too long.
+    fn read<'de, D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        Self::deserialize(input)
+    }
+
     /// Takes everything that `other` sets. Tables merge key by key; any other value is replaced.
     fn overlay(&mut self, other: &Self) {
         self.clone_from(other);
@@ -40,6 +49,15 @@ pub trait Setting: Clone {
 
     /// Visits every file path.
     fn paths(&mut self, _visit: &mut dyn FnMut(&mut PathBuf)) {}
+}
+
+/// A value that is read by [`Setting::read`].
+struct Exact<T>(T);
+
+impl<'de, T: Setting> Deserialize<'de> for Exact<T> {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        T::read(input).map(Self)
+    }
 }
 
 impl Setting for bool {}
@@ -59,6 +77,10 @@ impl Setting for PathBuf {
 }
 
 impl<T: Setting> Setting for Option<T> {
+    fn read<'de, D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        Ok(Option::<Exact<T>>::deserialize(input)?.map(|value| value.0))
+    }
+
     fn overlay(&mut self, other: &Self) {
         match (self.as_mut(), other) {
             (Some(own), Some(other)) => own.overlay(other),
@@ -80,7 +102,15 @@ fn check_all<T: Setting>(items: &[T]) -> Result<(), Fault> {
     items.iter().enumerate().try_for_each(|(index, item)| item.check().map_err(|fault| fault.under(index)))
 }
 
-impl<T: Setting, const N: usize> Setting for [T; N] {
+impl<T: Setting, const N: usize> Setting for [T; N]
+where
+    Self: DeserializeOwned,
+{
+    fn read<'de, D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        let items: Vec<T> = Vec::<Exact<T>>::deserialize(input)?.into_iter().map(|item| item.0).collect();
+        items.try_into().map_err(|items: Vec<T>| D::Error::custom(format!("it takes {N} values, not {}", items.len())))
+    }
+
     fn check(&self) -> Result<(), Fault> {
         check_all(self)
     }
@@ -131,7 +161,7 @@ macro_rules! table {
         pub struct $name {
             $(
                 $(#[doc = $doc])*
-                #[serde(default, skip_serializing_if = "Option::is_none")]
+                #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "crate::Setting::read")]
                 $(#[schemars(extend("default" = <$type as Clone>::clone(&$default)))])?
                 $(#[schemars(range(min = $low, max = $high))])?
                 pub $key: Option<$type>,

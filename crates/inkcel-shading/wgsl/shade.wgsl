@@ -71,7 +71,7 @@ fn painters_shade(color: vec3f, depth: f32) -> vec3f {
     let peak = strongest(color);
     let hue = (color + 0.02) / (peak + 0.02);
     let warmth = saturate(3.5 * (hue.r - hue.b));
-    let glaze = mix(vec3f(0.50, 0.52, 0.76), vec3f(0.72, 0.50, 0.60), warmth);
+    let glaze = mix(vec3f(0.50, 0.52, 0.76), vec3f(0.73, 0.54, 0.62), warmth);
     let skylight = vec3f(0.03, 0.02, 0.10) * peak;
     return mix(color, color * glaze * mix(vec3f(1.0), hue, 0.25) + skylight, depth);
 }

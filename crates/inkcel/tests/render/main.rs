@@ -29,6 +29,7 @@ mod cases;
 mod coverage;
 #[cfg(feature = "gpu")]
 mod device;
+mod extremes;
 mod hull;
 mod light;
 mod lines;

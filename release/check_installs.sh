@@ -17,16 +17,16 @@ draws() {
     test "$(head -c 4 figure.png | tail -c 3)" = PNG
 }
 
-pip_installs() {
-    python3 -m venv venv
-    venv/bin/pip install --quiet "$1"
+package_draws() {
     draws venv/bin/inkcel
     venv/bin/python -c 'import inkcel; p = inkcel.render("figure.gltf", size=(32, 20)); assert p.shape == (20, 32, 4) and p.std() > 10'
 }
 
 check_wheel() {
     (cd "$root" && maturin build --release --out "$scratch/dist")
-    pip_installs "$scratch"/dist/*.whl
+    python3 -m venv venv
+    venv/bin/pip install --quiet "$scratch"/dist/*.whl
+    package_draws
 }
 
 # The packaged crates depend on each other through the registry, where this version need not be yet.
@@ -43,13 +43,24 @@ check_crates() {
     draws bin/inkcel
 }
 
+# Cargo takes a clone's crates for the checkout's own, so each would pass off its build as the other's.
+built_afresh() {
+    local clean=(cargo clean --manifest-path "$root/Cargo.toml" --release --workspace) status=0
+    "${clean[@]}"
+    "$@" || status=$?
+    "${clean[@]}"
+    return "$status"
+}
+
 check_cargo-git() {
-    cargo install --git "file://$root" --rev "$commit" --locked --root . inkcel-cli
+    built_afresh cargo install --git "file://$root" --rev "$commit" --locked --root . inkcel-cli
     draws bin/inkcel
 }
 
 check_pip-git() {
-    pip_installs "git+file://$root@$commit"
+    python3 -m venv venv
+    built_afresh venv/bin/pip install --quiet "git+file://$root@$commit"
+    package_draws
 }
 
 [ $# -gt 0 ] || set -- wheel crates cargo-git pip-git

@@ -10,6 +10,8 @@ mod render;
 mod running;
 mod sprites;
 mod terminal;
+#[cfg(feature = "viewer")]
+mod view;
 
 use std::ffi::OsString;
 
@@ -31,6 +33,8 @@ Exit status: 0 on success, 1 on failure, 2 on wrong usage.";
 enum Command {
     Render(Box<render::Render>),
     Sprites(Box<sprites::Sprites>),
+    #[cfg(feature = "viewer")]
+    View(view::View),
     Info(info::Info),
     Looks(looks::Looks),
     /// Print the JSON Schema of scene files, for editors
@@ -52,6 +56,8 @@ impl Command {
         match self {
             Self::Render(render) => return render.run(),
             Self::Sprites(sprites) => return sprites.run(),
+            #[cfg(feature = "viewer")]
+            Self::View(view) => return Ok(view.run()),
             Self::Info(info) => info.run(),
             Self::Looks(looks) => looks.run(),
             Self::Schema => manual::schema(),

@@ -1,0 +1,228 @@
+//! The window: it lays out the panels, and each frame orders the picture that they now describe.
+
+mod actions;
+mod bars;
+mod dialogs;
+
+use std::path::PathBuf;
+
+pub use actions::{Action, Errand};
+use dialogs::Departure;
+use eframe::egui::{CentralPanel, Context, Frame, Margin, Panel, Ui, ViewportCommand, Visuals};
+use inkcel::{Look, Pass, scene::Setting as _};
+
+use crate::{
+    chooser::Chooser,
+    document::{Document, paths},
+    export::{Choices, Export},
+    inspector::{Inspector, Presets, Setting},
+    studio::{Order, Studio},
+    theme,
+    timeline::Timeline,
+    viewport::{self, Projector, Viewport},
+    watch::Watcher,
+};
+
+/// For this many seconds after a turn of the wheel, another is expected.
+const WHEEL_PAUSE: f32 = 0.3;
+
+/// What is wrong at the moment.
+#[derive(Default)]
+pub struct Problems {
+    /// Why the scene's or the look's file cannot be read.
+    pub file: Option<String>,
+    /// Why the scene cannot be drawn.
+    pub picture: Option<String>,
+    /// Why the last thing that the user asked for was not done.
+    pub request: Option<String>,
+}
+
+pub struct Viewer {
+    pub document: Document,
+    pub viewport: Viewport,
+    pub studio: Studio,
+    pub problems: Problems,
+    pub export: Option<Export>,
+    window: Context,
+    inspector: Inspector,
+    pub presets: Presets,
+    timeline: Timeline,
+    watcher: Watcher,
+    pass: Pass,
+    /// The look on the left of a split view, and what it is called.
+    compared: Option<(String, Look)>,
+    /// The last thing that went well.
+    notice: String,
+    title: String,
+    actions: Vec<Action>,
+    chooser: Chooser<Errand>,
+    /// Where the last file was chosen.
+    folder: Option<PathBuf>,
+    export_choices: Choices,
+    is_choosing_export: bool,
+    /// What the user wants to do that would lose their edits.
+    departure: Option<Departure>,
+    may_close: bool,
+}
+
+fn panel_frame(vertical: i8) -> Frame {
+    Frame::NONE.inner_margin(Margin::symmetric(10, vertical))
+}
+
+impl Viewer {
+    /// A viewer that shows the demo.
+    pub fn new(window: &Context, projector: Option<Projector>, chooser: Chooser<Errand>) -> Self {
+        theme::apply(window);
+        Self {
+            document: Document::default(),
+            studio: Studio::start(window, projector.is_some()),
+            viewport: Viewport::new(window, projector),
+            problems: Problems::default(),
+            export: None,
+            window: window.clone(),
+            inspector: Inspector::default(),
+            presets: Presets::default(),
+            timeline: Timeline::default(),
+            watcher: Watcher::start(window),
+            pass: Pass::Picture,
+            compared: None,
+            notice: String::new(),
+            title: String::new(),
+            actions: Vec::new(),
+            chooser,
+            folder: None,
+            export_choices: Choices::default(),
+            is_choosing_export: false,
+            departure: None,
+            may_close: false,
+        }
+    }
+
+    /// Takes in what has happened outside the window. This also runs while the window is hidden.
+    pub fn attend(&mut self) {
+        let changed = self.watcher.changes();
+        if !changed.is_empty() {
+            self.reload(changed);
+        }
+        if let Some(outcome) = self.export.as_ref().and_then(Export::outcome) {
+            self.export = None;
+            self.report(outcome);
+        }
+        self.studio.thumbnails().for_each(|thumbnail| self.presets.take(&self.window, thumbnail));
+        if self.window.input(|input| input.viewport().close_requested()) && !self.may_close && self.has_unfinished() {
+            self.window.send_viewport_cmd(ViewportCommand::CancelClose);
+            self.window.send_viewport_cmd(ViewportCommand::Minimized(false));
+            self.departure = Some(Departure::Close);
+        }
+    }
+
+    pub fn show(&mut self, ui: &mut Ui) {
+        let before = self.document.tree().clone();
+        self.take_keys_and_drops(ui);
+        Panel::top("menus").frame(panel_frame(5)).show(ui, |ui| self.menu_bar(ui));
+        Panel::bottom("status").frame(panel_frame(3)).show(ui, |ui| self.status_bar(ui));
+        Panel::left("presets").frame(panel_frame(8)).resizable(false).exact_size(196.0).show(ui, |ui| {
+            let look = self.inspector.look_in_force(&self.document, self.viewport.facts());
+            let chosen = self.presets.show(ui, look["preset"].as_str().unwrap_or_default());
+            self.actions.extend(chosen.map(|preset| Action::Wear(preset.name)));
+        });
+        Panel::right("inspector").frame(panel_frame(8)).default_size(380.0).size_range(350.0..=620.0).show(ui, |ui| {
+            let (facts, space) = (self.viewport.facts(), self.viewport.space);
+            let setting = Setting { facts, is_broken: self.problems.picture.is_some(), space };
+            self.inspector.show(ui, &mut self.document, setting, &mut self.actions);
+        });
+        Panel::top("tools").frame(panel_frame(5)).show(ui, |ui| ui.horizontal(|ui| self.tool_bar(ui)));
+        if let Some(facts) = self.viewport.facts().filter(|facts| facts.clips.iter().any(|clips| !clips.is_empty())) {
+            Panel::bottom("timeline").frame(panel_frame(6)).show(ui, |ui| {
+                ui.horizontal(|ui| self.timeline.show(ui, &mut self.document, facts));
+            });
+        }
+        self.dialogs();
+        std::mem::take(&mut self.actions).into_iter().for_each(|action| self.act(action));
+        CentralPanel::no_frame().show(ui, |ui| self.picture(ui));
+        if !is_gesturing(ui) {
+            self.document.mark();
+        }
+        if *self.document.tree() != before {
+            // The panels that came before the edit still show the old values.
+            self.window.request_repaint();
+        }
+        self.retitle();
+    }
+
+    fn picture(&mut self, ui: &mut Ui) {
+        let (area, click) = self.viewport.interact(ui, &mut self.document);
+        if let (Some(hit), Some(facts)) = (click, self.viewport.facts()) {
+            self.inspector.select(hit, facts);
+        }
+        self.timeline.advance(ui, self.viewport.facts().map_or(1, |facts| facts.frames));
+        self.order_picture(ui);
+        let other_name = self.compared.as_ref().map_or("", |(name, _)| name);
+        self.viewport.paint(ui, area, &mut self.document, other_name);
+        self.overlays(ui, area);
+    }
+
+    fn order_picture(&mut self, ui: &Ui) {
+        let mut scene = self.document.scene().clone();
+        scene.paths(&mut |path| self.watcher.watch(path));
+        let moves = self.viewport.facts().is_some_and(|facts| facts.frames > 1);
+        let order = Order {
+            room: viewport::room(scene.image().size(), self.viewport.space),
+            scene,
+            other_look: self.compared.as_ref().map(|(_, look)| look.clone()),
+            pass: self.pass,
+            moment: self.timeline.moment(),
+            hurried: is_gesturing(ui) || moves && self.timeline.is_playing(),
+        };
+        if let Some(work) = self.studio.exchange(order) {
+            work.iter().flat_map(|work| &work.facts.sources).for_each(|source| self.watcher.watch(source));
+            let was_hurried = work.as_ref().is_ok_and(|work| work.order.hurried);
+            let shown = work.and_then(|work| self.viewport.take(&self.window, work).map_err(|error| error.to_string()));
+            self.problems.picture = shown.err();
+            if !was_hurried {
+                // The panels depend on what the work has shown about the scene.
+                self.window.request_repaint();
+            }
+        }
+    }
+
+    fn has_unfinished(&self) -> bool {
+        self.document.is_unsaved() || self.export.is_some()
+    }
+
+    fn name(&self) -> String {
+        self.document.file().map_or_else(|| "Demo".to_owned(), paths::name)
+    }
+
+    fn retitle(&mut self) {
+        let title = format!("{}{} - inkcel", self.name(), if self.document.is_unsaved() { " *" } else { "" });
+        if title != self.title {
+            self.window.send_viewport_cmd(ViewportCommand::Title(title.clone()));
+            self.title = title;
+        }
+    }
+}
+
+/// Whether a drag or a turn of the wheel is under way. The window wakes again when the wheel's pause is over.
+fn is_gesturing(ui: &Ui) -> bool {
+    let since_wheel = ui.input(|input| input.time_since_last_scroll());
+    if since_wheel < WHEEL_PAUSE {
+        ui.ctx().request_repaint_after_secs(WHEEL_PAUSE - since_wheel);
+    }
+    since_wheel < WHEEL_PAUSE || ui.ctx().dragged_id().is_some()
+}
+
+impl eframe::App for Viewer {
+    fn logic(&mut self, _: &Context, _: &mut eframe::Frame) {
+        self.attend();
+    }
+
+    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+        self.show(ui);
+    }
+
+    /// The panels have no fill of their own: a software driver clears much faster than it paints.
+    fn clear_color(&self, _: &Visuals) -> [f32; 4] {
+        theme::PANEL.to_normalized_gamma_f32()
+    }
+}

@@ -1,0 +1,79 @@
+//! The live window of inkcel: a picture that is what `inkcel render` would write, and an inspector for every key of
+//! the scene.
+//!
+//! A `document` holds the scene as a tree of values. The `inspector` edits it through the scene's `schema`, and the
+//! `viewport` through gestures. Each frame, the `app` orders a picture of it from the `studio`, a thread that keeps
+//! the models loaded.
+
+mod app;
+mod chooser;
+mod document;
+mod export;
+mod in_force;
+mod inspector;
+mod key;
+mod schema;
+mod studio;
+#[cfg(test)]
+mod tests;
+mod theme;
+mod timeline;
+mod viewport;
+mod watch;
+
+use std::{path::Path, sync::Arc};
+
+use eframe::{
+    NativeOptions,
+    egui::ViewportBuilder,
+    egui_wgpu::{WgpuSetup, WgpuSetupCreateNew},
+};
+use inkcel::{Backend, gpu::Gpu};
+
+use crate::{app::Viewer, chooser::Chooser, document::Opened, viewport::Projector};
+
+/// Why the viewer did not start.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The machine has no screen.
+    #[error("there is no display to open a window on: `inkcel render` writes the picture to a file")]
+    NoDisplay,
+    /// The input is not there, or is a material that cannot be read.
+    #[error("{0}")]
+    Input(String),
+    /// The display or its graphics driver refused.
+    #[error("no window could be opened ({0}): `inkcel render` writes the picture to a file")]
+    Window(String),
+}
+
+/// Shows `input`, or else the demo, until the window is closed. Call it on the main thread.
+///
+/// The input is a model, a scene file, a look file or a Unity material. [`Backend::Auto`] draws on the window's GPU,
+/// unless that is a software driver.
+pub fn run(input: Option<&Path>, backend: Backend) -> Result<(), Error> {
+    if cfg!(all(unix, not(target_os = "macos"))) && std::env::var_os("DISPLAY").is_none_or(|name| name.is_empty()) {
+        return Err(Error::NoDisplay);
+    }
+    let opened = input.map(Opened::read).transpose().map_err(Error::Input)?;
+    let create = |context: &eframe::CreationContext| {
+        let projector = context.wgpu_render_state.as_ref().map(|state| Projector::new(state, backend)).transpose()?;
+        let mut viewer = Viewer::new(&context.egui_ctx, projector.flatten(), Chooser::native());
+        opened.into_iter().for_each(|opened| viewer.take(opened));
+        Ok(Box::new(viewer) as _)
+    };
+    eframe::run_native("inkcel", options(), Box::new(create)).map_err(|error| match error {
+        eframe::Error::WinitEventLoop(_) => Error::NoDisplay,
+        other => Error::Window(other.to_string().replace('\n', " ")),
+    })
+}
+
+fn options() -> NativeOptions {
+    let viewport = ViewportBuilder::default().with_inner_size([1440.0, 900.0]).with_min_inner_size([880.0, 480.0]);
+    // Dithering would put other values on screen than those in the picture.
+    let mut options = NativeOptions { viewport, dithering: false, ..NativeOptions::default() };
+    let device_descriptor = Arc::new(Gpu::descriptor);
+    options.wgpu_options.wgpu_setup =
+        WgpuSetup::CreateNew(WgpuSetupCreateNew { device_descriptor, ..WgpuSetupCreateNew::without_display_handle() });
+    options
+}

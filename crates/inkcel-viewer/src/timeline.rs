@@ -1,0 +1,108 @@
+//! Choosing, playing and scrubbing a clip.
+
+use eframe::egui::{ComboBox, RichText, Slider, Ui};
+use inkcel::{
+    Moment,
+    job::Timing,
+    scene::{model::Clip, pose::ClipName},
+};
+use serde_json::{Value, json};
+
+use crate::{document::Document, key::Key, studio::Facts, theme::Icon};
+
+/// The frames are those that `render` has by default, so that a paused picture is one that it can write.
+#[derive(Default)]
+pub struct Timeline {
+    frame: u32,
+    /// While it plays: the time on the window's clock at which frame 0 was shown.
+    started: Option<f64>,
+}
+
+fn fps() -> f64 {
+    Timing::default().schedule(0.0).map_or(1.0, |schedule| schedule.fps)
+}
+
+/// How a scene names the clip at `index`: by its name if that finds it, and otherwise by its number.
+fn clip_value(names: &[String], index: usize) -> Value {
+    if !names[index].is_empty() && position(&names[index].as_str().into(), names) == Some(index) {
+        json!(names[index])
+    } else {
+        json!(index)
+    }
+}
+
+fn position(clip: &ClipName, names: &[String]) -> Option<usize> {
+    let clips: Vec<Clip> = names.iter().map(|name| Clip { name: name.clone(), ..Clip::default() }).collect();
+    clip.find(&clips).ok()
+}
+
+fn label(names: &[String], index: usize) -> String {
+    if names[index].is_empty() { format!("Clip {index}") } else { names[index].clone() }
+}
+
+impl Timeline {
+    pub fn moment(&self) -> Moment {
+        Moment { time: f64::from(self.frame) / fps(), turn: 0.0 }
+    }
+
+    pub fn is_playing(&self) -> bool {
+        self.started.is_some()
+    }
+
+    pub fn toggle(&mut self, now: f64) {
+        self.started = self.started.is_none().then(|| now - self.moment().time);
+    }
+
+    /// Moves on to the frame that is due, in a motion of so many `frames`, and wakes the window for the next.
+    pub fn advance(&mut self, ui: &Ui, frames: u32) {
+        if let Some(started) = self.started.filter(|_| frames > 1) {
+            let due = (ui.input(|input| input.time) - started) * fps();
+            self.frame = due as u32;
+            // egui wakes a predicted frame early.
+            let wait = (1.0 - due.fract()) / fps();
+            ui.ctx().request_repaint_after_secs(wait as f32 + ui.input(|input| input.predicted_dt));
+        }
+        self.frame %= frames.max(1);
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, document: &mut Document, facts: &Facts) {
+        for (index, names) in facts.clips.iter().enumerate().filter(|(_, names)| !names.is_empty()) {
+            self.clip_picker(ui, document, index, names);
+        }
+        ui.add_enabled_ui(facts.frames > 1, |ui| {
+            let is_playing = self.is_playing() && facts.frames > 1;
+            let (icon, name) = if is_playing { (Icon::Pause, "Pause") } else { (Icon::Play, "Play") };
+            if icon.button(ui, name).on_hover_text(format!("{name} (Space)")).clicked() {
+                self.toggle(ui.input(|input| input.time));
+            }
+            ui.spacing_mut().slider_width = (ui.available_width() - 110.0).max(40.0);
+            let slider = Slider::new(&mut self.frame, 0..=facts.frames.max(2) - 1).show_value(false).smart_aim(false);
+            if ui.add(slider).accessible_name("Frame").changed() {
+                self.started = None;
+            }
+            ui.label(
+                RichText::new(format!("{} / {}   {:.2} s", self.frame + 1, facts.frames, self.moment().time)).weak(),
+            );
+        });
+    }
+
+    fn clip_picker(&mut self, ui: &mut Ui, document: &mut Document, index: usize, names: &[String]) {
+        let placement = document.scene().model.iter().flatten().nth(index);
+        let named = placement.and_then(|placement| position(placement.clip.as_ref()?, names));
+        let has_motion = placement.is_some_and(|placement| placement.motion.is_some());
+        let current = named.or(has_motion.then_some(0));
+        let (text, mut chosen) = (current.map_or("No clip".to_owned(), |clip| label(names, clip)), current);
+        let list = ComboBox::from_id_salt(("clip", index)).width(170.0).selected_text(text).show_ui(ui, |ui| {
+            if !has_motion {
+                ui.selectable_value(&mut chosen, None, "No clip");
+            }
+            (0..names.len()).for_each(|clip| drop(ui.selectable_value(&mut chosen, Some(clip), label(names, clip))));
+        });
+        list.response.accessible_name(format!("model.{index}.clip"));
+        if chosen != current {
+            let value = chosen.map_or(Value::Null, |clip| clip_value(names, clip));
+            document.set(&Key::new("model").at(index).at("clip"), value);
+            *self = Self { frame: 0, started: chosen.map(|_| ui.input(|input| input.time)) };
+        }
+    }
+}

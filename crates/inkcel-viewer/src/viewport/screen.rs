@@ -1,0 +1,125 @@
+//! The textures that pictures are shown from.
+
+use eframe::{
+    egui::{ColorImage, Context, TextureFilter, TextureHandle, TextureId, TextureOptions},
+    egui_wgpu::RenderState,
+};
+use inkcel::{
+    Backend, Renderer, Result, Stage,
+    gpu::{Gpu, Target, wgpu},
+};
+
+use crate::studio::{Cel, Order, print};
+
+/// The window's own device, drawing straight into textures that the window shows.
+pub struct Projector {
+    state: RenderState,
+    renderer: Renderer,
+}
+
+impl Projector {
+    /// A projector if `backend` allows one. A software driver is slower than the CPU back end, so `Auto` declines it.
+    pub fn new(state: &RenderState, backend: Backend) -> Result<Option<Self>> {
+        let is_fit = Gpu::can_use(&state.adapter) && state.adapter.get_info().device_type != wgpu::DeviceType::Cpu;
+        if backend == Backend::Cpu || backend == Backend::Auto && !is_fit {
+            return Ok(None);
+        }
+        match Gpu::on(state.device.clone(), state.queue.clone()) {
+            Ok(gpu) => Ok(Some(Self { state: state.clone(), renderer: Renderer::on_gpu(gpu, backend) })),
+            Err(_) if backend == Backend::Auto => Ok(None),
+            Err(error) => Err(error.into()),
+        }
+    }
+
+    fn texture(&self, [width, height]: [u32; 2]) -> wgpu::Texture {
+        self.state.device.create_texture(&wgpu::TextureDescriptor {
+            label: Some("viewport"),
+            size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+            mip_level_count: 1,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D2,
+            format: wgpu::TextureFormat::Rgba8Unorm,
+            usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING,
+            view_formats: &[],
+        })
+    }
+
+    /// Draws `stage` into the texture of `slot`, which is made anew when its size or its filter changes.
+    fn draw(&self, slot: &mut Option<Projected>, stage: &Stage, order: &Order, filter: TextureFilter) -> Result<()> {
+        slot.take_if(|it| [it.texture.width(), it.texture.height()] != stage.size() || it.filter != filter);
+        let projected = slot.get_or_insert_with(|| {
+            let texture = self.texture(stage.size());
+            let mode =
+                if filter == TextureFilter::Nearest { wgpu::FilterMode::Nearest } else { wgpu::FilterMode::Linear };
+            let view = texture.create_view(&Default::default());
+            let id = self.state.renderer.write().register_native_texture(&self.state.device, &view, mode);
+            Projected { state: self.state.clone(), texture, id, filter }
+        });
+        self.renderer.render_to_texture(
+            stage,
+            order.moment,
+            order.pass,
+            &Target { color: &projected.texture, depth: None },
+        )
+    }
+}
+
+/// A texture on the window's device, known to egui for as long as it lives.
+struct Projected {
+    state: RenderState,
+    texture: wgpu::Texture,
+    id: TextureId,
+    filter: TextureFilter,
+}
+
+impl Drop for Projected {
+    fn drop(&mut self) {
+        self.state.renderer.write().free_texture(&self.id);
+    }
+}
+
+/// Holds one picture, wherever it was drawn.
+#[derive(Default)]
+pub struct Screen {
+    projected: Option<Projected>,
+    uploaded: Option<TextureHandle>,
+}
+
+impl Screen {
+    pub fn texture(&self) -> Option<TextureId> {
+        self.projected.as_ref().map(|it| it.id).or(self.uploaded.as_ref().map(TextureHandle::id))
+    }
+
+    pub fn is_projected(&self) -> bool {
+        self.projected.is_some()
+    }
+
+    pub fn show(
+        &mut self,
+        window: &Context,
+        projector: Option<&Projector>,
+        cel: Cel,
+        order: &Order,
+        filter: TextureFilter,
+    ) -> Result<()> {
+        if let Some(image) = cel.image {
+            self.upload(window, image, filter);
+        } else if let Some(projector) = projector {
+            let stage = cel.stage.read();
+            if projector.draw(&mut self.projected, &stage, order, filter).is_err() {
+                // Some passes are worked out on the CPU, which also takes over from a device that has failed.
+                self.upload(window, print(&projector.renderer, &stage, order)?, filter);
+            }
+        }
+        Ok(())
+    }
+
+    fn upload(&mut self, window: &Context, image: ColorImage, filter: TextureFilter) {
+        let options = TextureOptions { magnification: filter, minification: filter, ..TextureOptions::LINEAR };
+        self.projected = None;
+        match &mut self.uploaded {
+            Some(texture) => texture.set(image, options),
+            None => self.uploaded = Some(window.load_texture("picture", image, options)),
+        }
+    }
+}

@@ -20,7 +20,7 @@ use crate::{
 };
 
 /// A stage, with what it takes to stage a changed scene without reading its files again.
-#[pyclass(frozen)]
+#[pyclass(frozen, module = "inkcel._native")]
 pub struct Stage {
     stage: inkcel::Stage,
     schedule: Schedule,
@@ -60,7 +60,7 @@ struct Output {
     skip_existing: bool,
 }
 
-#[pyclass(frozen)]
+#[pyclass(frozen, module = "inkcel._native")]
 pub struct Renderer {
     renderer: inkcel::Renderer,
     reading: import::Options,
@@ -141,8 +141,9 @@ impl Renderer {
         listeners: Listeners,
     ) -> PyResult<Outcome> {
         let mut loader = Loader::new(self.reading.clone());
+        let mesh = (inputs.is_empty() && edits.has_meshes()).then(|| Input::Scene("mesh".into(), Box::default()));
         let job = Job {
-            inputs: inputs.into_iter().map(Input::Path).collect(),
+            inputs: inputs.into_iter().map(Input::Path).chain(mesh).collect(),
             changes: edits.into_changes(&mut loader)?,
             product: output.product.try_into()?,
             timing: timing.into(),

@@ -1,15 +1,17 @@
 //! Checks a job as a whole, then works through its inputs side by side.
 
 use std::{
+    convert::Infallible,
     path::PathBuf,
     sync::{Mutex, OnceLock},
 };
 
 use inkcel_scene::Setting;
-use rayon::prelude::*;
 
 use super::{
-    Failure, Input, Job, Product, Report, changes::placements, frames, lanes,
+    Failure, Input, Job, Product, Report,
+    changes::placements,
+    frames, lanes,
     ledger::Ledger,
     naming::Naming,
     progress::{Tracker, Watch, lock},
@@ -19,8 +21,8 @@ use crate::{
     export::{Destination, InputGuard},
 };
 
-/// About what a model takes while it is loaded and drawn. It bounds the lanes on a machine with many cores.
-const MODEL_BYTES: usize = 32 << 20;
+/// An input of many frames fills all cores by itself. A second covers the time that it takes to load and to finish.
+const LANES_FOR_MOTION: usize = 2;
 
 /// A job that is ready to run.
 pub struct Batch<'a> {
@@ -45,8 +47,11 @@ impl<'a> Batch<'a> {
         }
         let inputs = if job.inputs.is_empty() { vec![Input::demo()] } else { Input::expand(&job.inputs)? };
         let (naming, mut ledger, mut loader) = (Naming::new(job)?, Ledger::default(), loader.clone());
+        // A clip's length is not known yet, so its later frames are claimed when it has been read.
+        let known = job.timing.schedule(0.0).ok().filter(|_| naming.is_numbered()).map_or(0..1, |it| it.wanted);
         for (index, input) in inputs.iter().enumerate() {
-            naming.destinations(input, 0).iter().try_for_each(|file| ledger.claim(file, &inputs, index))?;
+            let mut files = known.clone().flat_map(|frame| naming.destinations(input, frame));
+            files.try_for_each(|file| ledger.claim(&file, &inputs, index))?;
         }
         Ok(Self {
             look: job.changes.read_look(&mut loader)?,
@@ -62,7 +67,11 @@ impl<'a> Batch<'a> {
     }
 
     pub fn run(self) -> Result<Report> {
-        lanes::run(self.inputs.len(), MODEL_BYTES + self.largest_picture()?, |index| self.attempt(index))?;
+        let is_sheet = matches!(self.job.product, Product::Sprites(_));
+        let moves = is_sheet || self.naming.expects_motion() || self.job.timing.wants_several();
+        let room = lanes::room_for(self.largest_picture()?, self.naming.passes.len());
+        let lanes = if moves { room.min(LANES_FOR_MOTION) } else { room };
+        lanes::run(self.inputs.len(), lanes, |index| self.attempt(index))?;
         Ok(self.tracker.finish())
     }
 
@@ -112,11 +121,19 @@ impl<'a> Batch<'a> {
         sources
     }
 
+    fn survey(&self) -> InputGuard {
+        let guard = Mutex::new(InputGuard::default());
+        let Ok(()) = lanes::run::<Infallible>(self.inputs.len(), rayon::current_num_threads(), |index| {
+            self.sources(&self.inputs[index]).iter().for_each(|source| lock(&guard).protect(source));
+            Ok(())
+        });
+        std::mem::take(&mut lock(&guard))
+    }
+
     /// Refuses to replace a file that any of several inputs reads.
     fn spare_other_inputs(&self, destination: &Destination) -> Result<()> {
         if self.inputs.len() > 1 && exists(destination) {
-            let survey = || self.inputs.par_iter().flat_map_iter(|input| self.sources(input)).collect::<Vec<_>>();
-            self.everything_read.get_or_init(|| survey().into_iter().collect()).check(destination)?;
+            self.everything_read.get_or_init(|| self.survey()).check(destination)?;
         }
         Ok(())
     }

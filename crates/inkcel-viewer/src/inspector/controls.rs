@@ -138,7 +138,7 @@ pub fn length(ui: &mut Ui, name: &str, scale: Scale, length: Length) -> Option<V
 
 /// A line of text, whose new content is given when the user leaves it.
 pub fn text(ui: &mut Ui, name: &str, text: &str) -> Option<String> {
-    let id = ui.id().with(name);
+    let id = ui.scope_id().with(name);
     let mut typed = ui.data_mut(|data| data.get_temp(id)).unwrap_or_else(|| text.to_owned());
     let field = TextEdit::singleline(&mut typed).id(id).margin(vec2(6.0, 3.0)).desired_width(ui.available_width());
     let response: Response = ui.add(field).accessible_name(name);
@@ -153,7 +153,7 @@ pub fn text(ui: &mut Ui, name: &str, text: &str) -> Option<String> {
 /// A swatch that opens a picker, and the colour as text. Text that is no colour gives the reason.
 pub fn color(ui: &mut Ui, name: &str, color: Color) -> Option<Result<Color, String>> {
     // A grey or a clear colour has no hue, so the picker's own state is kept for as long as it gives this colour.
-    let id = ui.id().with((name, "picker"));
+    let id = ui.scope_id().with((name, "picker"));
     let kept =
         ui.data_mut(|data| data.get_temp::<Hsva>(id)).filter(|it| it.to_srgba_unmultiplied() == color.to_bytes());
     let mut hsva = kept.unwrap_or_else(|| Hsva::from_srgba_unmultiplied(color.to_bytes()));

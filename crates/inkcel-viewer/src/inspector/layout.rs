@@ -58,7 +58,8 @@ pub struct Section<'a> {
 impl Section<'_> {
     /// Shows the bar, with `end` at its right. Gives the bar, and the state that shows the body.
     pub fn bar(&self, ui: &mut Ui, end: impl FnOnce(&mut Ui)) -> (Response, CollapsingState) {
-        let mut state = CollapsingState::load_with_default_open(ui.ctx(), ui.id().with(self.name), self.starts_open);
+        let mut state =
+            CollapsingState::load_with_default_open(ui.ctx(), ui.scope_id().with(self.name), self.starts_open);
         let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 25.0), Sense::click());
         let response = theme::named(response, Role::DisclosureTriangle, self.name);
         if response.clicked() {

@@ -77,7 +77,7 @@ fn handle(ui: &mut Ui, name: &str, bar: Rect, stops: &mut Stops, index: usize, s
     let offset = ((index - group.start) as f32 - group.len() as f32 / 2.0) * HANDLE;
     let x = bar.left() + bar.width() * stops[index].0 as f32;
     let rect = Rect::from_min_size(pos2(x + offset, bar.bottom() + 5.0), vec2(HANDLE, HANDLE + 2.0));
-    let response = ui.interact(rect, ui.id().with((name, index)), Sense::click_and_drag());
+    let response = ui.interact(rect, ui.scope_id().with((name, index)), Sense::click_and_drag());
     let response = theme::named(response, Role::Button, &format!("{name} stop {index}"))
         .on_hover_cursor(CursorIcon::ResizeHorizontal)
         .on_hover_text("Drag to move. With Alt, a hard edge comes apart");
@@ -115,7 +115,7 @@ fn tools(ui: &mut Ui, stops: &mut Stops, selected: usize, actions: &mut Vec<Acti
 /// The gradient `value` with its stops to drag. Gives the new value when it changes.
 pub fn editor(ui: &mut Ui, name: &str, value: &Value, actions: &mut Vec<Action>) -> Option<Value> {
     let before: Stops = serde_json::from_value(value.clone()).ok().filter(|stops: &Stops| !stops.is_empty())?;
-    let (id, mut stops) = (ui.id().with(name), before.clone());
+    let (id, mut stops) = (ui.scope_id().with(name), before.clone());
     let mut selection: Selection = ui.data_mut(|data| data.get_temp(id)).unwrap_or_default();
     let (space, _) = ui.allocate_exact_size(vec2(ui.available_width(), 48.0), Sense::hover());
     let bar = Rect::from_min_max(space.min + vec2(HANDLE, 0.0), space.right_top() + vec2(-24.0, 26.0));

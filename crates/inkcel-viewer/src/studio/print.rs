@@ -41,11 +41,11 @@ fn depth_image(picture: &Picture, [near, far]: [f32; 2]) -> ColorImage {
 
 /// The average of each square of `factor` pixels a side.
 fn shrunk(image: &ColorImage, factor: usize) -> ColorImage {
-    let [width, height] = image.size.map(|side| side.div_ceil(factor));
+    let [width, height] = image.resolution().map(|side| side.div_ceil(factor));
     let average = |index: usize| {
         let span = |at: usize, side: usize| at * factor..((at + 1) * factor).min(side);
         let (columns, rows) = (span(index % width, image.width()), span(index / width, image.height()));
-        let pixels = rows.clone().flat_map(|y| &image.pixels[y * image.width()..][columns.clone()]);
+        let pixels = rows.clone().flat_map(|y| &image.pixels()[y * image.width()..][columns.clone()]);
         let sums = pixels.fold([0; 4], |sums, pixel| std::array::from_fn(|i| sums[i] + usize::from(pixel[i])));
         let [r, g, b, a] = sums.map(|sum: usize| (sum / (columns.len() * rows.len())) as u8);
         Color32::from_rgba_premultiplied(r, g, b, a)

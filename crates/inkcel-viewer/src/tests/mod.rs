@@ -106,8 +106,8 @@ impl egui_kittest::TestRenderer for Monitor {
             std::mem::take(&mut delta.set).into_iter().flat_map(|(id, all)| all.into_iter().map(move |it| (id, it)))
         {
             let eframe::egui::ImageData::Color(image) = &change.image;
-            if image.size == [96, 96] && change.pos.is_none() {
-                self.0.replace(image.pixels.clone());
+            if image.resolution() == [96, 96] && change.pos.is_none() {
+                self.0.replace(image.pixels().to_vec());
             }
         }
         delta.clear();

@@ -70,7 +70,7 @@ pub fn ball(ui: &mut Ui, area: Rect, document: &mut Document, shot: &Shot) {
     let response = ui
         .interact(
             Rect::from_center_size(center, Vec2::splat(2.0 * RADIUS + 12.0)),
-            ui.id().with("light"),
+            ui.scope_id().with("light"),
             Sense::drag(),
         )
         .accessible_name("Light direction")

@@ -84,7 +84,7 @@ impl Viewport {
         let (Work { order, facts, cels, is_draft, took }, start) = (work, Instant::now());
         let stage = cels[0].stage.clone();
         let is_opaque = cels.iter().all(|cel| {
-            cel.image.as_ref().is_some_and(|image| image.pixels.iter().fold(255, |all, pixel| all & pixel.a()) == 255)
+            cel.image.as_ref().is_some_and(|image| image.pixels().iter().fold(255, |all, pixel| all & pixel.a()) == 255)
         });
         self.screens.resize_with(cels.len(), Screen::default);
         for (screen, cel) in self.screens.iter_mut().zip(cels) {
@@ -163,7 +163,7 @@ impl Viewport {
     fn divider(&mut self, ui: &mut Ui, frame: Rect, other_name: &str) {
         let middle = frame.lerp_inside(vec2(self.divider, 0.5));
         let grip = Rect::from_center_size(middle, vec2(20.0, frame.height()));
-        let response = ui.interact(grip, ui.id().with("divider"), Sense::drag()).accessible_name("Divider");
+        let response = ui.interact(grip, ui.scope_id().with("divider"), Sense::drag()).accessible_name("Divider");
         if let Some(pointer) = response.on_hover_cursor(CursorIcon::ResizeHorizontal).interact_pointer_pos() {
             self.divider = ((pointer.x - frame.left()) / frame.width()).clamp(0.0, 1.0);
         }

@@ -67,7 +67,7 @@ pub enum Icon {
 }
 
 impl Icon {
-    pub fn paint(self, ui: &Ui, center: Pos2, color: Color32) {
+    fn paint(self, ui: &Ui, center: Pos2, color: Color32) {
         let at = |x: f32, y: f32| center + vec2(x, y);
         let line = |points: &[(f32, f32)]| Shape::line(points.iter().map(|&(x, y)| at(x, y)).collect(), (1.4, color));
         let bar = |x: f32| Shape::rect_filled(Rect::from_center_size(at(x, 0.0), vec2(3.5, 12.0)), 1.0, color);

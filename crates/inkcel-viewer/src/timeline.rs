@@ -80,9 +80,10 @@ impl Timeline {
             if ui.add(slider).accessible_name("Frame").changed() {
                 self.started = None;
             }
-            ui.label(
-                RichText::new(format!("{} / {}   {:.2} s", self.frame + 1, facts.frames, self.moment().time)).weak(),
-            );
+            let (number, time) = (self.frame + 1, self.moment().time);
+            if facts.frames > 1 {
+                ui.label(RichText::new(format!("{number} / {}   {time:.2} s", facts.frames)).weak());
+            }
         });
     }
 

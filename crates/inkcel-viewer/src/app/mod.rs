@@ -117,7 +117,7 @@ impl Viewer {
     }
 
     pub fn show(&mut self, ui: &mut Ui) {
-        let before = self.document.tree().clone();
+        let (before, notice) = (self.document.tree().clone(), self.notice.clone());
         self.take_keys_and_drops(ui);
         Panel::top("menus").frame(panel_frame(5)).show(ui, |ui| self.menu_bar(ui));
         Panel::bottom("status").frame(panel_frame(3)).show(ui, |ui| self.status_bar(ui));
@@ -144,8 +144,11 @@ impl Viewer {
             self.document.mark();
         }
         if *self.document.tree() != before {
-            // The panels that came before the edit still show the old values.
-            self.window.request_repaint();
+            // The panels that came before the edit still show the old values. In a gesture, its next move does as well.
+            self.window.request_repaint_after_secs(if is_gesturing(ui) { 0.1 } else { 0.0 });
+            if self.notice == notice {
+                self.notice.clear();
+            }
         }
         self.retitle();
     }

@@ -13,7 +13,9 @@ pub fn inline(value: &Value) -> toml_edit::Value {
     match value {
         Value::Bool(on) => (*on).into(),
         Value::Number(number) => number.as_i64().map_or_else(|| number.as_f64().unwrap_or(0.0).into(), Into::into),
-        Value::String(text) => text.as_str().into(),
+        // Line breaks are escaped, as JSON does, since those of a file depend on its system.
+        Value::String(text) if text.contains('\n') => value.to_string().parse().unwrap_or_else(|_| text.into()),
+        Value::String(text) => text.into(),
         Value::Array(list) => list.iter().map(inline).collect(),
         Value::Object(_) | Value::Null => {
             entries(value).map(|(name, value)| (name.as_str(), inline(value))).collect::<InlineTable>().into()

@@ -71,7 +71,10 @@ pub fn number(ui: &mut Ui, name: &str, numbers: Numbers, usual: f64, mut number:
     let changed = if span <= 1e5 {
         let is_wide = numbers.low >= 0.0 && numbers.high >= 20.0 * usual.max(0.5);
         let speed = if is_wide { 0.01 } else { span / 400.0 };
-        slid(ui, name, &mut number, numbers, is_wide, NUMBER_WIDTH)
+        // A range that reaches a little beyond 0 and 1 does so for rare cases, which can be typed.
+        let is_share = numbers.low < 0.0 && numbers.high > 1.0 && span <= 5.0;
+        let travel = if is_share { Numbers { low: 0.0, high: 1.0, ..numbers } } else { numbers };
+        slid(ui, name, &mut number, travel, is_wide, NUMBER_WIDTH)
             | dragged(ui, name, &mut number, numbers.whole, speed, NUMBER_WIDTH)
     } else {
         dragged(ui, name, &mut number, numbers.whole, usual * 0.01, ui.available_width())

@@ -17,7 +17,7 @@ use crate::{
     key::{Key, items},
     schema::{Field, Kind},
     theme::{self, Icon},
-    viewport::light,
+    viewport::{camera, light},
 };
 
 pub struct Form<'a> {
@@ -29,6 +29,20 @@ pub struct Form<'a> {
 /// The word that says which method a table uses.
 fn method(table: &Value) -> Option<&str> {
     table["kind"].as_str().or(table["mode"].as_str())
+}
+
+/// Whether `field` does anything under the method of `table`.
+fn has_effect(field: &Field, table: &Value) -> bool {
+    match method(table) {
+        Some("none") => table[&field.name] == "none",
+        Some(word) => field.only_for.is_empty() || field.only_for.iter().any(|own| own == word),
+        None => true,
+    }
+}
+
+/// Whether `field` is a table that `table` lacks.
+pub fn is_off(field: &Field, table: &Value) -> bool {
+    matches!(field.kind, Kind::Table(_)) && table[&field.name].is_null()
 }
 
 /// A value to begin with, for a key that has none in force.
@@ -53,6 +67,9 @@ impl Form<'_> {
         match key.steps()[0].as_str() {
             "light" => light::list_default(self.document),
             "ambient" if !value.is_null() => light::list_ambient(self.document),
+            "camera" if !value.is_null() => {
+                key.steps()[1..].iter().for_each(|name| camera::make_way(self.document, name))
+            }
             _ => {}
         }
         self.document.set(key, value);
@@ -60,20 +77,19 @@ impl Form<'_> {
 
     /// The keys `fields` of the table at `key`, whose values in force are `table`.
     pub fn table<'f>(&mut self, ui: &mut Ui, key: &Key, fields: impl IntoIterator<Item = &'f Field>, table: &Value) {
-        for field in fields {
-            let (key, value) = (key.at(&field.name), &table[&field.name]);
-            let has_effect = match method(table) {
-                Some("none") => value == "none",
-                Some(word) => field.only_for.is_empty() || field.only_for.iter().any(|own| own == word),
-                None => true,
-            };
-            if has_effect {
-                ui.push_id(&field.name, |ui| self.field(ui, &key, field, value));
+        let fields: Vec<&Field> = fields.into_iter().filter(|field| has_effect(field, table)).collect();
+        for run in fields.chunk_by(|a, b| is_off(a, table) && is_off(b, table)) {
+            if is_off(run[0], table) {
+                ui.horizontal_wrapped(|ui| {
+                    run.iter().for_each(|field| self.adder(ui, &key.at(&field.name), field, &title(&field.name)));
+                });
+            } else {
+                ui.push_id(&run[0].name, |ui| self.field(ui, &key.at(&run[0].name), run[0], &table[&run[0].name]));
             }
         }
     }
 
-    pub fn field(&mut self, ui: &mut Ui, key: &Key, field: &Field, value: &Value) {
+    fn field(&mut self, ui: &mut Ui, key: &Key, field: &Field, value: &Value) {
         match &field.kind {
             Kind::Table(_) => self.section(ui, key, field, &title(&field.name), value),
             Kind::List(item) if matches!(**item, Kind::Table(_)) => self.sections(ui, key, field, items(value)),
@@ -81,32 +97,37 @@ impl Form<'_> {
         }
     }
 
+    /// A button that makes the table at `key`.
+    fn adder(&mut self, ui: &mut Ui, key: &Key, field: &Field, text: &str) {
+        if documented(layout::adder(ui, &key.to_string(), text), &field.about, key).clicked() {
+            self.set(key, json!({}));
+            layout::reveal(ui, &key.to_string());
+        }
+    }
+
     fn section(&mut self, ui: &mut Ui, key: &Key, field: &Field, heading: &str, table: &Value) {
         let (name, is_own) = (key.to_string(), !self.document.get(key).is_null());
         let summary = method(table).map(title).unwrap_or_default();
         let starts_open = key.steps().len() == 1 || ["shade", "tone1", "light"].contains(&field.name.as_str());
-        let section = Section { name: &name, title: heading, summary: &summary, starts_open, is_on: !table.is_null() };
         let mut removed = false;
-        let (bar, state) = section.bar(ui, |ui| {
+        let (bar, state) = Section { name: &name, title: heading, summary: &summary, starts_open }.bar(ui, |ui| {
             let icon = if matches!(field.kind, Kind::List(_)) { Icon::Cross } else { Icon::Revert };
             removed = is_own && reset_button(ui, icon, key);
         });
-        if documented(bar, &field.about, key).clicked() && table.is_null() {
-            self.set(key, json!({}));
-        } else if removed {
+        documented(bar, &field.about, key);
+        layout::body(ui, state, |ui| self.table(ui, key, field.kind.fields(), table));
+        if removed {
             self.set(key, Value::Null);
-        } else if !table.is_null() {
-            layout::body(ui, state, |ui| self.table(ui, key, field.kind.fields(), table));
         }
     }
 
-    /// A section for each table of a list, and a bar that adds one.
+    /// A section for each table of a list, and a button that adds one.
     fn sections(&mut self, ui: &mut Ui, key: &Key, field: &Field, tables: &[Value]) {
         for (index, table) in tables.iter().enumerate() {
             let heading = format!("{} {}", title(&field.name), index + 1);
             ui.push_id(index, |ui| self.section(ui, &key.at(index), field, &heading, table));
         }
-        self.section(ui, &key.at(tables.len()), field, &format!("Add a {}", field.name), &Value::Null);
+        self.adder(ui, &key.at(tables.len()), field, &format!("Another {}", field.name));
     }
 
     pub fn row(&mut self, ui: &mut Ui, key: &Key, field: &Field, value: &Value) {

@@ -204,9 +204,12 @@ impl Inspector {
         };
         let (stages, loose): (Vec<_>, Vec<_>) =
             schema::table("look").iter().filter(applies).partition(|field| matches!(field.kind, Kind::Table(_)));
-        let surface = Section { name: "Surface", title: "Surface", summary: "", starts_open: false, is_on: true };
+        let surface = Section { name: "Surface", title: "Surface", summary: "", starts_open: false };
         surface.show(ui, |ui| form.table(ui, &key, loose, &look));
-        form.table(ui, &key, stages, &look);
+        let (off, on): (Vec<_>, Vec<_>) = stages.into_iter().partition(|field| form::is_off(field, &look));
+        form.table(ui, &key, on, &look);
+        ui.add_space(4.0);
+        form.table(ui, &key, off, &look);
         if self.material.is_some() && !form.document.get(&key).is_null() && ui.button("Reset this material").clicked() {
             form.set(&key, Value::Null);
         }

@@ -98,23 +98,23 @@ fn face_sliders(ui: &mut Ui, form: &mut Form, key: &Key, names: &[&str]) {
     }
 }
 
-fn section(ui: &mut Ui, name: &str, title: &str, starts_open: bool, body: impl FnOnce(&mut Ui)) {
-    Section { name: &format!("{name} {title}"), title, summary: "", starts_open, is_on: true }.show(ui, body);
+fn section(ui: &mut Ui, name: &str, title: &str, body: impl FnOnce(&mut Ui)) {
+    Section { name: &format!("{name} {title}"), title, summary: "", starts_open: true }.show(ui, body);
 }
 
 fn placement(ui: &mut Ui, form: &mut Form, index: usize, table: &Value, model: Option<&Model>, picked: Option<usize>) {
     let key = Key::new("model").at(index);
     let name = key.to_string();
     if let Some(model) = model {
-        section(ui, &name, "Parts", true, |ui| part_list(ui, form.document, index, model, picked));
+        section(ui, &name, "Parts", |ui| part_list(ui, form.document, index, model, picked));
         let faces = faces(model);
         if !faces.is_empty() {
-            section(ui, &name, "Expressions", true, |ui| face_sliders(ui, form, &key.at("expressions"), &faces));
+            section(ui, &name, "Expressions", |ui| face_sliders(ui, form, &key.at("expressions"), &faces));
         }
     }
     // Without the model, a name that it lacks is mended as text.
     let fields = schema::table("model").iter().filter(|it| model.is_none() || !SPECIAL.contains(&it.name.as_str()));
-    section(ui, &name, "Placement", true, |ui| form.table(ui, &key, fields, table));
+    section(ui, &name, "Placement", |ui| form.table(ui, &key, fields, table));
 }
 
 /// `facts` are those of the picture on screen, unless the scene has since failed.
@@ -122,7 +122,7 @@ pub fn tab(ui: &mut Ui, form: &mut Form, tables: &Value, facts: Option<&Facts>, 
     for (index, table) in items(tables).iter().enumerate() {
         let title = table["path"].as_str().map_or_else(|| "Demo".to_owned(), |path| paths::name(path.as_ref()));
         let key = Key::new("model").at(index);
-        let heading = Section { name: &key.to_string(), title: &title, summary: "", starts_open: true, is_on: true };
+        let heading = Section { name: &key.to_string(), title: &title, summary: "", starts_open: true };
         let mut removed = false;
         let (_, state) = heading.bar(ui, |ui| {
             removed = items(tables).len() > 1 && Icon::Cross.button(ui, &format!("Remove {key}")).clicked();
@@ -134,8 +134,7 @@ pub fn tab(ui: &mut Ui, form: &mut Form, tables: &Value, facts: Option<&Facts>, 
         let picked = picked.filter(|hit| hit.model == index).map(|hit| hit.node);
         layout::body(ui, state, |ui| placement(ui, form, index, table, model, picked));
     }
-    let add = Section { name: "Add a model", title: "Add a model…", summary: "", starts_open: false, is_on: false };
-    if add.bar(ui, |_| ()).0.clicked() {
+    if layout::adder(ui, "Add a model", "Another model…").clicked() {
         let count = items(form.document.get(&Key::new("model"))).len();
         form.actions.push(Action::Ask(Errand::SetPath(Key::new("model").at(count).at("path"))));
     }

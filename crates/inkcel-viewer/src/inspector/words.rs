@@ -6,6 +6,9 @@ use crate::key::Key;
 
 /// `tone1` as "Tone 1", and `color_space` as "Color space".
 pub fn title(name: &str) -> String {
+    if ["fov", "sh"].contains(&name) {
+        return name.to_uppercase();
+    }
     let (word, number) = name.split_at(name.trim_end_matches(|letter: char| letter.is_ascii_digit()).len());
     let mut letters = word.chars().map(|letter| if "_-".contains(letter) { ' ' } else { letter });
     let word: String = letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use eframe::egui::{Key, Modifiers, PointerButton, vec2};
-use egui_kittest::kittest::Queryable;
+
 use serde_json::json;
 
 use super::{SMALL, User};
@@ -63,7 +63,7 @@ fn the_values_shown_as_in_force_draw_the_same_picture_when_written_down() {
 fn a_drag_of_a_slider_is_one_step_of_undo_and_keeps_the_model() {
     let mut user = User::with_scene(SMALL);
     let (before, model) = (user.screen(), user.viewer().viewport.facts().unwrap().models[0].clone());
-    user.drag("look.shade.tone1.at slider", vec2(25.0, 0.0));
+    user.drag("look.shade.tone1.at slider", vec2(75.0, 0.0));
     let (edited, at) = (user.screen(), user.get("look.shade.tone1.at"));
     assert!(at.as_f64().unwrap() > 0.9 && edited != before);
     assert!(Arc::ptr_eq(&model, &user.viewer().viewport.facts().unwrap().models[0]));
@@ -123,6 +123,14 @@ fn gestures_move_camera_and_light_and_framing_fits_again() {
 }
 
 #[test]
+fn a_named_view_takes_the_place_of_an_orbit() {
+    let mut user = User::with_scene(SMALL);
+    user.drag("Picture", vec2(-100.0, 20.0));
+    user.click(&["Picture tab", "camera.view", "Back"]);
+    assert_eq!(user.get("camera"), json!({ "view": "back" }));
+}
+
+#[test]
 fn a_hard_edge_of_a_ramp_moves_whole_and_its_png_draws_the_same() {
     let ramp = "[look.shade]\nkind = \"ramp\"\nramp = [[0, \"#203\"], [0.4, \"#a68\"], [0.4, \"#fdb\"], [1, \"#fff\"]]";
     let mut user = User::with_scene(&format!("[image]\nsize = [96, 96]\n{ramp}"));
@@ -149,11 +157,9 @@ fn a_value_that_breaks_the_scene_is_explained_and_the_picture_stays() {
 #[test]
 fn a_split_view_keeps_the_look_from_before() {
     let mut user = User::with_scene(SMALL);
+    let before = user.screen();
     user.click(&["Compare", "Preset manga"]);
-    // The look that is compared is the last to be handed to egui.
-    user.assert_screen_is_scene("scene.toml");
-    assert!(user.harness.query_by_label("Divider").is_some());
-    user.click(&["Compare"]);
+    assert!(user.screens()[1] == before && user.sees("Divider"));
     user.assert_screen_is(&["render", user.path("scene.toml").to_str().unwrap(), "--look", "manga"]);
 }
 

@@ -7,11 +7,16 @@ mod saving;
 mod window;
 
 use std::{
+    cell::RefCell,
+    collections::BTreeMap,
     path::{Path, PathBuf},
+    rc::Rc,
     time::Duration,
 };
 
-use eframe::egui::{Color32, Event, Key, Modifiers, PointerButton, Pos2, Rect, Vec2};
+use eframe::egui::{
+    Color32, Event, ImageData, Key, Modifiers, PointerButton, Pos2, Rect, TextureId, TexturesDelta, Ui, Vec2,
+};
 use egui_kittest::{Harness, kittest::Queryable};
 use inkcel::Picture;
 use serde_json::{Value, json};
@@ -89,9 +94,22 @@ fn eventually(what: &str, mut is_done: impl FnMut() -> bool) {
     panic!("this never happened: {what}");
 }
 
-/// Keeps the last picture that egui was given to show.
+/// The pictures that egui holds for the viewport, known by their size.
 #[derive(Clone, Default)]
-struct Monitor(std::rc::Rc<std::cell::RefCell<Vec<Color32>>>);
+struct Monitor(Rc<RefCell<BTreeMap<TextureId, Vec<Color32>>>>);
+
+impl egui_kittest::TestRenderer for Monitor {
+    fn handle_delta(&mut self, delta: &mut TexturesDelta) {
+        let mut pictures = self.0.borrow_mut();
+        for (id, changes) in &delta.set {
+            let images = changes.iter().map(|change| &change.image).map(|ImageData::Color(image)| image);
+            pictures
+                .extend(images.filter(|image| image.resolution() == [96, 96]).map(|it| (*id, it.pixels().to_vec())));
+        }
+        pictures.retain(|id, _| !delta.free.contains(id));
+        delta.clear();
+    }
+}
 
 /// A viewer with no window, on a folder of its own.
 struct User {
@@ -100,24 +118,10 @@ struct User {
     monitor: Monitor,
 }
 
-impl egui_kittest::TestRenderer for Monitor {
-    fn handle_delta(&mut self, delta: &mut eframe::egui::TexturesDelta) {
-        for (_, change) in
-            std::mem::take(&mut delta.set).into_iter().flat_map(|(id, all)| all.into_iter().map(move |it| (id, it)))
-        {
-            let eframe::egui::ImageData::Color(image) = &change.image;
-            if image.resolution() == [96, 96] && change.pos.is_none() {
-                self.0.replace(image.pixels().to_vec());
-            }
-        }
-        delta.clear();
-    }
-}
-
 impl User {
     /// Opens `file` of a [`project`].
     fn opening(file: &str, scene: &str) -> Self {
-        let show = |ui: &mut eframe::egui::Ui, viewer: &mut Option<Viewer>| {
+        let show = |ui: &mut Ui, viewer: &mut Option<Viewer>| {
             let viewer = viewer.get_or_insert_with(|| Viewer::new(ui.ctx(), None, Chooser::typed()));
             viewer.attend();
             viewer.show(ui);
@@ -177,8 +181,13 @@ impl User {
         });
     }
 
+    /// The scene's own picture, then the one that it is compared with.
+    fn screens(&self) -> Vec<Vec<Color32>> {
+        self.monitor.0.borrow().values().cloned().collect()
+    }
+
     fn screen(&self) -> Vec<Color32> {
-        self.monitor.0.borrow().clone()
+        self.screens().swap_remove(0)
     }
 
     fn sees(&self, text: &str) -> bool {

@@ -1,6 +1,6 @@
 //! Exports, and the copied command line.
 
-use eframe::egui::{Key, Modifiers};
+use eframe::egui::{Key, Modifiers, vec2};
 use serde_json::json;
 
 use super::{SMALL, User, eventually, pixels, read_picture};
@@ -10,7 +10,7 @@ use crate::document::command_line;
 fn mid_hop() -> User {
     let mut user = User::with_scene(&SMALL.replace("\n\n", "\nclip = \"Hop\"\n"));
     let first = user.screen();
-    user.click(&["Frame"]);
+    user.drag("Frame", vec2(10.0, 0.0));
     assert!(user.screen() != first);
     user
 }

@@ -72,6 +72,7 @@ pub fn orbit(document: &mut Document, start: &Shot, moved: Vec2) {
     let yaw = yaw - f64::from(moved.x) * DEGREES_A_POINT;
     let pitch = (pitch + f64::from(moved.y) * DEGREES_A_POINT).clamp(-STEEPEST, STEEPEST);
     if document.scene().camera().is_fitted() {
+        keep_lens(document, start);
         aim(document, [yaw, pitch]);
     } else {
         let rotation = DQuat::from_rotation_y(yaw.to_radians()) * DQuat::from_rotation_x(-pitch.to_radians());
@@ -88,6 +89,16 @@ pub fn pan(document: &mut Document, start: &Shot, moved: Vec2) {
 pub fn zoom(document: &mut Document, factor: f32) {
     let zoom = (document.scene().camera().zoom() * f64::from(factor)).clamp(0.05, 1000.0);
     document.set(&key("zoom"), rounded(zoom, 4));
+}
+
+/// Clears what gestures have left in the camera that would hide or double the effect of setting its key `name`.
+pub fn make_way(document: &mut Document, name: &str) {
+    match name {
+        "view" => clear(document, &["position", "target", "yaw", "pitch", "orthographic", "name"]),
+        "frame" | "fit" | "margin" => clear(document, &["position", "target", "name"]),
+        "position" if document.scene().camera().is_fitted() => clear(document, &["yaw", "pitch"]),
+        _ => {}
+    }
 }
 
 /// Fits the camera to the models again, from the side that `shot` sees.

@@ -1,6 +1,6 @@
 //! Dragging the light.
 
-use eframe::egui::{Color32, CursorIcon, Rect, Sense, Stroke, Ui, Vec2, vec2};
+use eframe::egui::{CursorIcon, Rect, Sense, Stroke, Ui, Vec2, vec2};
 use inkcel::scene::{
     Light, LightKind,
     framing::Shot,
@@ -85,7 +85,7 @@ pub fn ball(ui: &mut Ui, area: Rect, document: &mut Document, shot: &Shot) {
     let reach = (towards.z.abs().min(1.0).acos() / std::f64::consts::FRAC_PI_2) as f32;
     let (painter, sun) = (ui.painter(), center + across * reach * RADIUS);
     let rim = if response.hovered() || response.dragged() { theme::TEXT } else { theme::WEAK };
-    painter.circle(center, RADIUS, Color32::from_rgba_unmultiplied(30, 31, 37, 215), Stroke::new(1.0, rim));
+    painter.circle(center, RADIUS, theme::HEADER, Stroke::new(1.0, rim));
     painter.line_segment([center, sun], Stroke::new(1.0, theme::WEAK));
     // A light behind the model is an empty ring.
     let fill = if towards.z >= 0.0 { theme::ACCENT } else { theme::PANEL };

@@ -157,7 +157,7 @@ impl Viewport {
         if self.screens.len() > 1 {
             self.divider(ui, frame, other_name);
         }
-        light::ball(ui, area, document, &shot);
+        light::ball(ui, if frame.size().min_elem() > 400.0 { frame } else { area }, document, &shot);
     }
 
     fn divider(&mut self, ui: &mut Ui, frame: Rect, other_name: &str) {

@@ -6,6 +6,7 @@
     python3 benchmark/run.py gpu        # beside the GPU's own OpenGL driver
     python3 benchmark/run.py cores      # the CPU back end on 1, 2, 4 ... cores
     python3 benchmark/run.py wide-cpu   # unusual scenes and every look; also wide-gpu
+    python3 benchmark/run.py auto       # what `--backend auto` picks, beside both
     python3 benchmark/run.py start      # cold start beside F3D, and with --vrm beside three-vrm (see three.mjs)
 
 It needs the packages in benchmark/requirements.txt, and an EGL driver.
@@ -41,7 +42,9 @@ engine.window.render_to_image().save(sys.argv[2])
 def run(*command: object, **variables: str) -> tuple[dict[str, Any], float]:
     """What a command prints as JSON, and the seconds that its whole process takes."""
     start = time.perf_counter()
-    done = subprocess.run(list(map(str, command)), env=os.environ | variables, check=True, stdout=subprocess.PIPE)
+    done = subprocess.run(list(map(str, command)), env=os.environ | variables, capture_output=True, text=True)
+    if done.returncode:
+        sys.exit(done.stderr)
     return json.loads(done.stdout or "{}"), time.perf_counter() - start
 
 
@@ -145,9 +148,29 @@ def start(programs: Path, folder: Path, vrm: Path | None) -> None:
     print(f"\nPeak memory of the hero turntable on the CPU: {int(peak.read_text()) / 1024:.0f} MiB.")
 
 
+def auto(programs: Path, folder: Path) -> None:
+    print("| Whole process (s) | cpu | gpu | auto |\n|---|---|---|---|")
+    for name, frames in [("hero", 1), ("hero", 60), ("hero", 240), ("hero", 1000), ("dense", 8), ("dense", 120)]:
+        command = (
+            programs / "inkcel",
+            "render",
+            folder / f"{name}.toml",
+            "--turntable",
+            frames,
+            "-o",
+            folder / "out/####.png",
+        )
+        seconds = [
+            statistics.median(run(*command, "--backend", backend)[1] for _ in range(3))
+            for backend in ("cpu", "gpu", "auto")
+        ]
+        print(f"| {name}, {frames} frames | {' | '.join(f'{each:.2f}' for each in seconds)} |", flush=True)
+        take_bytes(folder / "out")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("what", choices=["cpu", "gpu", "cores", "wide-cpu", "wide-gpu", "start"], nargs="+")
+    parser.add_argument("what", choices=["cpu", "gpu", "cores", "wide-cpu", "wide-gpu", "start", "auto"], nargs="+")
     parser.add_argument("--programs", type=Path, default=HERE.parent / "target/release", help="where cargo built to")
     parser.add_argument("--frames", type=float, default=1.0, help="multiplies the number of frames")
     parser.add_argument("--keep", type=Path, help="a folder to leave the scenes in")
@@ -159,6 +182,8 @@ def main() -> None:
         for what in args.what:
             if what == "cores":
                 cores(args.programs, folder)
+            elif what == "auto":
+                auto(args.programs, folder)
             elif what == "start":
                 start(args.programs, folder, args.vrm)
             elif what.startswith("wide-"):

@@ -75,11 +75,7 @@ def cases(folder: Path) -> Iterator[Case]:
         copies("knot-512", [(0.0, 0.0, -0.03 * layer) for layer in range(8)], 0.8)
         + rest[: rest.index("[look.outline]")]
     )
-    yield Case(
-        "8 blended layers, beside opaque",
-        scene("opaque", layered),
-        scene("layers", layered.replace("[look]\n", '[look]\ncolor = "#ffffff60"\n')),
-    )
+    yield Case("8 blended layers", scene("layers", layered.replace("[look]\n", '[look]\ncolor = "#ffffff60"\n')))
     lamps = "".join(
         f"[[light]]\nposition = [{2 * np.cos(turn):.2f}, {np.sin(3 * turn):.2f}, {2 * np.sin(turn):.2f}]\nrange = 2.5\n"
         for turn in range(63)

@@ -198,8 +198,8 @@ impl Stage {
 
     /// About how long one core takes to draw a frame.
     pub fn core_seconds(&self) -> f64 {
-        const PER_SAMPLE: f64 = 1.2e-9;
-        const PER_CLUSTER: f64 = 2.5e-6;
+        const PER_SAMPLE: f64 = 2.4e-9;
+        const PER_CLUSTER: f64 = 5.5e-6;
         let samples = self.resolution().drawn().as_dvec2().element_product() * f64::from(self.resolution().samples);
         (samples * PER_SAMPLE + self.clusters.list.len() as f64 * PER_CLUSTER)
             * if self.has_shadows() { 2.0 } else { 1.0 }

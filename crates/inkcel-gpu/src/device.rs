@@ -32,6 +32,13 @@ pub struct Gpu {
     lost: Arc<OnceLock<String>>,
 }
 
+/// Looking for adapters loads every driver, software ones too, which takes time and memory. On Linux a real GPU has a
+/// device file, so without one there is no need to look.
+fn may_have_hardware() -> bool {
+    const DEVICES: [&str; 5] = ["/dev/dri", "/dev/nvidiactl", "/dev/dxg", "/dev/kgsl-3d0", "/dev/mali0"];
+    !cfg!(target_os = "linux") || DEVICES.iter().any(|path| std::path::Path::new(path).exists())
+}
+
 fn best_adapter(backends: Backends, adapters: Adapters) -> Option<wgpu::Adapter> {
     let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
     descriptor.backends &= backends;
@@ -76,6 +83,9 @@ impl Gpu {
 
     /// [`Self::open`], using no more than `features`.
     pub fn open_with(adapters: Adapters, features: Features) -> Result<Self> {
+        if adapters == Adapters::Hardware && !may_have_hardware() {
+            return Err(GpuError::Unavailable("the system has no graphics device".into()));
+        }
         // Starting OpenGL is slow, so it is only tried where nothing else is found.
         let adapter =
             [Backends::PRIMARY, Backends::SECONDARY].into_iter().find_map(|backends| best_adapter(backends, adapters));

@@ -5,7 +5,7 @@ use inkcel_shading::layout::{DRAW_BLEND, MAX_VIEWS};
 
 /// The counters at the start: one for each view's queue, two for the other queues, and one for the layers.
 pub const COUNTERS: usize = MAX_VIEWS as usize + 3;
-const LAYER_WORDS: u64 = 6;
+const LAYER_WORDS: u64 = 7;
 
 /// The WGSL's `Plan`.
 #[repr(C)]

@@ -25,8 +25,8 @@ struct Plan {
 const ID_COUNTER: u32 = MAX_VIEWS;
 const BLEND_COUNTER: u32 = MAX_VIEWS + 1;
 const LAYER_COUNTER: u32 = MAX_VIEWS + 2;
-// A layer is the address of the one before it, a triangle's id, and its nearness at four samples.
-const LAYER_WORDS: u32 = 6;
+// A layer is the address of the one before it, a triangle's id, its nearness at four samples, and its order.
+const LAYER_WORDS: u32 = 7;
 
 @group(0) @binding(8) var<uniform> plan: Plan;
 @group(0) @binding(9) var texels: texture_2d<u32>;

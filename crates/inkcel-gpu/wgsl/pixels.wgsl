@@ -50,23 +50,13 @@ fn shade_nearest(pixel: vec2i, first: u32) -> Samples {
     return s;
 }
 
-fn layer_nearness(layer: u32) -> vec4f {
-    return bitcast<vec4f>(read_four(layer + 2));
-}
-
-// A layer's place in the order of drawing, with its id to settle a tie.
-fn rank(layer: u32) -> vec2u {
-    let id = work[layer + 1];
-    let nearness = layer_nearness(layer);
-    return vec2u(layer_order(clusters[id >> CLUSTER_SHIFT].draw, max(max(nearness.x, nearness.y), max(nearness.z, nearness.w))), id);
-}
-
 // Takes the first layer to draw out of the list at `head`. The list is in no order, and short.
 fn take_first_layer(head: u32) -> u32 {
     var link = head;
     var least = vec2u(0xffffffff);
     for (var at = head; work[at] != 0; at = work[at]) {
-        let own = rank(work[at]);
+        // The id settles a tie.
+        let own = vec2u(work[work[at] + 6], work[work[at] + 1]);
         if (own.x < least.x) | ((own.x == least.x) & (own.y < least.y)) {
             least = own;
             link = at;
@@ -85,7 +75,7 @@ fn blend_layers(pixel: vec2i, opaque: Samples) -> Samples {
         let layer = take_first_layer(head);
         let id = work[layer + 1];
         let draw = clusters[id >> CLUSTER_SHIFT].draw;
-        let nearness = layer_nearness(layer);
+        let nearness = bitcast<vec4f>(read_four(layer + 2));
         let fragment = shade_fragment(draw, id, pixel, bits_of(nearness > vec4f(0.0)));
         let shown = (nearness > vec4f(0.0)) & (nearness >= wall) & vec4((fragment.color >> 24) != 0);
         wall = select(wall, nearness, shown & vec4(styles[draws[draw].style].depth_write != 0));

@@ -33,12 +33,13 @@ fn belongs_to_pass(draw: u32) -> bool {
     return has(draws[draw].flags, DRAW_BLEND) == (PASS == PASS_BLEND);
 }
 
-fn add_layer(pixel: vec2i, id: u32, nearness: vec4f) {
+fn add_layer(draw: u32, pixel: vec2i, id: u32, nearness: vec4f) {
     let number = atomicAdd(&work[LAYER_COUNTER], 1u);
     if number < plan.layer_capacity {
         let at = plan.layers + LAYER_WORDS * number;
         atomicStore(&work[at], atomicExchange(&work[plan.heads + pixel_index(pixel)], at));
         atomicStore(&work[at + 1], id);
+        atomicStore(&work[at + 6], layer_order(draw, max(max(nearness.x, nearness.y), max(nearness.z, nearness.w))));
         for (var sample = 0u; sample < 4; sample++) {
             atomicStore(&work[at + 2 + sample], bitcast<u32>(nearness[sample]));
         }
@@ -104,7 +105,7 @@ fn draw_pixel(draw: u32, id: u32, t: Setup, pixel: vec2i, covered: vec4<bool>) {
         shown.w = draw_sample(draw, id, t, pixel, first, 3);
     }
     if any(shown > vec4f(0.0)) {
-        add_layer(pixel, id, shown);
+        add_layer(draw, pixel, id, shown);
     }
 }
 

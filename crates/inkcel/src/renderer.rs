@@ -14,7 +14,7 @@ use inkcel_frame::{Frame, Moment};
 use crate::{Error, Pass, Picture, Result, Stage, painter::Painter, pass};
 
 /// Opening a GPU and compiling for it takes about this many seconds, so a shorter job is done sooner on the CPU.
-const GPU_START: f64 = 1.5;
+const GPU_START: f64 = 0.5;
 /// The most bytes of pictures that are in flight at once.
 const BYTES_IN_FLIGHT: usize = 512 << 20;
 

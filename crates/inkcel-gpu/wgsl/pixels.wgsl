@@ -33,7 +33,8 @@ fn write_four(at: u32, values: vec4u) {
 // Shades each triangle of a pixel once.
 fn shade_nearest(pixel: vec2i, first: u32) -> Samples {
     let step = u32(frame.views[0].sample_shift != 0);
-    let found = array(visibility[first], visibility[first + step], visibility[first + 2 * step], visibility[first + 3 * step]);
+    let at = first + step * vec4u(0, 1, 2, 3);
+    let found = array(visibility[at.x], visibility[at.y], visibility[at.z], visibility[at.w]);
     let ids = ~vec4u(found[0].x, found[1].x, found[2].x, found[3].x);
     let nearness = bitcast<vec4f>(vec4u(found[0].y, found[1].y, found[2].y, found[3].y));
     var s = Samples(vec4u(frame.background), vec4u(0), vec4u(TAG_BACKGROUND), nearness);
@@ -67,6 +68,14 @@ fn take_first_layer(head: u32) -> u32 {
     return layer;
 }
 
+fn over_each(top: u32, colors: vec4u) -> vec4u {
+    return vec4u(over(top, colors.x), over(top, colors.y), over(top, colors.z), over(top, colors.w));
+}
+
+fn takes_lines_of_each(f: Fragment, tags: vec4u) -> vec4<bool> {
+    return vec4(takes_lines(f, tags.x), takes_lines(f, tags.y), takes_lines(f, tags.z), takes_lines(f, tags.w));
+}
+
 fn blend_layers(pixel: vec2i, opaque: Samples) -> Samples {
     let head = plan.heads + pixel_index(pixel);
     var s = opaque;
@@ -79,9 +88,8 @@ fn blend_layers(pixel: vec2i, opaque: Samples) -> Samples {
         let fragment = shade_fragment(draw, id, pixel, bits_of(nearness > vec4f(0.0)));
         let shown = (nearness > vec4f(0.0)) & (nearness >= wall) & vec4((fragment.color >> 24) != 0);
         wall = select(wall, nearness, shown & vec4(styles[draws[draw].style].depth_write != 0));
-        let top = fragment.color;
-        s.colors = select(s.colors, vec4u(over(top, s.colors.x), over(top, s.colors.y), over(top, s.colors.z), over(top, s.colors.w)), shown);
-        let takes = shown & vec4(takes_lines(fragment, s.tags.x), takes_lines(fragment, s.tags.y), takes_lines(fragment, s.tags.z), takes_lines(fragment, s.tags.w));
+        s.colors = select(s.colors, over_each(fragment.color, s.colors), shown);
+        let takes = shown & takes_lines_of_each(fragment, s.tags);
         s.normals = select(s.normals, vec4u(fragment.normal), takes);
         s.tags = select(s.tags, vec4u(fragment.tag), takes);
         s.nearness = select(s.nearness, nearness, takes);

@@ -38,7 +38,8 @@ fn without_depth(@builtin(position) position: vec4f) -> @location(0) vec4f {
 fn color_at(position: vec4f) -> vec4f {
     var sum = vec4f(0.0);
     for (var i = 0u; i < source.shrink * source.shrink; i++) {
-        let pixel = unpack4x8unorm(words[source.first + first_under(position) + i / source.shrink * source.width + i % source.shrink]);
+        let within = i / source.shrink * source.width + i % source.shrink;
+        let pixel = unpack4x8unorm(words[source.first + first_under(position) + within]);
         sum += vec4f(pixel.rgb, 1.0) * pixel.a;
     }
     let mean = sum / f32(source.shrink * source.shrink);

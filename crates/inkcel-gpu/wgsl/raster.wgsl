@@ -50,6 +50,10 @@ fn sample_position(pixel: vec2i, sample: u32) -> vec2i {
     return (pixel << vec2u(SUBPIXEL_SHIFT)) + (sample_eighths(sample, SAMPLE_SHIFT) << vec2u(SUBPIXEL_SHIFT - 3));
 }
 
+fn sample_positions(p: vec2i) -> array<vec2i, 4> {
+    return array(sample_position(p, 0), sample_position(p, 1), sample_position(p, 2), sample_position(p, 3));
+}
+
 // Draws one covered sample, whose pixel's samples start at `first`. A blended one is not drawn yet: this gives its
 // nearness if it shows.
 fn draw_sample(draw: u32, id: u32, t: Setup, pixel: vec2i, first: u32, sample: u32) -> f32 {
@@ -74,7 +78,8 @@ fn draw_sample(draw: u32, id: u32, t: Setup, pixel: vec2i, first: u32, sample: u
 fn solid_samples(draw: u32, id: u32, pixel: vec2i, covered: vec4<bool>) -> vec4<bool> {
     var solid = covered;
     for (var sample = 0u; sample < (1u << SAMPLE_SHIFT); sample++) {
-        if covered[sample] && !is_solid(sheet.view, draw, id, vec2f(sample_position(pixel, sample)) / f32(1 << SUBPIXEL_SHIFT)) {
+        let point = vec2f(sample_position(pixel, sample)) / f32(1 << SUBPIXEL_SHIFT);
+        if covered[sample] && !is_solid(sheet.view, draw, id, point) {
             solid &= vec4u(0, 1, 2, 3) != vec4u(sample);
         }
     }
@@ -118,7 +123,7 @@ fn draw_small(draw: u32, id: u32, t: Setup, slice: Slice) {
     var pixel = vec2i(0, slice.index);
     // One loop over all pixels keeps the threads of a warp together, whatever the shapes of their triangles.
     while pixel.y < size.y {
-        let s = array(sample_position(pixel, 0), sample_position(pixel, 1), sample_position(pixel, 2), sample_position(pixel, 3));
+        let s = sample_positions(pixel);
         let x = vec4i(s[0].x, s[1].x, s[2].x, s[3].x);
         let y = vec4i(s[0].y, s[1].y, s[2].y, s[3].y);
         let values = (ab.x + ab.y * x + ab.z * y) | (bc.x + bc.y * x + bc.z * y) | (ca.x + ca.y * x + ca.z * y);
@@ -149,17 +154,13 @@ fn clipped(clip: mat3x4f) -> Polygon {
             }
             if (inside != (depths.y >= 0.0)) & (polygon.count < 3 + CLIP_PLANES) {
                 let ordered = select(depths.yx, depths, inside);
-                polygon.points[polygon.count] = cut_edge(select(next, point, inside), select(point, next, inside), ordered.x, ordered.y);
+                let inner = select(next, point, inside);
+                polygon.points[polygon.count] = cut_edge(inner, select(point, next, inside), ordered.x, ordered.y);
                 polygon.count++;
             }
         }
     }
     return polygon;
-}
-
-fn clip_corners(draw: u32, id: u32) -> mat3x4f {
-    let index = vertex_indices(id, triangle_of(draw, id));
-    return mat3x4f(project(sheet.view, draw, index.x), project(sheet.view, draw, index.y), project(sheet.view, draw, index.z));
 }
 
 // Piece 0 is the whole triangle. The others are the fan of what clipping leaves.
@@ -203,18 +204,23 @@ fn enqueue(id: u32, piece: u32, t: Setup, slice: Slice) {
 }
 
 @compute @workgroup_size(CLUSTER_SIZE)
-fn draw_clusters(@builtin(workgroup_id) group: vec3u, @builtin(num_workgroups) groups: vec3u, @builtin(local_invocation_index) thread: u32) {
+fn draw_clusters(
+    @builtin(workgroup_id) group: vec3u,
+    @builtin(num_workgroups) groups: vec3u,
+    @builtin(local_invocation_index) thread: u32,
+) {
     let cluster = group.y * groups.x + group.x;
     if cluster >= plan.cluster_count {
         return;
     }
     let draw = clusters[cluster].draw;
     let id = (cluster << CLUSTER_SHIFT) | thread;
-    if !belongs_to_pass(draw) || id - draws[draw].first_id >= draws[draw].triangle_count || !is_drawn(draw, triangle_of(draw, id)) {
+    let exists = id - draws[draw].first_id < draws[draw].triangle_count;
+    if !belongs_to_pass(draw) || !exists || !is_drawn(draw, triangle_of(draw, id)) {
         return;
     }
     let slice = Slice(i32(group.z), i32(groups.z));
-    let clip = clip_corners(draw, id);
+    let clip = clip_corners(sheet.view, draw, id);
     let a = snap(sheet.view, clip[0]);
     let b = snap(sheet.view, clip[1]);
     let c = snap(sheet.view, clip[2]);
@@ -237,13 +243,17 @@ fn draw_clusters(@builtin(workgroup_id) group: vec3u, @builtin(num_workgroups) g
 }
 
 @compute @workgroup_size(8, 8)
-fn draw_queue(@builtin(workgroup_id) group: vec3u, @builtin(num_workgroups) groups: vec3u, @builtin(local_invocation_id) thread: vec3u) {
+fn draw_queue(
+    @builtin(workgroup_id) group: vec3u,
+    @builtin(num_workgroups) groups: vec3u,
+    @builtin(local_invocation_id) thread: vec3u,
+) {
     let count = min(read(counter()), plan.queue_capacity);
     for (var entry = group.x; entry < count; entry += groups.x) {
         let id = read(plan.queue + 2 * entry);
         let place = read(plan.queue + 2 * entry + 1);
         let draw = clusters[id >> CLUSTER_SHIFT].draw;
-        let t = set_up_piece(draw, clip_corners(draw, id), place >> 28);
+        let t = set_up_piece(draw, clip_corners(sheet.view, draw, id), place >> 28);
         let block = vec2i(vec2u(place, place >> 14) & vec2u(0x3fff)) << vec2u(BLOCK_SHIFT);
         let low = max(t.low, block) + vec2i(thread.xy);
         let high = min(t.high, block + (1 << BLOCK_SHIFT));

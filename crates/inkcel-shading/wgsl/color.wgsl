@@ -12,7 +12,8 @@ fn srgb_from_linear(c: vec3f) -> vec3f {
 // Its inverse. Filtering decodes up to eight texels a pixel, so the power is a polynomial, as close as the above.
 fn linear_from_srgb(c: vec3f) -> vec3f {
     let square = c * c;
-    let curve = (0.0009208 + 0.0326068 * c) + square * ((0.5208299 + 0.6615805 * c) + square * (0.0829433 * c - 0.2988813));
+    let upper = (0.5208299 + 0.6615805 * c) + square * (0.0829433 * c - 0.2988813);
+    let curve = (0.0009208 + 0.0326068 * c) + square * upper;
     return select(curve, c * (1.0 / 12.92), c <= vec3f(0.04045));
 }
 

@@ -39,7 +39,8 @@ fn normals_differ(a: u32, b: u32, cosine: f32) -> bool {
 // Four samples in a row, as indices. The edge in question lies between the middle two.
 fn row_through(pixel: vec2i, sample: u32, step: vec2i) -> vec4u {
     let before = sample_index(pixel - step, sample);
-    return vec4u(before, sample_index(pixel, sample), sample_index(pixel + step, sample), sample_index(pixel + 2 * step, sample));
+    let after = sample_index(pixel + 2 * step, sample);
+    return vec4u(before, sample_index(pixel, sample), sample_index(pixel + step, sample), after);
 }
 
 // How far the surface jumps between the middle samples, in pixels. Nearness is linear across a plane, so on an
@@ -105,6 +106,8 @@ fn tapered(ratio: f32, full: f32, taper: f32) -> f32 {
 
 // Pieces that meet at less than about 10 degrees are parts of one surface, like floor tiles.
 const LEAST_INTERSECTION: f32 = 0.17;
+// An overlap has its whole width at this many times the least gap.
+const WHOLE_GAP: f32 = 4.0;
 
 fn crossing_in(row: vec4u) -> Crossing {
     let nearness = nearness_in(row);
@@ -129,7 +132,7 @@ fn crossing_in(row: vec4u) -> Crossing {
         let normal = unpack_direction(sample_normal(best.source));
         scale *= 1.0 - 0.7 * styles[style].ink.swell * dot(normal.xy, frame.lines.light);
         if far_tag != TAG_BACKGROUND {
-            scale *= tapered(gap, 4.0, taper);
+            scale *= tapered(gap, WHOLE_GAP, taper);
             best = widest(best, styles[style].ink.overlap, scale);
         } else if !hulled {
             best = widest(best, styles[style].ink.silhouette, scale);
@@ -141,16 +144,16 @@ fn crossing_in(row: vec4u) -> Crossing {
             return best;
         }
     }
-    // The other kinds lie on the surface, so they only need drawing where no overlap outweighs them.
+    // Where an overlap is still tapering, one of the kinds that lie on the surface may be wider.
     let overlap_width = best.width;
     let far_draw = far_tag >> TAG_DRAW_SHIFT;
     let fold = fold_in(row);
-    let other_piece = ((near_tag ^ far_tag) & 0xffe) != 0;
-    if other_piece & (fold > LEAST_INTERSECTION) & (gap < 5.0) {
+    let other_piece = has(near_tag ^ far_tag, TAG_PIECE);
+    if other_piece & (fold > LEAST_INTERSECTION) & (gap < WHOLE_GAP) {
         best = widest(best, styles[style].ink.intersection, scale * tapered(fold / LEAST_INTERSECTION, 3.0, taper));
     }
     let crease = fold / styles[style].ink.chord;
-    if !other_piece & (crease > 1.0) & (gap < 5.0) {
+    if !other_piece & (crease > 1.0) & (gap < WHOLE_GAP) {
         best = widest(best, styles[style].ink.crease, scale * tapered(crease, 1.25, taper));
     }
     if near_draw != far_draw {

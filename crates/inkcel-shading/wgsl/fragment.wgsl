@@ -56,7 +56,8 @@ fn lit_surface(draw: u32, s: Surface, albedo: vec3f) -> Lit {
         }
     }
     if uses(style, STAGE_AMBIENT) {
-        let ambient = styles[style].ambient * ambient_light(frame.world_from_view * s.normals[0], styles[style].ambient_evenness);
+        let n = frame.world_from_view * s.normals[0];
+        let ambient = styles[style].ambient * ambient_light(n, styles[style].ambient_evenness);
         if uses(style, STAGE_CEL) & !uses(style, STAGE_ADDED_LIGHTS) {
             // Ambient fills what the lights leave, so a fully lit surface keeps its painted colour.
             lit.color += max(albedo - lit.color, vec3f(0.0)) * saturate(ambient);
@@ -116,14 +117,16 @@ fn shading_point(style: u32, pixel: vec2i, covered: u32) -> vec2f {
 
 // A sample's tag says what it shows: its draw, its piece of the mesh, and whether that piece has a hull.
 const TAG_DRAW_SHIFT: u32 = 12;
+const TAG_PIECE: u32 = 0xffe;
 const TAG_HULLED: u32 = 1;
 const TAG_HULL: u32 = 0xfffffffe;
 const TAG_BACKGROUND: u32 = 0xffffffff;
 
 fn tag_of(draw: u32, piece: u32) -> u32 {
     // Offsetting by the node tells the first piece of one mesh from the first of another.
-    let number = ((piece >> 1) + draws[draw].object * 0x265) & 0x7ff;
-    return (draw << TAG_DRAW_SHIFT) | (number << 1) | u32(takes_hull(draws[draw].style, piece) & !has(draws[draw].flags, DRAW_BLEND));
+    let number = (piece + draws[draw].object * 0x4ca) & TAG_PIECE;
+    let hulled = takes_hull(draws[draw].style, piece) & !has(draws[draw].flags, DRAW_BLEND);
+    return (draw << TAG_DRAW_SHIFT) | number | u32(hulled);
 }
 
 // What a triangle leaves in the samples that it covers.
@@ -143,7 +146,8 @@ fn data_color(draw: u32, s: Surface) -> u32 {
     }
     let depths = frame.camera.depths;
     let share = saturate((-s.positions[0].z - depths.x) / (depths.y - depths.x));
-    return 0xff000000 | select((draws[draw].part + 1) * ID_SCRAMBLE, u32(i32(share * 0xffffff)), frame.shows == SHOWS_DEPTH);
+    let id = (draws[draw].part + 1) * ID_SCRAMBLE;
+    return 0xff000000 | select(id, u32(i32(share * 0xffffff)), frame.shows == SHOWS_DEPTH);
 }
 
 fn shade_fragment(draw: u32, id: u32, pixel: vec2i, covered: u32) -> Fragment {
@@ -168,8 +172,9 @@ fn shade_fragment(draw: u32, id: u32, pixel: vec2i, covered: u32) -> Fragment {
     if is_hull {
         let hull = styles[style].hull;
         // Blended draws skip the cut-out test, so a translucent hull is cut out here.
-        let cut = has(draws[draw].flags, DRAW_BLEND) & has(draws[draw].flags, DRAW_CUTOUT) & (paint.a < styles[style].cutoff);
-        return Fragment(sample_from(fogged(hull_color(hull, lit.color), depth), select(alpha * hull.color.a, 0.0, cut)), 0, TAG_HULL);
+        let cut = has(draws[draw].flags, DRAW_CUTOUT) & (paint.a < styles[style].cutoff);
+        let cover = select(alpha * hull.color.a, 0.0, cut & has(draws[draw].flags, DRAW_BLEND));
+        return Fragment(sample_from(fogged(hull_color(hull, lit.color), depth), cover), 0, TAG_HULL);
     }
     let color = finished_surface(draw, s, vec2f(pixel) + 0.5, paint.rgb, albedo, lit);
     return Fragment(sample_from(fogged(color, depth), alpha), pack_direction(s.mesh_normal), tag_of(draw, s.piece));
@@ -179,9 +184,8 @@ fn shade_fragment(draw: u32, id: u32, pixel: vec2i, covered: u32) -> Fragment {
 fn is_solid(view: u32, draw: u32, id: u32, point: vec2f) -> bool {
     let style = draws[draw].style;
     let index = vertex_indices(id, triangle_of(draw, id));
-    let clip = mat3x4f(project(view, draw, index.x), project(view, draw, index.y), project(view, draw, index.z));
     let uvs = uvs_of(vertices[index.x], vertices[index.y], vertices[index.z]);
-    let decal = decal_at(draw, index, uvs, weigh(view, clip, point));
+    let decal = decal_at(draw, index, uvs, weigh(view, clip_corners(view, draw, id), point));
     return paint_of(style, decal.coords, decal.color).a >= styles[style].cutoff;
 }
 

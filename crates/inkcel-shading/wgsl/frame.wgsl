@@ -41,7 +41,8 @@ struct Frame {
 }
 
 // A projection. Clip space is (x w, y w, nearness w, w), with x and y in pixels from the picture's centre.
-// Nearness is positive, greater towards the eye and linear across the picture: 1 / w, or far - depth without perspective.
+// Nearness is positive, greater towards the eye and linear across the picture: 1 / w, or without perspective
+// `Camera.back` - depth.
 struct View {
     clip_from_view: mat4x4f,
     size: vec2i,

@@ -74,9 +74,10 @@ fn with_sheen(draw: u32, s: Surface, l: Lighting, albedo: vec3f, color: vec3f) -
     let style = draws[draw].style;
     let sheen = styles[style].sheen;
     let n = draws[draw].model_from_view * s.normals;
-    let to_eye = draws[draw].model_from_view * s.to_eye;
-    let field = vec3f(sheen_field(sheen, n[0], to_eye), sheen_field(sheen, n[1], to_eye), sheen_field(sheen, n[2], to_eye));
-    return lightened(color, albedo, sheen.color * vec4f(l.color, 1.0), edge(smoothed(style, s, field), 0.0) * mix(0.3, 1.0, l.lit));
+    let v = draws[draw].model_from_view * s.to_eye;
+    let field = vec3f(sheen_field(sheen, n[0], v), sheen_field(sheen, n[1], v), sheen_field(sheen, n[2], v));
+    let share = edge(smoothed(style, s, field), 0.0) * mix(0.3, 1.0, l.lit);
+    return lightened(color, albedo, sheen.color * vec4f(l.color, 1.0), share);
 }
 
 // MToon's parametric rim.
@@ -93,7 +94,8 @@ fn with_rim(style: u32, s: Surface, l: Lighting, light: vec3f, albedo: vec3f, co
         return color + tint * (rim.color.a * rim_fresnel(n_dot_v.x, rim.lift, rim.power));
     }
     // A crescent: widest towards the light, and gone on the far side.
-    let field = rim.width * (0.5 + 0.5 * (vec3f(l.direction.xy, 0.0) * s.normals) / max(length(l.direction.xy), 0.1)) - n_dot_v;
+    let towards = vec3f(l.direction.xy, 0.0) * s.normals / max(length(l.direction.xy), 0.1);
+    let field = rim.width * (0.5 + 0.5 * towards) - n_dot_v;
     let share = edge(smoothed(style, s, field), 0.0) * l.unshadowed;
     if share > 0.0 {
         return lightened(color, albedo, vec4f(tint, rim.color.a), share * roundness(s));

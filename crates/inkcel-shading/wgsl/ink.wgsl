@@ -58,8 +58,9 @@ struct Dab {
 // The direction in which points with these second moments (xx, yy, xy) are spread. It is shorter the rounder they lie.
 fn main_axis(moments: vec3f) -> vec2f {
     let difference = moments.x - moments.y;
-    let spread = length(vec2f(difference, 2.0 * moments.z));
-    let axis = select(vec2f(2.0 * moments.z, spread - difference), vec2f(spread + difference, 2.0 * moments.z), difference > 0.0);
+    let skew = 2.0 * moments.z;
+    let spread = length(vec2f(difference, skew));
+    let axis = select(vec2f(skew, spread - difference), vec2f(spread + difference, skew), difference > 0.0);
     return axis * (spread / (max(length(axis), 1e-6) * (moments.x + moments.y + 0.02)));
 }
 

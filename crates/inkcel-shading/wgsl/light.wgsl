@@ -72,7 +72,8 @@ fn light_from(draw: u32, index: u32, s: Surface, bias: vec3f) -> Lighting {
     l.color *= select(1.0, reach.x, added);
     let terminator = styles[style].shade.terminator;
     if uses(style, STAGE_SHADE_MAPS) & (styles[style].shade.face_map.levels != 0) {
-        l.h = terminator + face_field(styles[style].shade.face_map, s.coords, draws[draw].model_from_view * l.direction);
+        let to_light = draws[draw].model_from_view * l.direction;
+        l.h = terminator + face_field(styles[style].shade.face_map, s.coords, to_light);
     }
     l.h = smoothed(style, s, l.h);
     l.lit = edge(l.h - terminator, styles[style].shade.softness);

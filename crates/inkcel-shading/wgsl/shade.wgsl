@@ -114,5 +114,6 @@ fn shade_physical(s: Surface, l: Lighting, albedo: vec3f, metal: f32, roughness:
     let fresnel = grazing * grazing * grazing * grazing * grazing;
     let reflected = mix(mix(vec3f(0.04), albedo, metal), vec3f(1.0), fresnel);
     let diffuse = albedo * ((1.0 - metal) * 0.96 * (1.0 - fresnel));
-    return (diffuse + reflected * (a2 / (spread * spread * masking.x * masking.y))) * l.color * (cosines.x * l.unshadowed);
+    let specular = reflected * (a2 / (spread * spread * masking.x * masking.y));
+    return (diffuse + specular) * l.color * (cosines.x * l.unshadowed);
 }

@@ -10,7 +10,7 @@ fn unblocked(texels: vec4u, own: u32, caster: u32) -> vec4f {
     return select(vec4f(0.0), vec4f(1.0), (texels <= vec4u(own)) | own_shadow);
 }
 
-const HALVES = vec4f(0.5);
+const HALVES = mat4x4f(vec4f(0.5), vec4f(0.5), vec4f(0.5), vec4f(0.5));
 // The sum of the filter's weights: (64 / 15) squared.
 const BELL_VOLUME = 18.204;
 
@@ -35,7 +35,8 @@ fn in_map(view: u32, position: vec3f) -> vec4f {
     return vec4f(clip.xyz * (1.0 / clip.w) + vec3f(0.5 * vec2f(frame.views[view].size), 0.0), clip.w);
 }
 
-// A field that is above zero in the light. The map is blurred and cut at its middle, which turns its steps into a curve.
+// A field that is above zero in the light. The map is blurred and cut at its middle, which turns its steps into a
+// curve.
 fn lit_in_view(view: u32, positions: mat3x3f, normal: vec3f, caster: u32) -> vec3f {
     let texel_size = dot(frame.views[view].pixel, vec2f(1.0, in_map(view, positions[0]).w));
     let lift = normal * (3.0 * texel_size);
@@ -56,7 +57,7 @@ fn lit_in_view(view: u32, positions: mat3x3f, normal: vec3f, caster: u32) -> vec
     var sums = vec3f(0.0);
     for (var quarter = 0u; quarter < 4; quarter++) {
         let offset = vec2u(quarter & 1, quarter >> 1) * 4;
-        let rows = unblocked_square(first + offset.y * width + offset.x, width, own, caster) - mat4x4f(HALVES, HALVES, HALVES, HALVES);
+        let rows = unblocked_square(first + offset.y * width + offset.x, width, own, caster) - HALVES;
         let start = corner + vec2f(offset) + 0.5 - here.xy;
         let x = bell(start.x + vec4f(0.0, 1.0, 2.0, 3.0));
         let y = bell(start.y + vec4f(0.0, 1.0, 2.0, 3.0));
@@ -66,8 +67,9 @@ fn lit_in_view(view: u32, positions: mat3x3f, normal: vec3f, caster: u32) -> vec
     let filtered = sums / BELL_VOLUME;
     let across = in_map(view, positions[1] + lift).xy - here.xy;
     let down = in_map(view, positions[2] + lift).xy - here.xy;
+    let slope = vec2f(dot(filtered.yz, across), dot(filtered.yz, down));
     // The edge must be over before the middle texels agree, so it cannot soften over more than they span.
-    return filtered.x + vec3f(0.0, clamp(vec2f(dot(filtered.yz, across), dot(filtered.yz, down)), vec2f(-0.5), vec2f(0.5)));
+    return filtered.x + vec3f(0.0, clamp(slope, vec2f(-0.5), vec2f(0.5)));
 }
 
 // The share of the pixel that a light reaches. `facing` is N.L.
@@ -76,7 +78,8 @@ fn unshadowed(style: u32, light: Light, s: Surface, facing: f32) -> f32 {
     let positions = s.positions + thrice(s.bulge * smoothstep(-0.9, -0.5, -facing));
     var share = 1.0;
     for (var view = light.first_view; view < light.first_view + light.view_count; view++) {
-        share = min(share, edge(smoothed(style, s, lit_in_view(view, positions, s.mesh_normal, styles[style].caster)), 0.0));
+        let field = lit_in_view(view, positions, s.mesh_normal, styles[style].caster);
+        share = min(share, edge(smoothed(style, s, field), 0.0));
     }
     return share;
 }

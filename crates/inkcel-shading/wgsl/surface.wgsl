@@ -148,6 +148,11 @@ fn vertex_indices(id: u32, triangle: Triangle) -> vec3u {
     return corners_of(triangle) + clusters[id >> CLUSTER_SHIFT].first_vertex;
 }
 
+fn clip_corners(view: u32, draw: u32, id: u32) -> mat3x4f {
+    let index = vertex_indices(id, triangle_of(draw, id));
+    return mat3x4f(project(view, draw, index.x), project(view, draw, index.y), project(view, draw, index.z));
+}
+
 fn surface_at(draw: u32, id: u32, point: vec2f) -> Surface {
     let style = draws[draw].style;
     let triangle = triangle_of(draw, id);
@@ -166,8 +171,10 @@ fn surface_at(draw: u32, id: u32, point: vec2f) -> Surface {
     let position = corners * weights.at;
     let normal = normalize(draws[draw].normal_matrix * (normals * weights.at) * side);
     let to_eye = select(-normalize(position), vec3f(0.0, 0.0, 1.0), frame.camera.orthographic != 0);
-    let to_center = 0.5 - fract(point);
-    var s = Surface(thrice(position), thrice(normal), normal, to_eye, vec3f(), decal.coords, decal.color, triangle.piece, to_center);
+    var s = Surface(
+        thrice(position), thrice(normal), normal, to_eye, vec3f(),
+        decal.coords, decal.color, triangle.piece, 0.5 - fract(point),
+    );
     if uses(style, STAGE_SLOPES) {
         let turned = draws[draw].normal_matrix * normals * side;
         let across = weights.at + weights.dx;

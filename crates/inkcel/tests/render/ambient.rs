@@ -4,7 +4,7 @@ use std::f64::consts::{PI, TAU};
 
 use glam::DVec3;
 use inkcel::{
-    Color, Picture, export,
+    Color, Picture, Renderer, export,
     scene::{color::encode, model::Bitmap},
 };
 
@@ -39,26 +39,43 @@ fn assert_integrates(picture: &Picture, radiance: impl Fn(DVec3) -> DVec3, withi
     }
 }
 
-on_both! {
-    fn one_colour_comes_back_as_it_is(renderer) {
-        let picture = draw(renderer, &globe(Color::WHITE), &format!("{AMBIENT_ONLY} ambient.color=#4080c0"));
-        assert_eq!(tones(&picture).iter().filter(|tone| distance(**tone, [64, 128, 192, 255]) == 0).count(), 1);
-        assert_color(picture.at(150, 60), [64, 128, 192], 0);
-    }
-
-    fn sky_equator_and_ground_integrate(renderer) {
-        let picture = draw(renderer, &globe(Color::WHITE), &format!("{AMBIENT_ONLY} ambient.sky=#80c0ff ambient.equator=#808080 ambient.ground=#c04020"));
-        let [sky, equator, ground] = [0x80c0ff, 0x808080, 0xc04020].map(|rgb| Color::hex(rgb).rgb(inkcel::scene::ColorSpace::Linear).as_dvec3());
-        assert_integrates(&picture, |to| equator.lerp(if to.y > 0.0 { sky } else { ground }, to.y.abs()), 2);
-    }
-
-    fn a_high_range_panorama_integrates(renderer) {
-        let glow = |to: DVec3, center: DVec3| to.dot(center.normalize()).max(0.0).powi(4);
-        let radiance = |to: DVec3| DVec3::new(2.0 * glow(to, DVec3::ONE), 1.5 * glow(to, DVec3::new(-1.0, 0.2, -0.3)), 1.2 * glow(to, DVec3::NEG_Y)) + 0.2;
-        let panorama = Bitmap::from_fn(128, 64, |x, y| radiance(direction((f64::from(x) + 0.5) / 128.0, (f64::from(y) + 0.5) / 64.0)).as_vec3().to_array());
-        let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("sky.exr");
-        export::save_channels(&panorama, ["R", "G", "B"], &export::Destination::new(&path)).unwrap();
-        assert_integrates(&draw(renderer, &globe(Color::WHITE), &format!("{AMBIENT_ONLY} ambient.panorama={}", path.display())), radiance, 3);
-    }
+fn one_colour_comes_back_as_it_is(renderer: &Renderer) {
+    let picture = draw(renderer, &globe(Color::WHITE), &format!("{AMBIENT_ONLY} ambient.color=#4080c0"));
+    assert_eq!(tones(&picture).iter().filter(|tone| distance(**tone, [64, 128, 192, 255]) == 0).count(), 1);
+    assert_color(picture.at(150, 60), [64, 128, 192], 0);
 }
+
+fn sky_equator_and_ground_integrate(renderer: &Renderer) {
+    let picture = draw(
+        renderer,
+        &globe(Color::WHITE),
+        &format!("{AMBIENT_ONLY} ambient.sky=#80c0ff ambient.equator=#808080 ambient.ground=#c04020"),
+    );
+    let [sky, equator, ground] =
+        [0x80c0ff, 0x808080, 0xc04020].map(|rgb| Color::hex(rgb).rgb(inkcel::scene::ColorSpace::Linear).as_dvec3());
+    assert_integrates(&picture, |to| equator.lerp(if to.y > 0.0 { sky } else { ground }, to.y.abs()), 2);
+}
+
+fn a_high_range_panorama_integrates(renderer: &Renderer) {
+    let glow = |to: DVec3, center: DVec3| to.dot(center.normalize()).max(0.0).powi(4);
+    let radiance = |to: DVec3| {
+        DVec3::new(
+            2.0 * glow(to, DVec3::ONE),
+            1.5 * glow(to, DVec3::new(-1.0, 0.2, -0.3)),
+            1.2 * glow(to, DVec3::NEG_Y),
+        ) + 0.2
+    };
+    let panorama = Bitmap::from_fn(128, 64, |x, y| {
+        radiance(direction((f64::from(x) + 0.5) / 128.0, (f64::from(y) + 0.5) / 64.0)).as_vec3().to_array()
+    });
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("sky.exr");
+    export::save_channels(&panorama, ["R", "G", "B"], &export::Destination::new(&path)).unwrap();
+    assert_integrates(
+        &draw(renderer, &globe(Color::WHITE), &format!("{AMBIENT_ONLY} ambient.panorama={}", path.display())),
+        radiance,
+        3,
+    );
+}
+
+on_both!(one_colour_comes_back_as_it_is, sky_equator_and_ground_integrate, a_high_range_panorama_integrates);

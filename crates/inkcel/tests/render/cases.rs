@@ -22,11 +22,11 @@ pub fn check_cases(renderer: &Renderer) {
     assert!(check_folder(renderer, &Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases"), 3, 0.002) >= 15);
 }
 
-on_both! {
-    fn every_case_agrees_with_opengl(renderer) {
-        check_cases(renderer);
-    }
+fn every_case_agrees_with_opengl(renderer: &Renderer) {
+    check_cases(renderer);
 }
+
+on_both!(every_case_agrees_with_opengl);
 
 #[test]
 #[ignore = "needs third-party VRM files in ../shared, and a GPU or a software Vulkan driver"]

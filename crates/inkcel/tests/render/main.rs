@@ -1,10 +1,8 @@
 //! What the pictures must show. Each test is written once and runs on both back ends.
 
-/// Declares tests that take the [`Renderer`](inkcel::Renderer) to draw with.
+/// Makes two tests of each function that takes the [`Renderer`](inkcel::Renderer) to draw with.
 macro_rules! on_both {
-    ($(fn $name:ident($renderer:ident) $body:block)*) => {
-        $(fn $name($renderer: &inkcel::Renderer) $body)*
-
+    ($($name:ident),* $(,)?) => {
         mod cpu {
             $(#[test]
             fn $name() {

@@ -32,6 +32,8 @@ const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
 const HEIGHT: f64 = 1.8;
 /// Metres a second.
 const SPEED: f64 = 2.5;
+/// A frame that takes more seconds than this, as the first does, moves the character no further.
+const LONGEST_STEP: f64 = 0.25;
 const SKY: Color = Color::hex(0xcfe6f2);
 /// The floor and the pillars of `game.wgsl`.
 const BOXES: u32 = 37;
@@ -238,7 +240,7 @@ impl Game {
     fn frame(&mut self) -> Result<()> {
         self.window.request_redraw();
         let time = self.started.elapsed().as_secs_f64();
-        self.hero.advance(time - std::mem::replace(&mut self.time, time));
+        self.hero.advance((time - std::mem::replace(&mut self.time, time)).min(LONGEST_STEP));
         let mut set = self.set.take().map_or_else(|| self.resize(), Ok)?;
         // A surface that is out of date is configured again for the next frame.
         let wgpu::CurrentSurfaceTexture::Success(screen) = self.surface.get_current_texture() else { return Ok(()) };

@@ -12,6 +12,7 @@ mod export;
 mod in_force;
 mod inspector;
 mod key;
+mod lean;
 mod schema;
 mod studio;
 #[cfg(test)]
@@ -25,12 +26,12 @@ use std::{path::Path, sync::Arc};
 
 use eframe::{
     NativeOptions,
-    egui::ViewportBuilder,
+    egui::{Context, FullOutput, Ui, ViewportBuilder, Visuals},
     egui_wgpu::{WgpuSetup, WgpuSetupCreateNew},
 };
 use inkcel::{Backend, gpu::Gpu};
 
-use crate::{app::Viewer, chooser::Chooser, document::Opened, viewport::Projector};
+use crate::{app::Viewer, chooser::Chooser, document::Opened, lean::LeanPainter, viewport::Projector};
 
 /// Why the viewer did not start.
 #[derive(Debug, thiserror::Error)]
@@ -57,10 +58,13 @@ pub fn run(input: Option<&Path>, backend: Backend) -> Result<(), Error> {
     }
     let opened = input.map(Opened::read).transpose().map_err(Error::Input)?;
     let create = |context: &eframe::CreationContext| {
-        let projector = context.wgpu_render_state.as_ref().map(|state| Projector::new(state, backend)).transpose()?;
-        let mut viewer = Viewer::new(&context.egui_ctx, projector.flatten(), Chooser::native());
+        let state = context.wgpu_render_state.as_ref();
+        let projector = state.map(|state| Projector::new(state, backend)).transpose()?.flatten();
+        // A projector's textures are known only to egui's own painter.
+        let painter = state.filter(|_| projector.is_none()).and_then(LeanPainter::new);
+        let mut viewer = Viewer::new(&context.egui_ctx, projector, Chooser::native());
         opened.into_iter().for_each(|opened| viewer.take(opened));
-        Ok(Box::new(viewer) as _)
+        Ok(Box::new(Window { viewer, painter }) as _)
     };
     eframe::run_native("inkcel", options(), Box::new(create)).map_err(|error| match error {
         eframe::Error::WinitEventLoop(_) => Error::NoDisplay,
@@ -76,4 +80,28 @@ fn options() -> NativeOptions {
     options.wgpu_options.wgpu_setup =
         WgpuSetup::CreateNew(WgpuSetupCreateNew { device_descriptor, ..WgpuSetupCreateNew::without_display_handle() });
     options
+}
+
+struct Window {
+    viewer: Viewer,
+    painter: Option<LeanPainter>,
+}
+
+impl eframe::App for Window {
+    fn logic(&mut self, _: &Context, _: &mut eframe::Frame) {
+        self.viewer.attend();
+    }
+
+    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+        self.viewer.show(ui);
+    }
+
+    fn output_hook(&mut self, window: &Context, output: &mut FullOutput) {
+        self.painter.iter_mut().for_each(|painter| painter.take_over(window, output));
+    }
+
+    /// The panels have no fill of their own: a software driver clears much faster than it paints.
+    fn clear_color(&self, _: &Visuals) -> [f32; 4] {
+        theme::PANEL.to_normalized_gamma_f32()
+    }
 }

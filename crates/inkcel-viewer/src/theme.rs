@@ -1,8 +1,11 @@
 //! Colours, spacing and the few drawn symbols. The greys are near neutral, so that they do not tint a look.
 
 use eframe::egui::{
-    Align, Align2, Button, Color32, Context, CornerRadius, FontId, Frame, Id, Layout, Modal, Pos2, Rect, Response,
-    RichText, Role, Sense, Shape, Stroke, TextStyle, Theme, Ui, Vec2, WidgetInfo, style::HandleShape, vec2,
+    Align, Align2, Button, Color32, Context, CornerRadius, FontData, FontFamily, FontId, Frame, Id, Layout, Modal,
+    Pos2, Rect, Response, RichText, Role, Sense, Shape, Stroke, TextStyle, Theme, Ui, Vec2, WidgetInfo,
+    epaint::text::{FontInsert, FontPriority, InsertFontFamily},
+    style::HandleShape,
+    vec2,
 };
 
 pub const BACKDROP: Color32 = Color32::from_rgb(0x17, 0x18, 0x1c);
@@ -14,7 +17,25 @@ pub const WEAK: Color32 = Color32::from_rgb(0x93, 0x96, 0xa0);
 pub const ACCENT: Color32 = Color32::from_rgb(0xff, 0xb8, 0x4d);
 pub const ERROR: Color32 = Color32::from_rgb(0xff, 0x8a, 0x80);
 
+/// Where systems keep a font for Japanese, in which the parts of many avatars are named.
+const FALLBACK_FONTS: [&str; 6] = [
+    "/usr/share/fonts/opentype/noto/NotoSansCJK-Regular.ttc",
+    "/usr/share/fonts/noto-cjk/NotoSansCJK-Regular.ttc",
+    "/usr/share/fonts/truetype/droid/DroidSansFallbackFull.ttf",
+    "/System/Library/Fonts/Hiragino Sans GB.ttc",
+    "C:/Windows/Fonts/YuGothR.ttc",
+    "C:/Windows/Fonts/msgothic.ttc",
+];
+
+fn add_fallback_font(window: &Context) {
+    let Some(bytes) = FALLBACK_FONTS.iter().find_map(|path| std::fs::read(path).ok()) else { return };
+    let families = [FontFamily::Proportional, FontFamily::Monospace];
+    let families = families.map(|family| InsertFontFamily { family, priority: FontPriority::Lowest });
+    window.add_font(FontInsert::new("fallback", FontData::from_owned(bytes), families.into()));
+}
+
 pub fn apply(window: &Context) {
+    add_fallback_font(window);
     window.set_theme(Theme::Dark);
     window.global_style_mut(|style| {
         for (text, size) in [(TextStyle::Body, 13.5), (TextStyle::Button, 13.5), (TextStyle::Small, 11.5)] {

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 
 pub use actions::{Action, Errand};
 use dialogs::Departure;
-use eframe::egui::{CentralPanel, Context, Frame, Margin, Panel, Ui, ViewportCommand, Visuals};
+use eframe::egui::{CentralPanel, Context, Frame, Margin, Panel, Ui, ViewportCommand};
 use inkcel::{Look, Pass, scene::Setting as _};
 
 use crate::{
@@ -213,19 +213,4 @@ fn is_gesturing(ui: &Ui) -> bool {
         ui.ctx().request_repaint_after_secs(WHEEL_PAUSE - since_wheel);
     }
     since_wheel < WHEEL_PAUSE || ui.ctx().dragged_id().is_some()
-}
-
-impl eframe::App for Viewer {
-    fn logic(&mut self, _: &Context, _: &mut eframe::Frame) {
-        self.attend();
-    }
-
-    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
-        self.show(ui);
-    }
-
-    /// The panels have no fill of their own: a software driver clears much faster than it paints.
-    fn clear_color(&self, _: &Visuals) -> [f32; 4] {
-        theme::PANEL.to_normalized_gamma_f32()
-    }
 }

@@ -1,19 +1,16 @@
 //! The widget for each kind of plain value. Each gives the new value when the user changes it.
 
 use eframe::egui::{
-    Button, Checkbox, ComboBox, DragValue, Response, RichText, Slider, SliderClamping, TextEdit, Ui,
-    color_picker::{Alpha, color_edit_button_hsva},
-    ecolor::Hsva,
-    vec2,
+    Button, Checkbox, ComboBox, DragValue, Response, RichText, Slider, SliderClamping, TextEdit, Ui, vec2,
 };
 use inkcel::{Color, Length};
 use serde_json::{Value, json};
 
-use super::words::title;
-use crate::{schema::Numbers, theme, viewport::camera::rounded};
+use super::{picker, words::title};
+use crate::{schema::Numbers, viewport::camera::rounded};
 
 const NUMBER_WIDTH: f32 = 52.0;
-const UNIT_WIDTH: f32 = 46.0;
+const UNIT_WIDTH: f32 = 50.0;
 
 /// A button that fills the row and stands for a value that is left to inkcel.
 pub fn unset(ui: &mut Ui, name: &str, text: &str) -> bool {
@@ -155,20 +152,7 @@ pub fn text(ui: &mut Ui, name: &str, text: &str) -> Option<String> {
 
 /// A swatch that opens a picker, and the colour as text. Text that is no colour gives the reason.
 pub fn color(ui: &mut Ui, name: &str, color: Color) -> Option<Result<Color, String>> {
-    // A grey or a clear colour has no hue, so the picker's own state is kept for as long as it gives this colour.
-    let id = ui.scope_id().with((name, "picker"));
-    let kept =
-        ui.data_mut(|data| data.get_temp::<Hsva>(id)).filter(|it| it.to_srgba_unmultiplied() == color.to_bytes());
-    let mut hsva = kept.unwrap_or_else(|| Hsva::from_srgba_unmultiplied(color.to_bytes()));
-    ui.spacing_mut().interact_size.x = (ui.available_width() - 96.0).max(30.0);
-    let swatch = color_edit_button_hsva(ui, &mut hsva, Alpha::OnlyBlend).accessible_name(format!("{name} swatch"));
-    ui.painter().rect_stroke(
-        swatch.rect,
-        2.0,
-        (1.0, theme::WEAK.gamma_multiply(0.5)),
-        eframe::egui::StrokeKind::Inside,
-    );
-    ui.data_mut(|data| data.insert_temp(id, hsva));
-    let picked = swatch.changed().then(|| Ok(Color::from_bytes(hsva.to_srgba_unmultiplied())));
-    text(ui, name, &color.to_string()).map(|typed| typed.parse()).or(picked)
+    let size = vec2((ui.available_width() - 96.0).max(30.0), ui.spacing().interact_size.y);
+    let picked = picker::swatch(ui, name, size, color);
+    text(ui, name, &color.to_string()).map(|typed| typed.parse()).or(picked.map(Ok))
 }

@@ -4,6 +4,7 @@ mod controls;
 mod form;
 mod layout;
 mod models;
+mod picker;
 mod presets;
 mod ramp;
 mod words;

@@ -77,6 +77,14 @@ fn a_drag_of_a_slider_is_one_step_of_undo_and_keeps_the_model() {
 }
 
 #[test]
+fn the_picker_keeps_a_hue_that_is_chosen_for_white() {
+    let mut user = User::with_scene(SMALL);
+    user.click(&["Surface", "look.color swatch", "Hue"]);
+    user.drag("Tone", vec2(150.0, -100.0));
+    assert_eq!(user.get("look.color"), "#00ffff");
+}
+
+#[test]
 fn a_mistyped_colour_is_explained_and_changes_nothing() {
     let mut user = User::with_scene(SMALL);
     user.click(&["look.lines"]);

@@ -39,7 +39,7 @@ fn an_exported_picture_is_the_frame_and_pass_on_screen() {
 fn turntables_clips_and_sprites_are_exported() {
     let mut user = mid_hop();
     for (choices, name) in
-        [(&["Turntable"][..], "turn.gif"), (&["Clip", "Frames"], "hop/####.png"), (&["Sprites"], "s.png")]
+        [(&["Turntable"][..], "turn.gif"), (&["Sprites"], "s.png"), (&["Clip", "Frames"], "hop/####.png")]
     {
         export(&mut user, choices, name);
         finish_export(&mut user);

@@ -13,6 +13,8 @@ use crate::{document::Document, in_force, key::Key, theme};
 
 const RADIANS_A_POINT: f64 = 0.008;
 const RADIUS: f32 = 26.0;
+/// How far the ball reaches in from its corner.
+pub const FOOTPRINT: f32 = 2.0 * RADIUS + 16.0;
 
 /// The first directional light with its position in the list or, where the scene lists none, the one that it gets.
 fn sun(document: &Document) -> Option<(usize, Light)> {
@@ -66,7 +68,7 @@ pub fn roll(document: &mut Document, shot: &Shot, start: DVec3, moved: Vec2) {
 /// A ball in the corner of `area` with the light on it, to drag. Dragged past the edge, the light goes behind.
 pub fn ball(ui: &mut Ui, area: Rect, document: &mut Document, shot: &Shot) {
     let Some(towards) = direction(document, shot) else { return };
-    let center = area.right_bottom() - Vec2::splat(RADIUS + 16.0);
+    let center = area.right_bottom() - Vec2::splat(FOOTPRINT - RADIUS);
     let response = ui
         .interact(
             Rect::from_center_size(center, Vec2::splat(2.0 * RADIUS + 12.0)),

@@ -2,7 +2,7 @@
 
 pub mod camera;
 pub mod light;
-mod screen;
+pub mod screen;
 
 use std::time::{Duration, Instant};
 
@@ -157,7 +157,9 @@ impl Viewport {
         if self.screens.len() > 1 {
             self.divider(ui, frame, other_name);
         }
-        light::ball(ui, if frame.size().min_elem() > 400.0 { frame } else { area }, document, &shot);
+        // The ball keeps off the picture where there is room, and never lies across its edge.
+        let has_room = (area.max - frame.max).max_elem() > light::FOOTPRINT;
+        light::ball(ui, if has_room { area } else { frame }, document, &shot);
     }
 
     fn divider(&mut self, ui: &mut Ui, frame: Rect, other_name: &str) {

@@ -11,6 +11,28 @@ use inkcel::{
 
 use crate::studio::{Cel, Order, print};
 
+pub fn is_software(state: &RenderState) -> bool {
+    state.adapter.get_info().device_type == wgpu::DeviceType::Cpu
+}
+
+/// A texture that the window can show, and that is filled by `usage`.
+pub fn texture(state: &RenderState, [width, height]: [u32; 2], usage: wgpu::TextureUsages) -> wgpu::Texture {
+    state.device.create_texture(&wgpu::TextureDescriptor {
+        label: None,
+        size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format: wgpu::TextureFormat::Rgba8Unorm,
+        usage: usage | wgpu::TextureUsages::TEXTURE_BINDING,
+        view_formats: &[],
+    })
+}
+
+pub fn filter_mode(filter: TextureFilter) -> wgpu::FilterMode {
+    if filter == TextureFilter::Nearest { wgpu::FilterMode::Nearest } else { wgpu::FilterMode::Linear }
+}
+
 /// The window's own device, drawing straight into textures that the window shows.
 pub struct Projector {
     state: RenderState,
@@ -20,7 +42,7 @@ pub struct Projector {
 impl Projector {
     /// A projector if `backend` allows one. A software driver is slower than the CPU back end, so `Auto` declines it.
     pub fn new(state: &RenderState, backend: Backend) -> Result<Option<Self>> {
-        let is_fit = Gpu::can_use(&state.adapter) && state.adapter.get_info().device_type != wgpu::DeviceType::Cpu;
+        let is_fit = Gpu::can_use(&state.adapter) && !is_software(state);
         if backend == Backend::Cpu || backend == Backend::Auto && !is_fit {
             return Ok(None);
         }
@@ -31,26 +53,12 @@ impl Projector {
         }
     }
 
-    fn texture(&self, [width, height]: [u32; 2]) -> wgpu::Texture {
-        self.state.device.create_texture(&wgpu::TextureDescriptor {
-            label: Some("viewport"),
-            size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
-            mip_level_count: 1,
-            sample_count: 1,
-            dimension: wgpu::TextureDimension::D2,
-            format: wgpu::TextureFormat::Rgba8Unorm,
-            usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING,
-            view_formats: &[],
-        })
-    }
-
     /// Draws `stage` into the texture of `slot`, which is made anew when its size or its filter changes.
     fn draw(&self, slot: &mut Option<Projected>, stage: &Stage, order: &Order, filter: TextureFilter) -> Result<()> {
         slot.take_if(|it| [it.texture.width(), it.texture.height()] != stage.size() || it.filter != filter);
         let projected = slot.get_or_insert_with(|| {
-            let texture = self.texture(stage.size());
-            let mode =
-                if filter == TextureFilter::Nearest { wgpu::FilterMode::Nearest } else { wgpu::FilterMode::Linear };
+            let texture = texture(&self.state, stage.size(), wgpu::TextureUsages::RENDER_ATTACHMENT);
+            let mode = filter_mode(filter);
             let view = texture.create_view(&Default::default());
             let id = self.state.renderer.write().register_native_texture(&self.state.device, &view, mode);
             Projected { state: self.state.clone(), texture, id, filter }

@@ -4,7 +4,7 @@ use eframe::egui::{
     Align, Align2, Button, Color32, Context, CornerRadius, FontData, FontFamily, FontId, Frame, Id, Layout, Modal,
     Pos2, Rect, Response, RichText, Role, Sense, Shape, Stroke, TextStyle, Theme, Ui, Vec2, WidgetInfo,
     epaint::text::{FontInsert, FontPriority, InsertFontFamily},
-    style::HandleShape,
+    style::{HandleShape, ScrollStyle},
     vec2,
 };
 
@@ -46,6 +46,7 @@ pub fn apply(window: &Context) {
         (spacing.item_spacing, spacing.button_padding) = (vec2(6.0, 5.0), vec2(8.0, 3.0));
         (spacing.interact_size.y, spacing.slider_rail_height, spacing.indent) = (22.0, 4.0, 14.0);
         (spacing.tooltip_width, spacing.combo_height) = (320.0, 440.0);
+        spacing.scroll = ScrollStyle { bar_width: 6.0, ..ScrollStyle::thin() };
         let visuals = &mut style.visuals;
         (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) = (PANEL, HEADER, BACKDROP);
         (visuals.weak_text_color, visuals.error_fg_color, visuals.warn_fg_color) = (Some(WEAK), ERROR, ACCENT);

@@ -4,6 +4,11 @@ use std::sync::Arc;
 
 use eframe::egui::{Key, Modifiers, PointerButton, vec2};
 
+use inkcel::{
+    Look, Picture,
+    look::{Shade, Tone},
+    scene::{Map, model::Image},
+};
 use serde_json::json;
 
 use super::{SMALL, User};
@@ -57,6 +62,16 @@ fn the_values_shown_as_in_force_draw_the_same_picture_when_written_down() {
     user.settle();
     assert_eq!(user.get("look.shade.tone4.at"), 0.08);
     assert!(user.screen() == before && user.viewer().problems.picture.is_none());
+}
+
+#[test]
+fn a_look_with_pictures_from_inside_a_model_is_shown_whole() {
+    let picture = Map::Loaded(Image::new("inside", || Ok(Picture::default())).into());
+    let tone1 = Some(Tone { texture: Some(picture.clone()), at: Some(0.25), ..Tone::default() });
+    let look = Look { texture: Some(picture), shade: Some(Shade { tone1, ..Shade::default() }), ..Look::default() };
+    let shown = in_force::look(&[&look], None);
+    assert!(shown["texture"] == in_force::EMBEDDED && shown["shade"]["tone1"]["texture"] == in_force::EMBEDDED);
+    assert_eq!(shown["shade"]["tone1"]["at"], 0.25);
 }
 
 #[test]

@@ -4,6 +4,11 @@ use std::sync::Arc;
 
 use eframe::egui::{Key, Modifiers, PointerButton, vec2};
 
+use inkcel::{
+    Look, Picture,
+    look::{Shade, Tone},
+    scene::{Map, model::Image},
+};
 use serde_json::json;
 
 use super::{SMALL, User};
@@ -60,6 +65,16 @@ fn the_values_shown_as_in_force_draw_the_same_picture_when_written_down() {
 }
 
 #[test]
+fn a_look_with_pictures_from_inside_a_model_is_shown_whole() {
+    let picture = Map::Loaded(Image::new("inside", || Ok(Picture::default())).into());
+    let tone1 = Some(Tone { texture: Some(picture.clone()), at: Some(0.25), ..Tone::default() });
+    let look = Look { texture: Some(picture), shade: Some(Shade { tone1, ..Shade::default() }), ..Look::default() };
+    let shown = in_force::look(&[&look], None);
+    assert!(shown["texture"] == in_force::EMBEDDED && shown["shade"]["tone1"]["texture"] == in_force::EMBEDDED);
+    assert_eq!(shown["shade"]["tone1"]["at"], 0.25);
+}
+
+#[test]
 fn a_drag_of_a_slider_is_one_step_of_undo_and_keeps_the_model() {
     let mut user = User::with_scene(SMALL);
     let (before, model) = (user.screen(), user.viewer().viewport.facts().unwrap().models[0].clone());
@@ -74,6 +89,14 @@ fn a_drag_of_a_slider_is_one_step_of_undo_and_keeps_the_model() {
     assert!(user.screen() == edited && user.get("look.shade.tone1.at") == at);
     user.click(&["Reset look.shade.tone1.at"]);
     assert!(user.screen() == before);
+}
+
+#[test]
+fn the_picker_keeps_a_hue_that_is_chosen_for_white() {
+    let mut user = User::with_scene(SMALL);
+    user.click(&["Surface", "look.color swatch", "Hue"]);
+    user.drag("Tone", vec2(150.0, -100.0));
+    assert_eq!(user.get("look.color"), "#00ffff");
 }
 
 #[test]

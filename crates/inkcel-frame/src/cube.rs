@@ -1,6 +1,6 @@
 //! Cubemaps: from the layouts that people save to the stack of bordered faces that the shading reads.
 
-use glam::{Vec2, Vec3};
+use glam::{UVec4, Vec2, Vec3};
 use inkcel_scene::model::Bitmap;
 
 /// The axis of each face, and those of its columns and rows (OpenGL 4.6, table 8.19).
@@ -25,12 +25,21 @@ fn stack(side: u32, color: impl Fn(Vec3) -> [u8; 4]) -> Bitmap {
 /// The stack for a cubemap whose texels are `texel(face, x, y)`.
 fn stack_of_faces(side: u32, texel: impl Fn(usize, u32, u32) -> [u8; 4]) -> Bitmap {
     stack(side, |direction| {
-        let axis = direction.abs().max_position();
-        let face = 2 * axis + usize::from(direction[axis] < 0.0);
-        let along =
-            |axis_of_face: Vec3| (direction.dot(axis_of_face) / direction[axis].abs() + 1.0) * 0.5 * side as f32;
-        let [x, y] = [FACES[face][1], FACES[face][2]].map(|axis| (along(axis) as u32).min(side - 1));
-        texel(face, x, y)
+        let nearest = |axis: usize| {
+            let face = 2 * axis + usize::from(direction[axis] < 0.0);
+            let along =
+                |axis_of_face: Vec3| (direction.dot(axis_of_face) / direction[axis].abs() + 1.0) * 0.5 * side as f32;
+            let [x, y] = [FACES[face][1], FACES[face][2]].map(|axis| (along(axis) as u32).min(side - 1));
+            UVec4::from(texel(face, x, y).map(u32::from))
+        };
+        // A border's corner lies between three faces, and is their mean.
+        let is_corner = direction.abs().min_element() >= 1.0;
+        let mean = if is_corner {
+            (nearest(0) + nearest(1) + nearest(2)) / 3
+        } else {
+            nearest(direction.abs().max_position())
+        };
+        mean.to_array().map(|channel| channel as u8)
     })
 }
 

@@ -149,7 +149,7 @@ impl Lens {
     /// `Draw::hull_width`. For a classic hull, a width with a unit becomes the number that gives it at the target.
     fn hull_width(&self, look: &Look, scale: f64) -> Vec2 {
         let Some(outline) = ink::outline(look) else { return Vec2::ZERO };
-        let measured = self.resolution.measure(outline.width());
+        let measured = ink::measure(outline.width(), look, &self.resolution);
         let world = f64::from(measured.x) * self.pixel(self.shot.distance) + f64::from(measured.y);
         let own = match (outline.kind(), outline.width()) {
             (OutlineKind::Even | OutlineKind::None, _) => return measured,

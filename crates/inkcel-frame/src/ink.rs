@@ -30,6 +30,12 @@ pub fn is_for_solids(outline: &Outline) -> bool {
     outline.kind() == OutlineKind::Even && welds(outline)
 }
 
+/// A width of `look`, as drawn pixels and world units.
+pub fn measure(width: Length, look: &Look, resolution: &Resolution) -> Vec2 {
+    let is_share = matches!(width, Length::Percent(share) if share > 0.0);
+    resolution.measure(width).max(resolution.measure(Length::Pixels(if is_share { look.least_width() } else { 0.0 })))
+}
+
 fn stroke(width: Vec2, color: Color, tint: f64) -> Stroke {
     Stroke { width, color: u32::from_le_bytes(color.to_bytes()), tint: tint as f32 }
 }
@@ -41,7 +47,9 @@ pub fn strokes(look: &Look, resolution: &Resolution) -> Ink {
         let shown = own.as_ref().map_or(by_default, look::Stroke::show);
         let own = own.clone().unwrap_or_default();
         let width = match lines.kind() {
-            LinesKind::Ink if shown => resolution.measure(own.width.unwrap_or(lines.width())) * own.weight() as f32,
+            LinesKind::Ink if shown => {
+                measure(own.width.unwrap_or(lines.width()), look, resolution) * own.weight() as f32
+            }
             LinesKind::Pixel if shown => Vec2::X * own.weight() as f32,
             _ => Vec2::ZERO,
         };
@@ -55,7 +63,9 @@ pub fn strokes(look: &Look, resolution: &Resolution) -> Ink {
         intersection: kind(&lines.intersection, true),
         object: kind(&lines.object, false),
         material: kind(&lines.material, false),
-        hull: stand_in.map(|it| stroke(resolution.measure(it.width()), it.color(), it.tint())).unwrap_or_default(),
+        hull: stand_in
+            .map(|it| stroke(measure(it.width(), look, resolution), it.color(), it.tint()))
+            .unwrap_or_default(),
         gap: resolution.measure(lines.gap()),
         chord: (2.0 * (lines.angle().to_radians() / 2.0).sin() as f32).max(0.02),
         swell: lines.swell() as f32,

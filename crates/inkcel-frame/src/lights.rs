@@ -44,8 +44,11 @@ pub fn listed(scene: &Scene, cast: &Cast, poses: &[Pose], middle: DVec3) -> Vec<
 pub fn in_view(listed: &[Light], view: &DAffine3, middle: DVec3, space: ColorSpace) -> Vec<(layout::Light, bool)> {
     let key = [Light { follow_camera: Some(true), ..Light::default() }];
     let convert = |light: &Light| {
-        let kind =
-            light.kind.unwrap_or(if light.position.is_some() { LightKind::Point } else { LightKind::Directional });
+        let kind = light.kind.unwrap_or(match light.position {
+            None => LightKind::Directional,
+            Some(_) if light.target.is_some() || light.angle.is_some() => LightKind::Spot,
+            Some(_) => LightKind::Point,
+        });
         let (from, position) =
             (DVec3::from(light.from()).normalize_or(DVec3::Y), light.position.unwrap_or_default().into());
         let (kind, place) = match kind {

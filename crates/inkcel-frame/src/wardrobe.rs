@@ -90,7 +90,7 @@ impl Wardrobe {
         if let Some((_, problem)) = failures.clone().find(|(source, _)| required.contains(source)) {
             return Err(problem.clone());
         }
-        styles.extend(ground.map(|color| style::ground(color, self.around.space)));
+        styles.extend(ground.map(|color| style::ground(color, look, self.around.space)));
         (self.styles, self.palette, self.texels) = (styles, palette, texels.clone());
         self.warnings = failures.map(|(_, problem)| problem.clone()).collect();
         Ok(())

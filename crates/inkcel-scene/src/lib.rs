@@ -3,6 +3,7 @@
 #[macro_use]
 mod settings;
 
+mod advice;
 pub mod color;
 mod document;
 pub mod framing;

@@ -237,7 +237,7 @@ fn check_camera(camera: &Camera) -> Result<(), Fault> {
 table! {
     /// A light.
     Light checked by check_light {
-        /// Its shape. The default is `point` for a light with a position, otherwise `directional`.
+        /// Its shape. With a position the default is `point`, or with a target or an angle too `spot`.
         kind: LightKind;
         /// `directional`: the direction towards it.
         from: [f64; 3] = [-0.42, 0.55, 0.72];

@@ -165,7 +165,7 @@ fn shade_fragment(draw: u32, id: u32, pixel: vec2i, covered: u32) -> Fragment {
     let lit = lit_surface(draw, s, albedo);
     let depth = -s.positions[0].z;
     if uses(style, STAGE_GROUND) {
-        let shadow = sample_from(fogged(albedo, depth), paint.a * (1.0 - lit.key.lit));
+        let shadow = sample_from(fogged(albedo, depth), paint.a * (lit.key.reached - lit.key.lit));
         return Fragment(over(shadow, frame.background), 0, TAG_BACKGROUND);
     }
     let alpha = select(1.0, saturate(paint.a), styles[style].translucent != 0);

@@ -94,7 +94,8 @@ fn dab_of(pixel: vec2i) -> Dab {
     mean /= max(total, 1e-6);
     let along = main_axis(moments / max(total, 1e-6) - vec3f(mean.xy * mean.xy, mean.x * mean.y));
     // An edge that only some of the samples see is on the verge of being one: it thins away, and does not turn to dots.
-    var radius = 0.5 * mean.z * min(total / f32(2u << frame.views[0].sample_shift), 1.0);
+    // So does a speck, which has no neighbours to support it. A whole line has at least 2.5 for each sample.
+    var radius = 0.5 * mean.z * smoothstep(1.1, 2.25, total / f32(1u << frame.views[0].sample_shift));
     // A stroke leans to the far side of an overlap, so that it eats less of a thin shape.
     let across = vec2f(-along.y, along.x);
     let lean = clamp(dot(across, outward) * 2.5 / max(total, 1e-6), -1.0, 1.0) * clamp(radius - 0.6, 0.0, 1.0);

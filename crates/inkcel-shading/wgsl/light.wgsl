@@ -53,13 +53,15 @@ struct Lighting {
     // The share of the pixel on the light side of the terminator, and of each tone's edge.
     lit: f32,
     above_tones: vec4f,
+    // What `lit` would be with no shadows.
+    reached: f32,
 }
 
 fn light_from(draw: u32, index: u32, s: Surface, bias: vec3f) -> Lighting {
     let style = draws[draw].style;
     let light = frame.lights[index];
     let added = uses(style, STAGE_ADDED_LIGHTS);
-    var l = Lighting(light.color, light.place, light.place * s.normals, 1.0, 0.0, vec4f(0.0));
+    var l = Lighting(light.color, light.place, light.place * s.normals, 1.0, 0.0, vec4f(0.0), 0.0);
     var reach = vec3f(1.0);
     if light.kind != LIGHT_DIRECTIONAL {
         let directions = normalize_columns(thrice(light.place) - s.positions);
@@ -77,6 +79,7 @@ fn light_from(draw: u32, index: u32, s: Surface, bias: vec3f) -> Lighting {
     }
     l.h = smoothed(style, s, l.h);
     l.lit = edge(l.h - terminator, styles[style].shade.softness);
+    l.reached = l.lit;
     if uses(style, STAGE_SHADOWS) & (light.view_count != 0) & (l.lit > 0.0) {
         l.unshadowed = unshadowed(style, light, s, dot(s.mesh_normal, l.direction));
         l.lit *= l.unshadowed;
@@ -95,6 +98,9 @@ fn light_from(draw: u32, index: u32, s: Surface, bias: vec3f) -> Lighting {
     return l;
 }
 
+// The h of a surface that is turned 53 degrees from a light.
+const FACING: f32 = 0.8;
+
 // A place is as lit as the best light makes it. The lights that reach it set the hue, and never add brightness.
 fn merged_light(draw: u32, first: u32, count: u32, s: Surface, bias: vec3f) -> Lighting {
     var merged = light_from(draw, first, s, bias);
@@ -102,15 +108,18 @@ fn merged_light(draw: u32, first: u32, count: u32, s: Surface, bias: vec3f) -> L
         return merged;
     }
     let key = merged.color;
-    var hue = key * merged.lit;
+    let key_lit = merged.lit;
+    var hue = key * key_lit;
     for (var index = first + 1; index < first + count; index++) {
         let l = light_from(draw, index, s, bias);
-        hue += l.color * l.lit;
+        // Where the key light reaches, another only tints what squarely faces it, and by half.
+        hue += l.color * l.lit * mix(1.0, 0.5 * edge(l.h - FACING, 0.0), key_lit);
         if l.h.x + l.lit > merged.h.x + merged.lit {
             merged.direction = l.direction;
             merged.h = l.h;
             merged.unshadowed = l.unshadowed;
         }
+        merged.reached = max(merged.reached, l.reached);
         merged.lit = max(merged.lit, l.lit);
         merged.above_tones = max(merged.above_tones, l.above_tones);
     }

@@ -41,10 +41,10 @@ fn with_screen(screen: Screen, pixel: vec2f, shade: f32, paint: vec3f, color: ve
         return color;
     }
     let cell = vec2f(pixel.x * screen.slant.x - pixel.y * screen.slant.y, dot(pixel, screen.slant.yx)) / screen.size;
-    var cover: f32;
+    var cover = density;
     if screen.kind == SCREEN_DOTS {
         cover = halftone(cell, screen.size, density);
-    } else {
+    } else if screen.kind == SCREEN_HATCH {
         cover = hatching(cell, screen.size, density);
     }
     let under = encoded(color);

@@ -39,7 +39,7 @@ fn in_map(view: u32, position: vec3f) -> vec4f {
 // curve.
 fn lit_in_view(view: u32, positions: mat3x3f, normal: vec3f, caster: u32) -> vec3f {
     let texel_size = dot(frame.views[view].pixel, vec2f(1.0, in_map(view, positions[0]).w));
-    let lift = normal * (3.0 * texel_size);
+    let lift = normal * (2.25 * texel_size);
     let here = in_map(view, positions[0] + lift);
     let corner = floor(here.xy - 3.5);
     let size = frame.views[view].size;

@@ -194,6 +194,8 @@ struct Emission {
 
 const SCREEN_DOTS: u32 = 0;
 const SCREEN_HATCH: u32 = 1;
+// An even wash, where the picture is too small for a pattern.
+const SCREEN_WASH: u32 = 2;
 
 struct Screen {
     color: vec4f,

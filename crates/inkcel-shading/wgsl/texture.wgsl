@@ -82,7 +82,8 @@ fn sample_map(t: Texture, coords: Coords) -> vec4f {
     let stretch = max(dot(dx, dx), dot(dy, dy));
     var lod = 0.0;
     if stretch > 1.0 {
-        lod = min(0.5 * log2(stretch), f32(t.levels - 1));
+        // A float's bits are a piecewise-linear log2, which the specification allows and Mesa uses.
+        lod = min(0.5 * (f32(bitcast<i32>(stretch)) / 0x800000 - 127.0), f32(t.levels - 1));
     }
     let level = u32(i32(lod));
     var color = sample_level(t, uv, level);

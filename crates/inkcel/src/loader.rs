@@ -186,8 +186,12 @@ impl Loader {
         sources.extend(
             known().flat_map(|known| &known.sources).chain(self.documents.iter().map(|(path, _)| path)).cloned(),
         );
-        sources.extend(placements(scene).into_iter().filter_map(|placement| placement.motion));
-        let warnings = known().flat_map(|known| &known.warnings).chain(inner.warnings()).cloned().collect();
+        // A file that only an idle key names is the user's work all the same.
+        scene.clone().paths(&mut |path| sources.extend(path.is_file().then(|| path.clone())));
+        sources.sort();
+        sources.dedup();
+        let warnings =
+            known().flat_map(|known| &known.warnings).chain(inner.warnings()).cloned().chain(scene.advice()).collect();
         Ok(Stage { inner, motions, sources, warnings })
     }
 

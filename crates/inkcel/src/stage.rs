@@ -42,7 +42,7 @@ impl Stage {
         &self.sources
     }
 
-    /// What it had to do without, such as a missing texture.
+    /// What it had to do without, such as a missing texture, and keys that had no effect.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
     }

@@ -40,6 +40,7 @@ pub fn alpha(look: &Look, material: &Material) -> Alpha {
     match (look.alpha, material.alpha) {
         (Some(AlphaMode::Opaque), _) => Alpha::Opaque,
         (Some(AlphaMode::Blend), _) => Alpha::Blend,
+        (None, Alpha::Opaque) if look.cutoff.is_some() => Alpha::Mask(look.cutoff() as f32),
         (None, Alpha::Opaque) if look.color().alpha() < 1.0 => Alpha::Blend,
         (Some(AlphaMode::Mask) | None, Alpha::Mask(own)) => {
             Alpha::Mask(look.cutoff.map_or(own, |cutoff| cutoff as f32))
@@ -65,13 +66,14 @@ pub fn needs(style: &Style) -> Needs {
     }
 }
 
-/// The style of the ground, whose shadow is `color`.
-pub fn ground(color: Color, space: ColorSpace) -> Style {
-    let shade = Shade { terminator: 0.5, ..Shade::default() };
+/// The style of the ground, whose shadow is `color`. It is as colourful as `look` lets the models be.
+pub fn ground(color: Color, look: &Look, space: ColorSpace) -> Style {
     Style {
         color: color.rgba(space),
-        stages: STAGE_GROUND | STAGE_SHADOWS | STAGE_SMOOTH | STAGE_SLOPES,
-        shade,
+        stages: STAGE_GROUND | STAGE_SHADOWS | STAGE_SMOOTH | STAGE_SLOPES | STAGE_RECOLOR,
+        paint: 1.0,
+        saturation: (look.paint() * look.saturation()).min(1.0) as f32,
+        shade: Shade { terminator: 0.5, ..Shade::default() },
         ..Style::default()
     }
 }
@@ -259,12 +261,17 @@ impl Tailor<'_, '_> {
     fn screen(&mut self) {
         let Some(screen) = self.look.screen.as_ref().filter(|screen| screen.kind() != ScreenKind::None) else { return };
         let resolution = self.around.resolution;
+        let size = resolution.measure(screen.size()).x;
         self.style.screen = Screen {
             color: self.rgba(screen.color()),
             slant: DVec2::from_angle(screen.angle().to_radians()).as_vec2(),
-            kind: if screen.kind() == ScreenKind::Dots { SCREEN_DOTS } else { SCREEN_HATCH },
+            kind: match screen.kind() {
+                _ if size < 1.25 * resolution.shrink as f32 => SCREEN_WASH,
+                ScreenKind::Dots => SCREEN_DOTS,
+                _ => SCREEN_HATCH,
+            },
             // A finer pattern would beat against the pixels.
-            size: resolution.measure(screen.size()).x.max(3.0 * resolution.shrink as f32),
+            size: size.max(3.0 * resolution.shrink as f32),
             density: screen.density() as f32,
             tone: screen.tone() as f32,
             tint: screen.tint() as f32,

@@ -100,7 +100,8 @@ choice! {
 table! {
     /// A tone of shade.
     Tone {
-        /// The tone covers the surface where h is below this. At 0 it is off. The four default to 0.5, 0.3, 0.18 and 0.08.
+        /// The tone covers the surface where h is below this. At 0 it is off. The four default to 0.5, 0.3, 0.18
+        /// and 0.08.
         at: f64, in -2.0 => 3.0;
         /// The width of its edge, in h.
         softness: f64 = 0.0, in 0.0 => 1.0;

@@ -35,7 +35,7 @@ table! {
         cull: Cull;
         /// What opacity means. The default follows the material.
         alpha: AlphaMode;
-        /// For `alpha = "mask"`: the opacity below which the surface is cut away.
+        /// The opacity below which a masked surface is cut away. Setting it masks an opaque one.
         cutoff: f64 = 0.5, in 0.0 => 1.0;
         /// Blended surfaces of a higher queue are drawn over those of a lower one, whatever their distance.
         queue: f64 = 0.0, in -128.0 => 127.0;
@@ -43,6 +43,8 @@ table! {
         depth_write: bool = false;
         /// Softens the edges of bands and highlights over one pixel.
         smooth: bool = false;
+        /// A line or outline whose width is a share of the picture is at least this many pixels wide.
+        least_width: f64 = 0.0, in 0.0 => 16.0;
         /// How much of the scene's ambient light the surface takes.
         ambient: f64 = 1.0, in 0.0 => 4.0;
         /// Evens out the ambient light: at 1 it is the same from every side.

@@ -86,7 +86,7 @@ fn six_lights_give_no_more_tones_than_one(renderer: &Renderer) {
 fn a_coloured_lamp_tints_only_its_patch(renderer: &Renderer) {
     let lamp = "light.0.from=0,0,1 light.1.position=0.5,0,0.3 light.1.range=0.6 light.1.color=#ff0000";
     let picture = draw(renderer, &painted(Color::hex(0xc0c0c0), [card(Vec3::ZERO, 1.0)]), &format!("{STARK} {lamp}"));
-    assert_color(picture.at(150, 100), [192, 96, 96], 1);
+    assert_color(picture.at(150, 100), [192, 128, 128], 1);
     assert_color(picture.at(50, 100), [192; 3], 0);
 }
 

@@ -125,3 +125,20 @@ fn yaw_turns_the_camera_as_a_turntable_does() {
         &CPU.render(&demo("camera.position=0,2,6 camera.target=0,1,0 camera.yaw=90"), Moment::default()).unwrap(),
     );
 }
+
+#[test]
+fn an_icon_keeps_its_outline() {
+    let picture = draw(&CPU, &globe(Color::WHITE), "look.preset=lineart image.size=48,48");
+    assert!(ink_across(&picture, 24, 0..24) > 0.9 && ink_across(&picture, 24, 24..48) > 0.9);
+}
+
+#[test]
+fn an_idle_key_is_reported_and_its_file_is_guarded() {
+    let ramp = PictureFile::new(2, 1, |_, _| WHITE);
+    let stage = stage(&pair(), scene(FRONT, &format!("look.shade.ramp={ramp}"))).unwrap();
+    assert_eq!(
+        stage.warnings(),
+        ["look.shade.ramp has no effect while its kind is \"cel\": set shade.kind = \"ramp\""]
+    );
+    assert!(stage.sources().contains(&ramp.to_string().into()));
+}

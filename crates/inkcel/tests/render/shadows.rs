@@ -91,6 +91,8 @@ fn the_ground_shows_only_its_shadow(renderer: &Renderer) {
     let picture = draw(renderer, &white([cube(0.25)]), above);
     assert_eq!(picture.at(150, 100), [0, 0, 64, 128]);
     assert_eq!([picture.at(50, 100), picture.at(185, 100), picture.at(150, 60)], [[0; 4]; 3]);
+    let spot = draw(renderer, &white([cube(0.25)]), &format!("{above} light.position=0,5,0 light.angle=6"));
+    assert_eq!(spot.at(5, 5), [0; 4], "what a light never reaches is not in its shadow");
 }
 
 fn a_fitted_camera_keeps_the_grounds_shadow_in_the_picture(renderer: &Renderer) {

@@ -26,6 +26,7 @@ mod demo;
 mod error;
 mod files;
 pub mod job;
+mod lanes;
 mod loader;
 mod painter;
 mod palette;

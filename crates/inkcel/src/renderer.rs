@@ -4,19 +4,17 @@ use std::{
     str::FromStr,
     sync::{
         Mutex, PoisonError,
-        atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed},
+        atomic::{AtomicBool, Ordering::Relaxed},
     },
 };
 
 use inkcel_cpu::Cpu;
 use inkcel_frame::{Frame, Moment};
 
-use crate::{Error, Pass, Picture, Result, Stage, painter::Painter, pass};
+use crate::{Error, Pass, Picture, Result, Stage, lanes, painter::Painter, pass};
 
 /// Opening a GPU and compiling for it takes about this many seconds, so a shorter job is done sooner on the CPU.
 const GPU_START: f64 = 0.5;
-/// The most bytes of pictures that are in flight at once.
-const BYTES_IN_FLIGHT: usize = 512 << 20;
 
 /// Where pictures are drawn. Both back ends give the same picture, to within rounding.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -185,28 +183,10 @@ impl Renderer {
         take: impl Fn(usize, &Picture) -> Result<(), E> + Sync,
     ) -> Result<(), E> {
         self.expect(stage, moments.len());
-        let bytes = 4 * stage.size().into_iter().map(|side| side as usize).product::<usize>();
-        let lanes =
-            (rayon::current_num_threads() / 2).max(2).min(BYTES_IN_FLIGHT / bytes).clamp(1, moments.len().max(1));
-        let next = AtomicUsize::new(0);
-        let lane = || {
-            let mut picture = Picture::default();
-            while let Some((index, moment)) =
-                Some(next.fetch_add(1, Relaxed)).and_then(|index| Some((index, moments.get(index)?)))
-            {
-                let done = self
-                    .render_into(stage, *moment, &mut picture)
-                    .map_err(E::from)
-                    .and_then(|()| take(index, &picture));
-                done.inspect_err(|_| next.store(moments.len(), Relaxed))?;
-            }
-            Ok(())
-        };
-        std::thread::scope(|scope| {
-            let others: Vec<_> = (1..lanes).map(|_| scope.spawn(lane)).collect();
-            let joined =
-                others.into_iter().map(|other| other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-            joined.fold(lane(), Result::and)
+        let room = lanes::BYTES_IN_FLIGHT / lanes::picture_bytes(stage.size());
+        lanes::run_keeping(moments.len(), (rayon::current_num_threads() / 2).max(2).min(room), |picture, index| {
+            self.render_into(stage, moments[index], picture)?;
+            take(index, picture)
         })
     }
 }

@@ -80,6 +80,11 @@ mod commands {
     }
 
     #[test]
+    fn of_the_readme() {
+        follow("README.md");
+    }
+
+    #[test]
     fn of_the_reference() {
         follow("docs/command-line.md");
     }

@@ -12,7 +12,7 @@ use inkcel_scene::Setting;
 use super::{
     Failure, Input, Job, Product, Report,
     changes::placements,
-    frames, lanes,
+    frames,
     ledger::Ledger,
     naming::Naming,
     progress::{Tracker, Watch, lock},
@@ -20,6 +20,7 @@ use super::{
 use crate::{
     Error, Loader, Look, Renderer, Result, Scene, Stage,
     export::{Destination, InputGuard},
+    lanes,
 };
 
 /// An input of many frames fills all cores by itself. A second covers the time that it takes to load and to finish.

@@ -2,8 +2,7 @@
 
 use std::slice;
 
-use super::lanes;
-use crate::{Moment, Pass, Picture, Renderer, Result, Stage};
+use crate::{Moment, Pass, Picture, Renderer, Result, Stage, lanes};
 
 /// Gives `take` the `passes` at each of `moments`, with its position in the list, on several threads and in no fixed
 /// order. A drawing that is held for several frames is made once.

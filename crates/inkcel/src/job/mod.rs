@@ -23,7 +23,6 @@ mod draw;
 mod encode;
 mod frames;
 mod input;
-mod lanes;
 mod ledger;
 mod naming;
 mod pivot;

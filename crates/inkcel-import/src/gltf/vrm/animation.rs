@@ -24,6 +24,11 @@ impl Reader<'_> {
                 other => other,
             };
         }
+        // Other players move only the humanoid's bones, so that is how a motion's author saw it.
+        let bones: Vec<usize> = self.model.humanoid.values().copied().collect();
+        for clip in &mut self.model.clips {
+            clip.channels.retain(|channel| !matches!(channel.target, Target::Rotation(node) if !bones.contains(&node)));
+        }
         Ok(())
     }
 }

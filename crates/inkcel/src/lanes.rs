@@ -7,7 +7,7 @@ use std::{
 };
 
 /// The most bytes of pictures that one set of lanes holds.
-const BYTES_IN_FLIGHT: usize = 512 << 20;
+pub const BYTES_IN_FLIGHT: usize = 512 << 20;
 /// The pictures that layer passes are worked out from, which are held besides the passes themselves.
 const WORKING_PICTURES: usize = 4;
 
@@ -20,10 +20,20 @@ pub fn room_for(bytes: usize, passes: usize) -> usize {
 ///
 /// The lanes are threads of their own. In rayon's pool, a waiting task would start others, and memory have no bound.
 pub fn run<E: Send>(count: usize, lanes: usize, task: impl Fn(usize) -> Result<(), E> + Sync) -> Result<(), E> {
+    run_keeping(count, lanes, |(): &mut (), index| task(index))
+}
+
+/// [`run`], where each lane keeps a value from one task to the next.
+pub fn run_keeping<T: Default, E: Send>(
+    count: usize,
+    lanes: usize,
+    task: impl Fn(&mut T, usize) -> Result<(), E> + Sync,
+) -> Result<(), E> {
     let next = AtomicUsize::new(0);
     let lane = || {
         let mut indices = std::iter::repeat_with(|| next.fetch_add(1, Relaxed)).take_while(|&index| index < count);
-        indices.try_for_each(&task).inspect_err(|_| next.store(count, Relaxed))
+        let mut kept = T::default();
+        indices.try_for_each(|index| task(&mut kept, index)).inspect_err(|_| next.store(count, Relaxed))
     };
     thread::scope(|scope| {
         let others: Vec<_> = (1..lanes.min(count)).map(|_| scope.spawn(lane)).collect();

@@ -96,7 +96,7 @@ fn with_rim(style: u32, s: Surface, l: Lighting, light: vec3f, albedo: vec3f, co
     // A crescent: widest towards the light, and gone on the far side.
     let towards = vec3f(l.direction.xy, 0.0) * s.normals / max(length(l.direction.xy), 0.1);
     let field = rim.width * (0.5 + 0.5 * towards) - n_dot_v;
-    let share = edge(smoothed(style, s, field), 0.0) * l.unshadowed;
+    let share = edge(smoothed(style, s, field), 0.0) * l.lit;
     if share > 0.0 {
         return lightened(color, albedo, vec4f(tint, rim.color.a), share * roundness(s));
     }

@@ -1,5 +1,7 @@
 //! The values that apply where a scene sets none: those of its preset, the defaults, and the fitted camera's.
 
+use std::sync::LazyLock;
+
 use inkcel::{
     Look, Scene, presets,
     scene::{Setting, framing::Shot, model::Material},
@@ -8,7 +10,7 @@ use serde_json::{Value, json};
 
 use crate::{
     key::{Key, items},
-    schema,
+    schema::{self, Field, Kind},
     viewport::camera,
 };
 
@@ -25,17 +27,50 @@ fn fill(table: &mut Value, key: &Key, value: Value) {
     }
 }
 
+/// For each key under `key` whose kind `is_wanted`, the look that sets only that, to [`EMBEDDED`].
+fn stand_ins(fields: &[Field], key: &Key, is_wanted: fn(&Kind) -> bool) -> Vec<Look> {
+    let of_field = |field: &Field| {
+        let (key, mut tree) = (key.at(&field.name), Value::Null);
+        if !is_wanted(&field.kind) {
+            return stand_ins(field.kind.fields(), &key, is_wanted);
+        }
+        key.set(&mut tree, json!(EMBEDDED));
+        serde_json::from_value(tree).into_iter().collect()
+    };
+    fields.iter().flat_map(of_field).collect()
+}
+
+/// Ramps come last, since one of stops names no file either, and must only be replaced if nothing else helps.
+static STAND_INS: LazyLock<Vec<Look>> = LazyLock::new(|| {
+    let kinds: [fn(&Kind) -> bool; 2] = [|kind| matches!(kind, Kind::Picture), |kind| matches!(kind, Kind::Ramp)];
+    kinds.into_iter().flat_map(|kind| stand_ins(schema::table("look"), &Key::default(), kind)).collect()
+});
+
+fn overlaid(under: &Look, over: &Look) -> Look {
+    let mut look = under.clone();
+    look.overlay(over);
+    look
+}
+
+fn file_count(mut look: Look) -> usize {
+    let mut count = 0;
+    look.paths(&mut |_| count += 1);
+    count
+}
+
 /// `look` as a tree, with [`EMBEDDED`] for each picture that has no path to write.
 fn tree_of(mut look: Look) -> Value {
+    let mut stand_ins = STAND_INS.iter();
     loop {
-        let key = match serde_path_to_error::serialize(&look, serde_json::value::Serializer) {
-            Ok(tree) => return tree,
-            Err(error) => Key::new(&error.path().to_string()),
+        if let Ok(tree) = serde_json::to_value(&look) {
+            return tree;
+        }
+        let has_key = |stand_in: &&Look| overlaid(stand_in, &look) == look;
+        let mut changed = stand_ins.by_ref().filter(has_key).map(|stand_in| overlaid(&look, stand_in));
+        let Some(next) = changed.find(|next| file_count(next.clone()) > file_count(look.clone())) else {
+            return json!({});
         };
-        let mut change = Value::Null;
-        key.set(&mut change, json!(EMBEDDED));
-        let Ok(change) = serde_json::from_value(change) else { return json!({}) };
-        look.overlay(&change);
+        look = next;
     }
 }
 

@@ -52,8 +52,9 @@ fn draw_ink<S: Simd>(s: S, g: &Globals, band: Rect, dabs: &[&Dab], ink: &mut Vec
     for &&Dab { center, along, radius, color } in dabs {
         let area = Dab { center, along, radius, color }.area().intersection(band);
         let (min, max) = (area.min - band.min, area.max - band.min);
-        for column in min.x as usize / lanes..(max.x as usize).div_ceil(lanes) {
-            touched[column] |= (1 << max.y) - (1 << min.y);
+        let columns = min.x as usize / lanes..(max.x as usize).div_ceil(lanes);
+        for (column, rows) in columns.clone().zip(&mut touched[columns]) {
+            *rows |= (1 << max.y) - (1 << min.y);
             let x = lane_numbers(s).bitcast::<I<S>>() + (band.min.x + (column * lanes) as i32);
             for row in min.y..max.y {
                 let y = I::<S>::splat(s, band.min.y + row);

@@ -3,18 +3,12 @@
 use std::f32::consts::{PI, TAU};
 
 use glam::{DVec3, Vec3, Vec4};
-use inkcel_scene::{Ambient, Color, ColorSpace, color, model::Bitmap};
+use inkcel_scene::{Ambient, ColorSpace, color, model::Bitmap};
 use rayon::prelude::*;
 
 use crate::Files;
 
 type Harmonics = [Vec3; 9];
-
-/// What a scene that lists no light gets.
-pub fn soft() -> Ambient {
-    let [sky, equator, ground] = [0x565c6b, 0x45474f, 0x33302e].map(|rgb| Some(Color::hex(rgb)));
-    Ambient { sky, equator, ground, ..Ambient::default() }
-}
 
 /// The real spherical harmonics of the first three bands.
 fn basis(Vec3 { x, y, z }: Vec3) -> [f32; 9] {

@@ -71,7 +71,6 @@ pub fn strokes(look: &Look, resolution: &Resolution) -> Ink {
         swell: lines.swell() as f32,
         taper: lines.taper() as f32,
         perspective: lines.perspective() as f32,
-        ..Ink::default()
     }
 }
 

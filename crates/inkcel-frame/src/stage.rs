@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use glam::{DAffine3, DVec2, DVec3, Vec3, Vec4};
 use inkcel_scene::{
-    Camera, Color, ColorSpace, Fault, FogMode, Scene, Setting,
+    Ambient, Camera, Color, ColorSpace, Fault, FogMode, Scene, Setting,
     framing::{Bounds, Shot, Subject},
     presets,
 };
@@ -86,7 +86,7 @@ impl Stage {
         let start = times.first().copied().unwrap_or_default();
         let poses = Posed::poses(&cast, start);
         let lists_no_light = scene.light.as_ref().is_none_or(Vec::is_empty);
-        let ambient = scene.ambient.clone().or_else(|| lists_no_light.then(ambient::soft));
+        let ambient = scene.ambient.clone().or_else(|| lists_no_light.then(Ambient::soft));
         let around = Surroundings {
             resolution: Resolution::new(&image, &look),
             space: image.color_space.unwrap_or(look.color_space()),

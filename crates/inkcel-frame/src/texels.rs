@@ -1,8 +1,8 @@
 //! Every texture of a stage, in one array of words.
 
-use glam::{UVec2, Vec4};
+use glam::UVec2;
 use inkcel_scene::{
-    Color,
+    Color, Ramp,
     model::{Bitmap, Image},
 };
 use rayon::prelude::*;
@@ -46,14 +46,6 @@ pub(crate) struct Entry {
     pub size: UVec2,
 }
 
-/// The colour of `stops` at `position`, blended as encoded values like a gradient in a paint program.
-fn gradient(stops: &[(f64, Color)], position: f64) -> Color {
-    let next = stops.partition_point(|(at, _)| *at <= position);
-    let (before, after) = (stops[next.saturating_sub(1)], stops[next.min(stops.len() - 1)]);
-    let share = if after.0 > before.0 { (position - before.0) / (after.0 - before.0) } else { 0.0 };
-    Color(Vec4::from(before.1.0).lerp(after.1.0.into(), share as f32).into())
-}
-
 /// A ramp whose rows are all alike is one row, which is quicker to read.
 fn flatten(mut ramp: Bitmap) -> Bitmap {
     let width = ramp.width as usize;
@@ -84,9 +76,7 @@ impl Source {
                 cube::from_faces(&faces).map_err(|problem| about(&images[0], problem))
             }
             Self::Rings => Ok(cube::rings()),
-            Self::Stops(stops) => Ok(Bitmap::from_fn(RAMP_TEXELS, 1, |x, _| {
-                gradient(stops, (f64::from(x) + 0.5) / f64::from(RAMP_TEXELS)).to_bytes()
-            })),
+            Self::Stops(stops) => Ok(Ramp::picture(stops, [RAMP_TEXELS, 1])),
             Self::Colors(colors) => Ok(Bitmap::from_fn(colors.len() as u32, 1, |x, _| colors[x as usize].to_bytes())),
         }
     }

@@ -66,15 +66,18 @@ fn pipeline(device: &wgpu::Device, color: TextureFormat, depth: Option<TextureFo
 }
 
 /// The WGSL's `Source`.
-fn source(frame: &Frame, resolution: Resolution, planes: [f32; 2], format: TextureFormat) -> [u32; 12] {
+fn source(frame: &Frame, resolution: Resolution, planes: [f32; 2], format: TextureFormat) -> [u32; 16] {
     let ([front, back], [near, far]) = (frame.depths().map(f32::to_bits), planes.map(f32::to_bits));
-    let (width, pixels) = (resolution.drawn().x, frame.bounds().area() as u32);
+    let ([width, height], pixels) = (resolution.drawn().into(), frame.bounds().area() as u32);
+    // A hull is seldom wider than a fiftieth of the picture.
+    let reach = (frame.uniforms.lines.reach as u32).max(height / 50);
+    let (Resolution { shrink, enlarge, .. }, background) = (resolution, frame.uniforms.background);
     let (orthographic, srgb) = (frame.uniforms.camera.orthographic, format.is_srgb().into());
-    [0, width, resolution.shrink, resolution.enlarge, pixels, 0, front, back, near, far, orthographic, srgb]
+    [height, width, shrink, enlarge, pixels, reach, front, back, near, far, orthographic, srgb, background, 0, 0, 0]
 }
 
 impl Presenter {
-    fn present(&mut self, gpu: &Gpu, words: &wgpu::Buffer, source: [u32; 12], target: &Target) {
+    fn present(&mut self, gpu: &Gpu, words: &wgpu::Buffer, source: [u32; 16], target: &Target) {
         let (device, formats) = (&gpu.device, (target.color.format(), target.depth.map(wgpu::Texture::format)));
         let pipeline = self.pipelines.entry(formats).or_insert_with(|| pipeline(device, formats.0, formats.1));
         let source = device.create_buffer_init(&wgpu::util::BufferInitDescriptor {

@@ -304,6 +304,14 @@ table! {
     }
 }
 
+impl Ambient {
+    /// What a scene that lists no light gets.
+    pub fn soft() -> Self {
+        let [sky, equator, ground] = [0x565c6b, 0x45474f, 0x33302e].map(|rgb| Some(Color::hex(rgb)));
+        Self { sky, equator, ground, ..Self::default() }
+    }
+}
+
 table! {
     /// Fog. Its distances are planar depths from the near plane.
     Fog checked by check_fog {

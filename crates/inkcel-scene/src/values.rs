@@ -7,7 +7,7 @@ use serde_untagged::UntaggedEnumVisitor;
 
 use crate::{
     Color, Fault, Setting,
-    model::{Filter, Sampler, Texture, Wrap},
+    model::{Bitmap, Filter, Sampler, Texture, Wrap},
 };
 
 /// A width: `"2px"`, `"0.3%"` of the picture's height, `"0.01m"` in world units, or a bare number.
@@ -162,6 +162,24 @@ pub enum Ramp {
     Picture(Map),
     /// Positions from 0 to 1 in rising order, each with its colour. Two stops at one position make a hard step.
     Stops(Vec<(f64, Color)>),
+}
+
+impl Ramp {
+    /// The colour of `stops` at `position`, blended as encoded values like a gradient in a paint program.
+    pub fn color_at(stops: &[(f64, Color)], position: f64) -> Color {
+        let (before, after) = stops.split_at(stops.partition_point(|(at, _)| *at <= position));
+        match (before.last(), after.first()) {
+            (Some((from, low)), Some((to, high))) => {
+                Color(glam::Vec4::from(low.0).lerp(high.0.into(), ((position - from) / (to - from)) as f32).into())
+            }
+            (before, after) => before.or(after).map_or(Color::WHITE, |(_, color)| *color),
+        }
+    }
+
+    /// `stops` as a texture.
+    pub fn picture(stops: &[(f64, Color)], [width, height]: [u32; 2]) -> Bitmap {
+        Bitmap::from_fn(width, height, |x, _| Self::color_at(stops, (f64::from(x) + 0.5) / f64::from(width)).to_bytes())
+    }
 }
 
 impl<'de> Deserialize<'de> for Ramp {

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use inkcel::{
     Look, Scene, presets,
-    scene::{Setting, framing::Shot, model::Material},
+    scene::{Ambient, Setting, framing::Shot, look::TONE_DEFAULTS, model::Material},
 };
 use serde_json::{Value, json};
 
@@ -17,9 +17,7 @@ use crate::{
 /// Stands for the path of a picture that came inside a model.
 pub const EMBEDDED: &str = "(in the model)";
 
-/// Where each tone begins by default, and how dark it is.
-const TONES: [(&str, f64, f64); 4] =
-    [("tone1", 0.5, 0.5), ("tone2", 0.3, 0.75), ("tone3", 0.18, 0.9), ("tone4", 0.08, 1.0)];
+const TONES: [&str; 4] = ["tone1", "tone2", "tone3", "tone4"];
 
 fn fill(table: &mut Value, key: &Key, value: Value) {
     if key.get(table).is_null() {
@@ -79,7 +77,7 @@ pub fn look(layers: &[&Look], material: Option<&Material>) -> Value {
     let mut look = tree_of(presets::resolve(layers, material));
     if let Some(shade) = look.get_mut("shade") {
         fill(shade, &Key::new("tone1"), json!({}));
-        for (name, at, depth) in TONES {
+        for (name, (at, depth)) in TONES.into_iter().zip(TONE_DEFAULTS) {
             if let Some(tone) = shade.get_mut(name) {
                 fill(tone, &Key::new("at"), json!(at));
                 fill(tone, &Key::new("depth"), json!(depth));
@@ -97,7 +95,7 @@ pub fn key_light() -> Value {
 
 /// The ambient light of a scene that lists no light.
 pub fn soft_ambient() -> Value {
-    json!({ "sky": "#565c6b", "equator": "#45474f", "ground": "#33302e" })
+    json!(Ambient::soft())
 }
 
 /// Every value of `scene`, whose tree is `tree` and whose camera came out as `shot`.

@@ -64,6 +64,17 @@ impl Stage {
         [(shot.distance - reach).max(shot.near) as f32, (shot.distance + reach) as f32]
     }
 
+    /// Turns pixels of a depth pass into levels: `top` at the near end of [`Self::depth_range`], 1 at the far end, and
+    /// 0 for nothing.
+    pub fn depth_levels(&self, top: u16) -> impl Fn([u8; 4]) -> u16 + use<> {
+        let [near, far] = self.depth_range();
+        move |bytes| {
+            let distance = f32::from_le_bytes(bytes);
+            let share = ((far - distance) / (far - near)).clamp(0.0, 1.0);
+            if distance.is_finite() { 1 + (share * f32::from(top - 1)).round() as u16 } else { 0 }
+        }
+    }
+
     /// Where `point` of the world falls at `moment`, in pixels from the picture's top left corner.
     pub fn to_pixel(&self, moment: Moment, point: impl Into<glam::DVec3>) -> [f64; 2] {
         self.inner.to_pixel(moment, point.into()).into()

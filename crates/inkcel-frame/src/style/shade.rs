@@ -3,14 +3,11 @@
 use glam::{DVec2, Vec2};
 use inkcel_scene::{
     Color,
-    look::{self, ShadeKind},
+    look::{self, ShadeKind, TONE_DEFAULTS},
 };
 use inkcel_shading::layout::*;
 
 use super::{Colors, Numbers, Tailor};
-
-/// Where each of the four tones begins by default, and how dark it is.
-const TONE_DEFAULTS: [(f64, f64); 4] = [(0.5, 0.5), (0.3, 0.75), (0.18, 0.9), (0.08, 1.0)];
 
 impl Tailor<'_, '_> {
     pub(super) fn shade(&mut self) -> Result<(), String> {

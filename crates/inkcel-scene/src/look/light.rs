@@ -16,6 +16,9 @@ table! {
     }
 }
 
+/// Where each of the four tones begins by default, and how dark it is.
+pub const TONE_DEFAULTS: [(f64, f64); 4] = [(0.5, 0.5), (0.3, 0.75), (0.18, 0.9), (0.08, 1.0)];
+
 /// The most thresholds that `bands` takes.
 pub const MAX_BANDS: usize = 8;
 

@@ -1,7 +1,7 @@
 //! The gradient editor.
 
 use eframe::egui::{Button, Color32, CursorIcon, Mesh, Rect, Role, Sense, Stroke, StrokeKind, Ui, pos2, vec2};
-use inkcel::{Color, Picture, scene::glam::Vec4};
+use inkcel::{Color, scene::Ramp};
 use serde_json::{Value, json};
 
 use super::controls;
@@ -17,30 +17,13 @@ type Stops = Vec<(f64, Color)>;
 const HANDLE: f32 = 13.0;
 const EXPORTED_SIZE: [u32; 2] = [1024, 16];
 
-/// The colour at `position`, blended as encoded values, as the renderer does.
-fn color_at(stops: &Stops, position: f64) -> Color {
-    let after = stops.iter().find(|(at, _)| *at > position);
-    match (stops.iter().rfind(|(at, _)| *at <= position), after) {
-        (Some((from, low)), Some((to, high))) => {
-            Color(Vec4::from(low.0).lerp(high.0.into(), ((position - from) / (to - from)) as f32).into())
-        }
-        (before, _) => before.or(after).map_or(Color::WHITE, |(_, color)| *color),
-    }
-}
-
-/// The ramp as a texture, dark on the left.
-fn picture(stops: &Stops) -> Picture {
-    let [width, height] = EXPORTED_SIZE;
-    Picture::from_fn(width, height, |x, _| color_at(stops, (f64::from(x) + 0.5) / f64::from(width)).to_bytes())
-}
-
 fn opaque(color: Color) -> Color32 {
     let [r, g, b, _] = color.to_bytes();
     Color32::from_rgb(r, g, b)
 }
 
 fn paint_gradient(ui: &Ui, bar: Rect, stops: &Stops) {
-    let ends = [0.0, 1.0].map(|position| (position, color_at(stops, 2.0 * position - 0.5)));
+    let ends = [0.0, 1.0].map(|position| (position, Ramp::color_at(stops, 2.0 * position - 0.5)));
     let mut mesh = Mesh::default();
     for (index, (position, color)) in (0..).zip([&ends[..1], stops, &ends[1..]].concat()) {
         for y in [bar.top(), bar.bottom()] {
@@ -108,7 +91,7 @@ fn tools(ui: &mut Ui, stops: &mut Stops, selected: usize, actions: &mut Vec<Acti
         stops.remove(selected);
     }
     if ui.button("Export PNG…").on_hover_text("Saves the ramp as a texture for a game engine").clicked() {
-        actions.push(Action::Ask(Errand::SaveRamp(picture(stops))));
+        actions.push(Action::Ask(Errand::SaveRamp(Ramp::picture(stops, EXPORTED_SIZE))));
     }
 }
 
@@ -124,7 +107,7 @@ pub fn editor(ui: &mut Ui, name: &str, value: &Value, actions: &mut Vec<Action>)
     if let Some(pointer) = response.interact_pointer_pos().filter(|_| response.clicked()) {
         let position = position_on(bar, pointer.x);
         selection.stop = stops.partition_point(|(at, _)| *at <= position);
-        stops.insert(selection.stop, (position, color_at(&stops, position)));
+        stops.insert(selection.stop, (position, Ramp::color_at(&stops, position)));
     }
     selection.stop = selection.stop.min(stops.len() - 1);
     paint_gradient(ui, bar, &stops);

@@ -18,7 +18,7 @@ pub fn fits_screen(size: [u32; 2], room: [u32; 2]) -> bool {
 /// Draws `stage` as `order` asks.
 pub fn print(renderer: &Renderer, stage: &Stage, order: &Order) -> Result<ColorImage> {
     let picture = renderer.render_passes(stage, order.moment, &[order.pass])?.swap_remove(0);
-    let image = if order.pass == Pass::Depth { depth_image(&picture, stage.depth_range()) } else { image(&picture) };
+    let image = if order.pass == Pass::Depth { depth_image(&picture, stage) } else { image(&picture) };
     Ok(match shrinkage(stage.size(), order.room) {
         1 => image,
         factor => shrunk(&image, factor),
@@ -33,10 +33,9 @@ pub fn image(picture: &Picture) -> ColorImage {
     ColorImage::from_rgba_unmultiplied(size(picture), picture.pixels.as_flattened())
 }
 
-/// Distances as greys, from white at `near` to black at `far`.
-fn depth_image(picture: &Picture, [near, far]: [f32; 2]) -> ColorImage {
-    let grey = |bytes: &[u8; 4]| (1.0 + (far - f32::from_le_bytes(*bytes)) / (far - near) * 254.0).round();
-    ColorImage::new(size(picture), picture.pixels.iter().map(|bytes| Color32::from_gray(grey(bytes) as u8)).collect())
+fn depth_image(picture: &Picture, stage: &Stage) -> ColorImage {
+    let level = stage.depth_levels(255);
+    ColorImage::new(size(picture), picture.pixels.iter().map(|bytes| Color32::from_gray(level(*bytes) as u8)).collect())
 }
 
 /// The average of each square of `factor` pixels a side.

@@ -67,14 +67,9 @@ impl<'a> Encoder<'a> {
         }?)
     }
 
-    /// Depth as levels: `top` at the near end of the stage's range, 1 at the far end, and 0 for nothing.
     fn nearness<P>(&self, depth: &Picture, top: u16, pixel: impl Fn(u16) -> P) -> Bitmap<P> {
-        let [near, far] = self.stage.depth_range();
-        map(depth, |bytes| {
-            let distance = f32::from_le_bytes(bytes);
-            let share = ((far - distance) / (far - near)).clamp(0.0, 1.0);
-            pixel(if distance.is_finite() { 1 + (share * f32::from(top - 1)).round() as u16 } else { 0 })
-        })
+        let level = self.stage.depth_levels(top);
+        map(depth, |bytes| pixel(level(bytes)))
     }
 
     fn save_layers(&self, pictures: &[Picture], destination: &Destination) -> export::Result<()> {

@@ -104,7 +104,9 @@ fn a_picture_and_its_depth_reach_the_callers_textures() {
             0.0,
         );
     }
-    let depth = read(&device, &queue, &depth);
+    let (depth, picture) = (read(&device, &queue, &depth), renderer.render(&stage, Moment::default()).unwrap());
+    let has_depth = |(color, depth): (&Pixel, &Pixel)| *color == WHITE || f32::from_le_bytes(*depth) < 1.0;
+    assert!(picture.pixels.iter().zip(&depth.pixels).all(has_depth), "the outline has depth too");
     assert_near(f32::from_le_bytes(depth.at(128, 128)).into(), 20.0 * (9.2 - 2.0) / (9.2 * 18.0), 1e-4);
     assert_eq!(f32::from_le_bytes(depth.at(2, 2)), 1.0);
 }

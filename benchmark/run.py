@@ -45,7 +45,8 @@ def run(*command: object, **variables: str) -> tuple[dict[str, Any], float]:
     done = subprocess.run(list(map(str, command)), env=os.environ | variables, capture_output=True, text=True)
     if done.returncode:
         sys.exit(done.stderr)
-    return json.loads(done.stdout or "{}"), time.perf_counter() - start
+    seconds = time.perf_counter() - start
+    return json.loads(done.stdout) if done.stdout.startswith("{") else {}, seconds
 
 
 def take_bytes(folder: Path) -> int:

@@ -16,15 +16,17 @@ fn ambient_light(n: vec3f, evenness: f32) -> vec3f {
     return max(mix(band0 + band1.rgb * (2.0 / 3.0) + band2.rgb * 0.25, vertical, evenness), vec3f(0.0));
 }
 
-// How much of a point or spot light is left, by the window of KHR_lights_punctual. Toon light has no inverse square.
-fn falloff(light: Light, position: vec3f) -> f32 {
-    let offset = position - light.place;
-    let reach = length(offset) * light.inverse_range;
-    var left = saturate(1.0 - reach * reach * reach * reach);
+// The direction towards a point or spot light (xyz), and how much of it is left there (w) by the window of
+// KHR_lights_punctual. Toon light has no inverse square.
+fn lamp_at(light: Light, position: vec3f) -> vec4f {
+    let offset = light.place - position;
+    let direction = normalize(offset);
+    let reach = dot(offset, offset) * (light.inverse_range * light.inverse_range);
+    var left = saturate(1.0 - reach * reach);
     if light.kind == LIGHT_SPOT {
-        left *= saturate((dot(normalize(offset), light.axis) - light.cone.x) / (light.cone.y - light.cone.x));
+        left *= saturate((-dot(direction, light.axis) - light.cone.x) / (light.cone.y - light.cone.x));
     }
-    return left;
+    return vec4f(direction, left);
 }
 
 // A face shadow map holds the bearing of the light at which each place falls into shade.
@@ -64,10 +66,16 @@ fn light_from(draw: u32, index: u32, s: Surface, bias: vec3f) -> Lighting {
     var l = Lighting(light.color, light.place, light.place * s.normals, 1.0, 0.0, vec4f(0.0), 0.0);
     var reach = vec3f(1.0);
     if light.kind != LIGHT_DIRECTIONAL {
-        let directions = normalize_columns(thrice(light.place) - s.positions);
-        l.direction = directions[0];
-        l.h = dot_columns(directions, s.normals);
-        reach = vec3f(falloff(light, s.positions[0]), falloff(light, s.positions[1]), falloff(light, s.positions[2]));
+        let here = lamp_at(light, s.positions[0]);
+        l.direction = here.xyz;
+        l.h = vec3f(dot(here.xyz, s.normals[0]));
+        reach = here.www;
+        if uses(style, STAGE_SLOPES) {
+            let across = lamp_at(light, s.positions[1]);
+            let down = lamp_at(light, s.positions[2]);
+            l.h = vec3f(l.h.x, dot(across.xyz, s.normals[1]), dot(down.xyz, s.normals[2]));
+            reach = vec3f(here.w, across.w, down.w);
+        }
     }
     // Merged, a weaker light makes a smaller patch of the same tone. Added, it is dimmer.
     l.h = (0.5 * l.h + 0.5) * select(reach * light.weight, vec3f(1.0), added) + bias;

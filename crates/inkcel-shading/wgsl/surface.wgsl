@@ -6,7 +6,12 @@
 // The share of a pixel in which a field is above zero, with an edge at least `softness` wide.
 fn edge(field: vec3f, softness: f32) -> f32 {
     let slope = field.yz - field.x;
-    return saturate(field.x * inverseSqrt(max(dot(slope, slope), max(softness * softness, 1e-14))) + 0.5);
+    let width_squared = max(dot(slope, slope), max(softness * softness, 1e-14));
+    // Most pixels are well to one side.
+    if 4.0 * field.x * field.x >= width_squared {
+        return f32(field.x > 0.0);
+    }
+    return saturate(field.x * inverseSqrt(width_squared) + 0.5);
 }
 
 // A field as it is at the pixel's centre, so that all triangles in a pixel agree on an edge. In a look that is not

@@ -14,7 +14,7 @@ use inkcel_frame::{Frame, Moment};
 use crate::{Error, Pass, Picture, Result, Stage, lanes, painter::Painter, pass};
 
 /// Opening a GPU and compiling for it takes about this many seconds, so a shorter job is done sooner on the CPU.
-const GPU_START: f64 = 0.5;
+const GPU_START: f64 = 0.35;
 
 /// Where pictures are drawn. Both back ends give the same picture, to within rounding.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -79,7 +79,8 @@ impl Renderer {
     /// Tells [`Backend::Auto`] that the job is `frames` pictures like those of `stage`, so that it opens a GPU if that
     /// will pay. Give the length of the whole job, even to draw part of it: all parts then get the same back end.
     pub fn expect(&self, stage: &Stage, frames: usize) {
-        let seconds = frames as f64 * stage.inner.core_seconds() / rayon::current_num_threads() as f64;
+        // Sixteen threads measure about ten times as fast as one.
+        let seconds = frames as f64 * stage.inner.core_seconds() / (rayon::current_num_threads() as f64).powf(0.85);
         if self.backend == Backend::Auto && seconds > GPU_START {
             #[cfg(feature = "gpu")]
             self.gpu.get_or_init(|| inkcel_gpu::Gpu::open(inkcel_gpu::Adapters::Hardware).ok().map(Into::into));

@@ -220,3 +220,25 @@ fn model_paths(scene: &Scene) -> Vec<PathBuf> {
         placements(scene).into_iter().map(|placement| placement.path.unwrap_or_default()).collect();
     paths.into_iter().collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Moment;
+
+    #[test]
+    fn a_changed_look_keeps_what_a_back_end_has_uploaded() {
+        let mut loader = Loader::default();
+        let mut scene = Scene::from_toml("look.texture = 'assets/paint.png'", "tests/cases".as_ref()).unwrap();
+        let mut versions = |key: &str, value: &str| {
+            scene.set(key, value).unwrap();
+            let frame = loader.stage(&scene).unwrap().inner.frame(Moment::default());
+            (frame.geometry.vertices.version, frame.texels.versions)
+        };
+        let first = versions("look.lines.width", "2px");
+        for (key, value) in [("look.shade.tone1.at", "0.7"), ("light.from", "1,1,0"), ("model.hide", "pencil")] {
+            assert_eq!(versions(key, value), first, "{key}");
+        }
+        assert_ne!(versions("look.texture", "tests/cases/assets/ramp.png").1, first.1);
+    }
+}

@@ -15,7 +15,7 @@ use crate::{
 const COPIES: u64 = 600;
 
 /// Copies of `original` with a few bytes changed, a stretch lost or doubled, or the end cut off.
-fn damaged(original: &[u8]) -> impl Iterator<Item = Vec<u8>> {
+pub fn damaged(original: &[u8]) -> impl Iterator<Item = Vec<u8>> {
     let patches: [&[u8]; 8] =
         [&[255; 4], &[0; 4], &[255, 255, 255, 127], &[0, 0, 192, 127], b"-1", b"nan", b"99999999999", b"\n"];
     (0..COPIES).map(Rng::with_seed).map(move |mut random| {
@@ -37,7 +37,7 @@ fn damaged(original: &[u8]) -> impl Iterator<Item = Vec<u8>> {
 
 /// Damage that is always caught, or never, tests little.
 #[track_caller]
-fn assert_mixed(loaded: impl Iterator<Item = bool>, name: &str) {
+pub fn assert_mixed(loaded: impl Iterator<Item = bool>, name: &str) {
     let loaded: Vec<bool> = loaded.collect();
     assert!(loaded.contains(&true) && loaded.contains(&false), "{name}");
 }

@@ -3,10 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use glam::DVec3;
-use inkcel_import::{Options, is_model, load_model, load_unity_material};
+use inkcel_import::{Options, is_model, load_model, load_model_bytes, load_unity_material};
 use inkcel_scene::{Model, Setting};
 
-use crate::support::*;
+use crate::{
+    damage::{assert_mixed, damaged},
+    support::*,
+};
 
 fn models() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/models")
@@ -67,4 +70,33 @@ fn twins_in_other_formats_have_the_same_shape() {
     );
     assert_same_shape(["fbx/blender_340_y_up_7400_binary.fbx", "fbx/blender_340_z_up_7400_binary.fbx"], "", 1e-5);
     assert_same_shape(["stl/test_sphere.stl", "stl/test_sphere_ascii.stl"], "", 1e-4);
+}
+
+/// These are the formats that the tests cannot write for themselves.
+#[test]
+#[ignore = "needs the third-party models"]
+fn damaged_compressed_and_binary_files() {
+    let read = |name: &str| std::fs::read(models().join(name)).unwrap();
+    for name in ["fbx/maya_blend_shape_cube_7700_binary.fbx", "gltf/features/BoxMeshopt.glb"] {
+        assert_mixed(damaged(&read(name)).map(|bytes| promises::survives(&bytes, name)), name);
+    }
+    let balloon = read("gltf/features/CesiumBalloonKTX2.glb");
+    let first = balloon.windows(7).position(|bytes| bytes == b"\xabKTX 20").unwrap();
+    let decodes = |head: Vec<u8>| {
+        let mut bytes = balloon.clone();
+        bytes[first..first + head.len()].copy_from_slice(&head);
+        let options = Options { strict: true, ..Options::default() };
+        load_model_bytes(&bytes, "a.glb", &options).is_ok_and(|loaded| {
+            loaded.model.materials.iter().flat_map(|it| &it.texture).all(|texture| texture.image.decode().is_ok())
+        })
+    };
+    assert_mixed(damaged(&balloon[first..first + 400]).step_by(4).map(decodes), "KTX2");
+
+    let (folder, figure) = (Folder::new(), "gltf/features/RiggedFigure-Draco/RiggedFigure");
+    let path = folder.write("a/a.gltf", read(&format!("{figure}.gltf")));
+    let loads = |bytes: Vec<u8>| {
+        folder.write("a/RiggedFigure0.bin", bytes);
+        load_model(&path, &Options::default()).map(|loaded| promises::check_model(&loaded.model)).is_ok()
+    };
+    assert_mixed(damaged(&read(&format!("{figure}0.bin"))).map(loads), "Draco");
 }

@@ -3,16 +3,14 @@
 use std::{
     collections::{BTreeSet, HashMap},
     path::{Path, PathBuf},
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::{Arc, Mutex},
 };
 
 use inkcel_scene::model::{Bitmap, Image};
 
-const FACES: [&str; 6] = ["px", "nx", "py", "ny", "pz", "nz"];
+use crate::lanes::lock;
 
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
+const FACES: [&str; 6] = ["px", "nx", "py", "ny", "pz", "nz"];
 
 /// The pictures that a loader and its stages have opened.
 #[derive(Clone, Default)]
@@ -20,7 +18,7 @@ pub(crate) struct Opened(Arc<Mutex<HashMap<PathBuf, Image>>>);
 
 impl Opened {
     pub fn forget(&self, path: &Path) {
-        locked(&self.0).remove(path);
+        lock(&self.0).remove(path);
     }
 }
 
@@ -36,18 +34,18 @@ impl Pictures {
     }
 
     pub fn read(&self) -> Vec<PathBuf> {
-        locked(&self.read).iter().cloned().collect()
+        lock(&self.read).iter().cloned().collect()
     }
 
     fn note(&self, path: &Path) {
-        locked(&self.read).insert(path.to_owned());
+        lock(&self.read).insert(path.to_owned());
     }
 }
 
 impl inkcel_frame::Files for Pictures {
     fn image(&self, path: &Path) -> Result<Image, String> {
         self.note(path);
-        let mut opened = locked(&self.opened.0);
+        let mut opened = lock(&self.opened.0);
         if !opened.contains_key(path) {
             opened.insert(path.to_owned(), inkcel_import::open_image(path).map_err(|error| error.to_string())?);
         }

@@ -3,7 +3,7 @@
 use std::{
     str::FromStr,
     sync::{
-        Mutex, PoisonError,
+        Mutex,
         atomic::{AtomicBool, Ordering::Relaxed},
     },
 };
@@ -158,7 +158,7 @@ impl Renderer {
 
     /// Runs `work` on an idle painter of `backend`, or else on `new`.
     fn with_idle(&self, backend: Backend, new: Painter, work: impl FnOnce(&mut Painter) -> Result<()>) -> Result<()> {
-        let idle = || self.idle[usize::from(backend == Backend::Gpu)].lock().unwrap_or_else(PoisonError::into_inner);
+        let idle = || lanes::lock(&self.idle[usize::from(backend == Backend::Gpu)]);
         let mut painter = idle().pop().unwrap_or(new);
         work(&mut painter).inspect(|()| idle().push(painter))
     }

@@ -15,12 +15,12 @@ use super::{
     frames,
     ledger::Ledger,
     naming::Naming,
-    progress::{Tracker, Watch, lock},
+    progress::{Tracker, Watch},
 };
 use crate::{
     Error, Loader, Look, Renderer, Result, Scene, Stage,
     export::{Destination, InputGuard},
-    lanes,
+    lanes::{self, lock},
 };
 
 /// An input of many frames fills all cores by itself. A second covers the time that it takes to load and to finish.

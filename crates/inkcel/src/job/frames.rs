@@ -2,10 +2,11 @@
 
 use std::sync::Mutex;
 
-use super::{Schedule, Timing, batch::Task, clips, draw, encode::Encoder, progress::lock, reel::Reel};
+use super::{Schedule, Timing, batch::Task, clips, draw, encode::Encoder, reel::Reel};
 use crate::{
     Loader, Moment, Pass, Picture, Result, Scene, Stage,
     export::{Animation, Destination, Timeline},
+    lanes::lock,
 };
 
 /// Draws and writes `passes` of `scene`.

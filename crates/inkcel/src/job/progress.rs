@@ -5,12 +5,12 @@ use std::{
     ops::ControlFlow,
     path::{Path, PathBuf},
     sync::{
-        Mutex, MutexGuard, PoisonError,
+        Mutex, PoisonError,
         atomic::{AtomicBool, Ordering::Relaxed},
     },
 };
 
-use crate::{Error, Result, export::Destination};
+use crate::{Error, Result, export::Destination, lanes::lock};
 
 /// Something that happened in a job.
 #[derive(Debug)]
@@ -68,11 +68,6 @@ pub struct Report {
 }
 
 pub(super) type Watch<'a> = &'a (dyn Fn(Event) -> ControlFlow<()> + Sync);
-
-/// Locks `mutex`. A panic elsewhere ends the job anyway, so a poisoned one needs no handling.
-pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
 
 /// Passes events on, and sums them up.
 pub(super) struct Tracker<'a> {

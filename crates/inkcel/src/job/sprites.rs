@@ -5,11 +5,11 @@ use std::sync::Mutex;
 use glam::DVec3;
 use inkcel_scene::Fault;
 
-use super::{Schedule, Timing, batch::Task, changes::placements, clips, draw, pivot, progress::lock};
+use super::{Schedule, Timing, batch::Task, changes::placements, clips, draw, pivot};
 use crate::{
     Color, Error, Loader, Moment, Pass, Picture, Result, Scene, Stage,
     export::{Sheet, SheetOptions, Strip},
-    lanes,
+    lanes::{self, lock},
     scene::pose::ClipName,
 };
 

@@ -87,13 +87,10 @@ static GROUND: LazyLock<Arc<Model>> = LazyLock::new(|| {
 
 /// For each node, whether `hide` names it, its mesh or anything that it hangs on.
 fn hidden_nodes(model: &Model, hide: &[String]) -> Result<Vec<bool>, Fault> {
-    fn names_of<'a>(model: &'a Model, node: &'a Node) -> impl Iterator<Item = &'a str> {
-        std::iter::once(node.name.as_str()).chain(node.mesh.map(|mesh| model.meshes[mesh].name.as_str()))
-    }
-    let named = |node: &Node, pattern: &str| names_of(model, node).any(|name| names::matches(pattern, name));
+    let named = |node: &Node, pattern: &str| model.names_of(node).any(|name| names::matches(pattern, name));
     if let Some(pattern) = hide.iter().find(|pattern| !model.nodes.iter().any(|node| named(node, pattern))) {
         let drawn = model.nodes.iter().filter(|node| node.mesh.is_some());
-        let known = drawn.filter_map(|node| names_of(model, node).find(|name| !name.is_empty()));
+        let known = drawn.filter_map(|node| model.names_of(node).find(|name| !name.is_empty()));
         return Err(Fault::new(names::unknown("node", pattern, known)).under("hide"));
     }
     let mut hidden = Vec::with_capacity(model.nodes.len());

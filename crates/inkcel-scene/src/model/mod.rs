@@ -47,6 +47,11 @@ pub struct Model {
 }
 
 impl Model {
+    /// The names that `hide` knows `node` by: its own, then its mesh's. Either may be empty.
+    pub fn names_of<'a>(&'a self, node: &'a Node) -> impl Iterator<Item = &'a str> {
+        std::iter::once(node.name.as_str()).chain(node.mesh.map(|mesh| self.meshes[mesh].name.as_str()))
+    }
+
     /// For each node at rest, the matrix from its space to the model's.
     pub fn rest_matrices(&self) -> Vec<DAffine3> {
         self.matrices(DAffine3::IDENTITY, self.nodes.iter().map(|node| &node.transform))

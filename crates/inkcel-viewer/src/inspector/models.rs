@@ -20,18 +20,13 @@ use crate::{
 /// The keys of a model that have better controls than their types would get.
 const SPECIAL: [&str; 3] = ["hide", "expressions", "clip"];
 
-fn names_of(model: &Model, node: usize) -> impl Iterator<Item = &str> {
-    let node = &model.nodes[node];
-    std::iter::once(node.name.as_str()).chain(node.mesh.map(|mesh| model.meshes[mesh].name.as_str()))
-}
-
 /// The name by which `hide` can reach `node`, if it has one.
 pub fn part_name(model: &Model, node: usize) -> Option<&str> {
-    names_of(model, node).find(|name| !name.is_empty())
+    model.names_of(&model.nodes[node]).find(|name| !name.is_empty())
 }
 
 fn hides(pattern: &str, model: &Model, node: usize) -> bool {
-    model.lineage(node).flat_map(|node| names_of(model, node)).any(|name| names::matches(pattern, name))
+    model.lineage(node).flat_map(|node| model.names_of(&model.nodes[node])).any(|name| names::matches(pattern, name))
 }
 
 fn parts(model: &Model) -> impl Iterator<Item = usize> {

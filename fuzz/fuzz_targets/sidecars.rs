@@ -3,7 +3,7 @@
 
 use std::{fs, sync::LazyLock};
 
-use inkcel_import::{Options, load_model, load_unity_material, open_image};
+use inkcel_import::{Importer, Options, load_model};
 use inkcel_scene::Setting;
 
 const MODEL: &str = "mtllib input\nusemtl a\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n";
@@ -18,9 +18,12 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let (path, options) = (FOLDER.path().join("input"), Options::default());
     fs::write(&path, bytes).unwrap();
     if bytes.starts_with(b"%") {
-        load_unity_material(&path, &options).into_iter().for_each(|material| material.look.check().unwrap());
+        Importer::new(options.clone())
+            .unity_material(&path)
+            .into_iter()
+            .for_each(|material| material.look.check().unwrap());
     } else if bytes.starts_with(b"8BPS") || bytes.starts_with(b"DDS ") {
-        open_image(&path).into_iter().for_each(|image| drop(image.decode()));
+        Importer::default().image(&path).into_iter().for_each(|image| drop(image.decode()));
     } else {
         drop(load_model(&FOLDER.path().join("model.obj"), &options));
     }

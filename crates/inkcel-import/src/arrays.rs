@@ -85,7 +85,7 @@ impl Arrays {
         let material = Material {
             name: name.into(),
             texture: self.texture.map(|pixels| Image::new(name, move || Ok(pixels.clone())).into()),
-            double_sided: !geometry::mend(&mut primitive, &budget)?,
+            double_sided: !geometry::mend(&mut primitive, &[], &budget)?.is_closed,
             ..Material::default()
         };
         finish::model(tree::single(name.into(), primitive, material, origin), &budget)

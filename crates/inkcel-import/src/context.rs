@@ -10,11 +10,11 @@ use indexmap::IndexSet;
 use inkcel_scene::model::Image;
 
 use crate::{
-    ErrorKind, Options,
+    Assets, ErrorKind, Importer, Loaded, Options,
     error::{Located, Result},
     limits::{Budget, SEARCHES},
-    picture::Picture,
-    sandbox::{Sandbox, read_file},
+    picture::{Derived, Picture},
+    sandbox::Sandbox,
     text::printable,
 };
 
@@ -25,45 +25,56 @@ pub struct Context {
     pub budget: Budget,
     /// Whether only nodes and clips are wanted.
     pub skeleton_only: bool,
+    pub derived: Derived,
     name: PathBuf,
     strict: bool,
-    /// Absent for a model in memory.
+    /// Absent for a model that is all in memory.
     sandbox: Option<Sandbox>,
     searches: usize,
     warnings: IndexSet<String>,
+    unread: IndexSet<String>,
     sources: IndexSet<PathBuf>,
+    mentioned: IndexSet<PathBuf>,
     images: HashMap<PathBuf, Result<Image>>,
 }
 
 impl Context {
-    /// Starts on the file at `path`, and gives its bytes.
-    pub fn open(path: &Path, options: &Options) -> Result<(Self, Vec<u8>)> {
-        let bytes = read_file(path)?;
-        let mut context = Self::in_memory(path, &bytes, options)?;
-        context.sandbox = Some(Sandbox::around(path, &options.assets)?);
+    /// Starts on the file at `path`, which has `size` bytes and may read those near it.
+    pub fn around(path: &Path, size: usize, importer: &Importer) -> Result<Self> {
+        let mut context = Self::alone(path, size, &importer.options)?;
+        context.sandbox = Some(Sandbox::around(path, importer)?);
         context.sources.insert(path.to_owned());
-        Ok((context, bytes))
+        Ok(context)
     }
 
-    pub fn in_memory(name: impl AsRef<Path>, bytes: &[u8], options: &Options) -> Result<Self> {
+    /// Starts on `size` bytes that may read nothing else.
+    pub fn alone(name: &Path, size: usize, options: &Options) -> Result<Self> {
         let budget = Budget::default();
-        budget.spend_file(bytes.len())?;
+        budget.spend_file(size)?;
         Ok(Self {
             budget,
             skeleton_only: false,
-            name: name.as_ref().to_owned(),
+            derived: Derived::default(),
+            name: name.to_owned(),
             strict: options.strict,
             sandbox: None,
             searches: 0,
             warnings: IndexSet::new(),
+            unread: IndexSet::new(),
             sources: IndexSet::new(),
+            mentioned: IndexSet::new(),
             images: HashMap::default(),
         })
     }
 
-    /// The warnings, and the files that were read.
-    pub fn close(self) -> (Vec<String>, Vec<PathBuf>) {
-        (self.warnings.into_iter().collect(), self.sources.into_iter().collect())
+    /// `model`, with the warnings and the files.
+    pub fn close_with<T>(mut self, model: T) -> Loaded<T> {
+        if !self.unread.is_empty() {
+            let features = Vec::from_iter(self.unread.drain(..)).join(", ");
+            self.warn(format_args!("it is drawn without what inkcel does not read: {features}"));
+        }
+        self.sources.extend(self.mentioned);
+        Loaded { model, warnings: self.warnings.into_iter().collect(), sources: self.sources.into_iter().collect() }
     }
 
     pub fn name(&self) -> &Path {
@@ -81,6 +92,13 @@ impl Context {
         self.warnings.insert(printable(&format!("{}: {warning}", self.name.display())));
     }
 
+    /// Notes a feature that the file uses, if `is_used`, and that is not read. One warning names them all.
+    pub fn pass_over(&mut self, feature: &str, is_used: bool) {
+        if is_used && self.unread.len() < MAX_WARNINGS && !self.unread.contains(feature) {
+            self.unread.insert(feature.to_owned());
+        }
+    }
+
     /// Turns the failure of something that the picture can do without into a warning, unless reading is strict.
     pub fn optional<T>(&mut self, result: Result<T>) -> Result<Option<T>> {
         match result {
@@ -92,24 +110,33 @@ impl Context {
         }
     }
 
-    /// Finds a file that the model names, relative to `base` or to the model.
-    pub fn find(&mut self, reference: &str, base: Option<&Path>) -> Result<PathBuf> {
+    fn sandbox(&self) -> Result<&Sandbox> {
+        let refusal = || error!(Forbidden, "a model given as bytes reads no file. Embed it, or load it among `Assets`");
+        self.sandbox.as_ref().ok_or_else(refusal)
+    }
+
+    /// Finds a file that the model names, relative to `base` or to the model. Names are bytes, in no known encoding.
+    pub fn find(&mut self, reference: impl AsRef<[u8]>, base: Option<&Path>) -> Result<PathBuf> {
         self.searches += 1;
         SEARCHES.check(self.searches)?;
-        match &mut self.sandbox {
-            Some(sandbox) => sandbox.find(reference, base),
-            None => Err(error!(Forbidden, "a model in memory reads no file. Embed it, or load the model by its path")),
+        self.sandbox()?.find(reference.as_ref(), base)
+    }
+
+    /// Counts a file that the model names among its own, whether or not it is read.
+    pub fn mention(&mut self, reference: impl AsRef<[u8]>, base: Option<&Path>) {
+        if let Ok(path) = self.find_picture(reference, base) {
+            self.mentioned.insert(path);
         }
     }
 
-    /// The folders that may be read.
-    pub fn roots(&self) -> &[PathBuf] {
-        self.sandbox.as_ref().map_or(&[], Sandbox::roots)
+    /// The files, and the folders among them that may be read.
+    pub fn roots(&self) -> Option<(&dyn Assets, &[PathBuf])> {
+        self.sandbox.as_ref().map(|sandbox| (sandbox.importer.assets(), sandbox.roots()))
     }
 
     /// Reads a file that [`Self::find`] gave.
     pub fn read(&mut self, path: &Path) -> Result<Vec<u8>> {
-        let bytes = read_file(path)?;
+        let bytes = self.sandbox()?.importer.bytes(path)?;
         if self.sources.insert(path.to_owned()) {
             self.budget.spend_file(bytes.len())?;
         } else {
@@ -119,24 +146,26 @@ impl Context {
     }
 
     /// The picture in the file that the model calls `reference`, or nothing after a warning.
-    pub fn texture(&mut self, reference: &str, base: Option<&Path>) -> Result<Option<Image>> {
-        let image = self.find_picture(reference, base).and_then(|path| {
+    pub fn texture(&mut self, reference: impl AsRef<[u8]>, base: Option<&Path>) -> Result<Option<Image>> {
+        let name = String::from_utf8_lossy(reference.as_ref());
+        let image = self.find_picture(&reference, base).and_then(|path| {
             if let Some(known) = self.images.get(&path) {
                 return known.clone();
             }
-            let image = self.read(&path).and_then(|bytes| self.image(reference, bytes));
+            let image = self.read(&path).and_then(|bytes| self.image(&name, bytes));
             self.images.insert(path, image.clone());
             image
         });
-        self.optional(image.at(format_args!("texture \"{reference}\"")))
+        self.optional(image.at(format_args!("texture \"{name}\"")))
     }
 
     /// Finds a picture under any extension. Artists link the file that they paint in, and ship a converted copy.
-    pub fn find_picture(&mut self, reference: &str, base: Option<&Path>) -> Result<PathBuf> {
+    pub fn find_picture(&mut self, reference: impl AsRef<[u8]>, base: Option<&Path>) -> Result<PathBuf> {
+        let reference = reference.as_ref();
         self.find(reference, base).or_else(|error| {
-            let stem = reference.rsplit_once('.').map_or(reference, |(stem, _)| stem);
-            let mut copies = ["png", "jpg", "jpeg", "tga", "dds"].iter().map(|extension| format!("{stem}.{extension}"));
-            copies.find_map(|copy| self.find(&copy, base).ok()).ok_or(error)
+            let stem = &reference[..memchr::memrchr(b'.', reference).unwrap_or(reference.len())];
+            let mut copy = |extension: &str| self.find([stem, extension.as_bytes()].concat(), base).ok();
+            [".png", ".jpg", ".jpeg", ".tga", ".dds"].into_iter().find_map(&mut copy).ok_or(error)
         })
     }
 

@@ -2,13 +2,13 @@
 
 use inkcel_scene::{
     Color, Model,
-    model::{Mesh, Motion, Primitive},
+    model::{Clip, Mesh, Motion, Primitive},
 };
 use rayon::prelude::*;
 
 use crate::{
     error::{Located, Result},
-    geometry, humanoid,
+    geometry, helpers, humanoid,
     limits::{BENT_VERTICES, Budget, DRAWN_PRIMITIVES, DRAWN_TRIANGLES, MATERIALS, NODES, TRIANGLES},
 };
 
@@ -19,6 +19,7 @@ pub fn model(mut model: Model, budget: &Budget) -> Result<Model> {
     for mesh in &mut model.meshes {
         mesh.primitives.retain(|primitive| !primitive.triangles.is_empty());
     }
+    helpers::remove(&mut model);
     check_skeleton(&model)?;
     check_counts(&model)?;
     check_skins(&model)?;
@@ -33,6 +34,7 @@ pub fn model(mut model: Model, budget: &Budget) -> Result<Model> {
     meshes.par_iter_mut().try_for_each(|Mesh { name, primitives }| {
         primitives.par_iter_mut().try_for_each(|primitive| {
             check_numbers(primitive).at(format_args!("mesh {name:?}"))?;
+            zero_broken_uvs(primitive);
             geometry::ensure_normals(primitive, budget)?;
             match &materials[primitive.material].normal_texture {
                 Some(map) => geometry::ensure_tangents(primitive, map.uv_set, budget),
@@ -101,7 +103,7 @@ fn check_counts(model: &Model) -> Result<()> {
         BENT_VERTICES.check(bent)?;
     }
     if drawn == 0 {
-        let advice = if model.clips.is_empty() {
+        let advice = if !model.clips.iter().any(moves) {
             "Export it with a mesh"
         } else {
             "Play its animation on a model with --motion"
@@ -109,6 +111,10 @@ fn check_counts(model: &Model) -> Result<()> {
         return Err(error!(Empty, "it has nothing to draw. {advice}"));
     }
     DRAWN_TRIANGLES.check(drawn)
+}
+
+fn moves(clip: &Clip) -> bool {
+    clip.channels.iter().any(|channel| !channel.curve.is_constant())
 }
 
 fn check_skins(model: &Model) -> Result<()> {
@@ -133,9 +139,16 @@ fn check_numbers(primitive: &Primitive) -> Result<()> {
         Ok(())
     };
     check("a position", bytemuck::cast_slice(&primitive.positions))?;
-    primitive.uvs.iter().try_for_each(|uvs| check("a texture coordinate", bytemuck::cast_slice(uvs)))?;
     primitive.morphs.iter().try_for_each(|morph| {
         check("a morph target's position", bytemuck::cast_slice(&morph.positions))?;
+        check("a morph target's coordinate", bytemuck::cast_slice(&morph.uvs))?;
         check("a morph target's normal", bytemuck::cast_slice(&morph.normals))
     })
+}
+
+/// Exporters write NaN for the coordinates of faces that were never unwrapped.
+fn zero_broken_uvs(primitive: &mut Primitive) {
+    for number in primitive.uvs.iter_mut().flat_map(|uvs| bytemuck::cast_slice_mut::<_, f32>(uvs)) {
+        *number = if number.abs() <= REACH { *number } else { 0.0 };
+    }
 }

@@ -13,6 +13,16 @@ const MIDDLE: [(&str, &[&str]); 6] = [
     ("head", &["head", "頭"]),
 ];
 
+/// Rigify numbers the bones from the hips to the head, as parts of one spine.
+const RIGIFY_SPINE: [(&str, &str); 6] = [
+    ("spine", "hips"),
+    ("spine001", "spine"),
+    ("spine002", "chest"),
+    ("spine003", "upperChest"),
+    ("spine004", "neck"),
+    ("spine006", "head"),
+];
+
 const PAIRED: [(&str, &[&str]); 8] = [
     ("Shoulder", &["shoulder", "clavicle", "肩"]),
     ("UpperArm", &["upperarm", "arm", "腕"]),
@@ -33,10 +43,21 @@ pub fn recognise(model: &mut Model) {
         return;
     }
     let bones = model.nodes.iter().enumerate().filter(|(_, node)| node.mesh.is_none());
-    let mut found: Vec<_> = bones.filter_map(|(index, node)| Some((bone(&node.name)?, index))).collect();
+    // A whole Rigify rig has controls that are named like bones, but only those named DEF- bend the mesh.
+    let is_deforming = |name: &str| name.starts_with("DEF-");
+    let has_deforming = bones.clone().filter(|(_, node)| is_deforming(&node.name)).count() >= NEEDED.len();
+    let bones = bones.filter(|(_, node)| !has_deforming || is_deforming(&node.name));
+    let mut found: Vec<_> = bones.clone().filter_map(|(index, node)| Some((bone(&node.name)?, index))).collect();
     // Of two entries for a bone, collecting keeps the later.
     found.sort_by(|a, b| b.cmp(a));
-    let humanoid: Humanoid = found.into_iter().map(|((bone, _), node)| (bone, node)).collect();
+    let mut humanoid: Humanoid = found.into_iter().map(|((bone, _), node)| (bone, node)).collect();
+    if !humanoid.contains_key("hips") || !humanoid.contains_key("head") {
+        for (index, node) in bones {
+            let name = words(&node.name).concat();
+            humanoid
+                .extend(RIGIFY_SPINE.iter().find(|(own, _)| *own == name).map(|(_, bone)| (bone.to_string(), index)));
+        }
+    }
     if NEEDED.iter().all(|&bone| humanoid.contains_key(bone)) && stands(model, &humanoid) {
         model.humanoid = humanoid;
     }
@@ -51,11 +72,17 @@ fn stands(model: &Model, humanoid: &Humanoid) -> bool {
     up.normalize_or_zero().y > 0.85 && left.normalize_or_zero().x > 0.85
 }
 
+/// The words of `name` in lower case, without the prefixes of rigs.
+fn words(name: &str) -> Vec<String> {
+    let name = name.rsplit(':').next().unwrap_or(name).to_lowercase();
+    let is_noise = |word: &&str| matches!(*word, "def" | "j" | "bip" | "bip01" | "bip001" | "c" | "b" | "mixamorig");
+    name.split(['_', '.', '-', ' ']).filter(|word| !is_noise(word)).map(str::to_owned).collect()
+}
+
 /// The bone that `name` means, and how far down that bone's list the name is.
 fn bone(name: &str) -> Option<(String, usize)> {
-    let name = name.rsplit(':').next()?.to_lowercase();
-    let noise = |word: &&str| matches!(*word, "def" | "j" | "bip" | "bip01" | "bip001" | "c" | "b" | "mixamorig");
-    let words: Vec<&str> = name.split(['_', '.', '-', ' ']).filter(|word| !noise(word)).collect();
+    let words = words(name);
+    let words: Vec<&str> = words.iter().map(String::as_str).collect();
     let find = |table: &[(&'static str, &[&str])], name: &str| {
         table.iter().find_map(|(bone, names)| Some((*bone, names.iter().position(|known| *known == name)?)))
     };

@@ -17,7 +17,7 @@ use crate::{Loaded, text::printable};
 pub struct Info {
     /// Triangles, counting each mesh as often as it is shown.
     pub triangles: usize,
-    /// The least and the greatest corner of the model at rest.
+    /// The least and the greatest corner of the model at rest or, for a motion, of its skeleton.
     pub bounds: [[f64; 3]; 2],
     /// How many nodes it has.
     pub nodes: usize,
@@ -92,7 +92,8 @@ pub fn describe(loaded: &Loaded) -> Info {
         triangles += meshes[mesh].triangles;
         meshes[mesh].nodes.extend(Some(node.name.clone()).filter(|name| !name.is_empty()));
     }
-    let bounds = Pose::rest(model).bounds(model);
+    let bounds = Some(Pose::rest(model).bounds(model)).filter(|bounds| !bounds.is_empty());
+    let bounds = bounds.unwrap_or_else(|| model.rest_matrices().iter().map(|matrix| matrix.translation).collect());
     Info {
         triangles,
         bounds: [bounds.min.into(), bounds.max.into()],

@@ -2,10 +2,10 @@
 
 use std::f64::consts::TAU;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use inkcel_scene::{
     Color, Length, Look, Map,
-    look::{Flow, LightMix, Matcap, Outline, OutlineKind, Rim, RimKind, Shade, ShadeKind, Tone},
+    look::{Channel, Flow, LightMix, Matcap, Outline, OutlineKind, Rim, RimKind, Shade, ShadeKind, Tone},
 };
 
 /// A material's values, by the names that they have in Unity.
@@ -15,6 +15,10 @@ pub struct Properties {
     /// As stored: sRGB, except for those that the shader marks as HDR.
     pub colors: HashMap<String, [f32; 4]>,
     pub maps: HashMap<String, Map>,
+    /// The texture slots that are not empty, whether or not their pictures were found.
+    pub filled: HashSet<String>,
+    /// Whether they were those of MToon 0.x.
+    pub upgraded: bool,
 }
 
 impl Properties {
@@ -31,7 +35,8 @@ impl Properties {
         self.colors.get(name).map(|color| Color(color.map(|channel| channel.clamp(0.0, 1.0))))
     }
 
-    fn opaque(&self, name: &str, default: Color) -> Option<Color> {
+    /// A colour whose alpha the shader ignores.
+    pub fn opaque(&self, name: &str, default: Color) -> Option<Color> {
         Some(self.color(name).unwrap_or(default).with_alpha(1.0))
     }
 
@@ -69,7 +74,12 @@ impl Properties {
             ("_AlphaMode", blend_mode.min(2.0)),
             ("_TransparentWithZWrite", f64::from(blend_mode == 3.0)),
         ];
+        self.upgraded = true;
         self.floats.extend(upgraded.map(|(name, value)| (name.to_owned(), value)));
+        if let Some(main) = self.map("_MainTex") {
+            // UniVRM's migration does the same: many avatars leave the shade's slot empty.
+            self.maps.entry("_ShadeTexture".to_owned()).or_insert(main);
+        }
         self.colors.entry("_ShadeColor".to_owned()).or_insert([0.97, 0.81, 0.86, 1.0]);
         for (old, new) in OLD_MAPS {
             if let Some(map) = self.maps.remove(old) {
@@ -136,6 +146,7 @@ impl Properties {
             multiply: Some(false),
             mask: self.map("_RimTex"),
             lighting: Some(self.share("_RimLightingMix", 1.0)),
+            ..Matcap::default()
         })
     }
 
@@ -152,6 +163,7 @@ impl Properties {
             color: self.opaque("_OutlineColor", Color::BLACK),
             weld: Some(false),
             width_map: self.map("_OutlineWidthTex"),
+            width_channel: self.upgraded.then_some(Channel::Red),
             lighting: Some(self.share("_OutlineLightingMix", 1.0)),
             ..Outline::default()
         })

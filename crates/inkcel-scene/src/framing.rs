@@ -46,6 +46,16 @@ impl Bounds {
         self.min.distance(self.max) / 2.0
     }
 
+    /// Its extent along each axis.
+    pub fn size(&self) -> DVec3 {
+        self.max - self.min
+    }
+
+    /// The distance to the nearest point of `other`, which is 0 if they touch.
+    pub fn gap_to(&self, other: &Self) -> f64 {
+        (other.min - self.max).max(self.min - other.max).max(DVec3::ZERO).length()
+    }
+
     /// Its eight corners.
     pub fn corners(&self) -> [DVec3; 8] {
         std::array::from_fn(|i| DVec3::select(glam::BVec3::new(i & 1 != 0, i & 2 != 0, i & 4 != 0), self.max, self.min))
@@ -76,27 +86,31 @@ pub struct Shot {
 pub struct Subject {
     /// Points that must be in the picture.
     pub points: Vec<DVec3>,
-    /// Holds all that is drawn, which may be more.
+    /// Holds the whole of the models, which may be more.
     pub bounds: Bounds,
+    /// Holds all that is drawn: the models, their backdrops and any stray scraps.
+    pub extent: Bounds,
 }
 
 impl Subject {
     /// The subject that is just `points`.
     pub fn of(points: Vec<DVec3>) -> Self {
-        Self { bounds: points.iter().copied().collect(), points }
+        let bounds = points.iter().copied().collect();
+        Self { points, bounds, extent: bounds }
     }
 
     /// All of `subjects` at once. Where they hold nothing it is a cube about the origin.
     pub fn union(subjects: impl IntoIterator<Item = Self>) -> Self {
-        let (mut points, mut bounds) = (Vec::new(), Bounds::default());
+        let mut all = Self::default();
         for subject in subjects {
-            points.extend(subject.points);
-            bounds = bounds.union(subject.bounds);
+            all.points.extend(subject.points);
+            all.bounds = all.bounds.union(subject.bounds);
+            all.extent = all.extent.union(subject.extent);
         }
-        if points.is_empty() {
+        if all.points.is_empty() {
             return Self::of(vec![DVec3::NEG_ONE, DVec3::ONE]);
         }
-        Self { points: extremes(points.iter().copied().collect(), points.into_iter()), bounds }
+        Self { points: extremes(all.points.iter().copied().collect(), all.points.into_iter()), ..all }
     }
 }
 
@@ -228,7 +242,12 @@ impl Shot {
         }
         // Hulls and ground shadows reach beyond the bounds. Depth is a float, so a generous range costs no precision.
         let reach = shot.target.distance(subject.bounds.center()) + 8.0 * radius;
-        let far = camera.far.unwrap_or((shot.distance + reach).max(2.0 * camera.near.unwrap_or(0.0)));
+        let mut far_reach = reach.max(shot.target.distance(subject.extent.center()) + 1.1 * subject.extent.radius());
+        if shot.orthographic && camera.is_fitted() {
+            // Without perspective, depth is only as fine as its range.
+            far_reach = far_reach.min(16.0 * reach);
+        }
+        let far = camera.far.unwrap_or((shot.distance + far_reach).max(2.0 * camera.near.unwrap_or(0.0)));
         let near = if shot.orthographic && camera.is_fitted() {
             shot.distance - reach
         } else {

@@ -83,6 +83,13 @@ fn check_scale(placement: &Placement) -> Result<(), Fault> {
     }
 }
 
+impl Scene {
+    /// Its models. A scene that lists none has one with no path, which is the demo.
+    pub fn placements(&self) -> Vec<Placement> {
+        self.model.clone().filter(|list| !list.is_empty()).unwrap_or_else(|| vec![Placement::default()])
+    }
+}
+
 impl Placement {
     /// The model at `path`, where its file puts it.
     pub fn of(path: impl Into<PathBuf>) -> Self {
@@ -130,6 +137,9 @@ table! {
         background: Color;
         /// The space that shading works in. The default is the look's.
         color_space: ColorSpace;
+        /// The second of the motion that a still shows, and that a turntable holds. Without it a turntable plays the
+        /// clip, as an animation always does.
+        time: f64, in 0.0 => 1e6;
     }
 }
 
@@ -188,6 +198,8 @@ table! {
         name: String;
         /// What a fitted camera keeps in the picture.
         fit: Fit = Fit::Orbit;
+        /// Whether it also fits a scrap far from the rest, a vast floor or a sky dome.
+        fit_all: bool = false;
         /// The space left around fitted models, as a share of the picture on each side.
         margin: f64 = 0.06, in 0.0 => 0.45;
     }
@@ -356,7 +368,7 @@ table! {
         show: bool = true;
         /// The shadow's colour and opacity.
         color: Color = Color::hex(0x3a3560).with_alpha(0.25);
-        /// Its height. The default is the models' lowest point.
+        /// Its height. The default is where the models stand.
         height: f64;
     }
 }

@@ -71,6 +71,13 @@ impl Setting for f64 {
 }
 
 impl Setting for PathBuf {
+    fn check(&self) -> Result<(), Fault> {
+        if self.as_os_str().is_empty() {
+            Err(Fault::new("it is empty: name a file, or leave the key out"))
+        } else {
+            Ok(())
+        }
+    }
     fn paths(&mut self, visit: &mut dyn FnMut(&mut PathBuf)) {
         visit(self);
     }

@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 use inkcel_scene::model::{Channel, Clip, Curve, Interpolation, Target};
 
-use super::{Reader, allocator, failure, mesh::blend_channels, vector};
+use super::{Reader, allocator, failure, mesh::blend_channels, vector, visibility};
 use crate::error::{Located, Result};
 
 /// Keys a second along a curve that is not straight.
@@ -57,6 +57,11 @@ impl Reader<'_> {
             for &target in morphs.get(&element).into_iter().flatten().filter(|_| prop.name == "DeformPercent") {
                 take.add(target, &prop.keys, |key| (key.time, [key.value.x / 100.0]))?;
             }
+            if let Some(node) = ufbx::as_node(&self.scene.elements[element as usize])
+                && prop.name == visibility::PROPERTY
+            {
+                take.add_switch(Target::Visibility(self.node(node)), &prop.keys)?;
+            }
             let Some(camera) = ufbx::as_camera(&self.scene.elements[element as usize]) else { continue };
             for node in &camera.element.instances {
                 if let Some(opening) = opening(camera, &prop.name) {
@@ -89,6 +94,13 @@ struct Take<'a> {
 }
 
 impl Take<'_> {
+    /// A curve that jumps between 0 and 1.
+    fn add_switch(&mut self, target: Target, keys: &[ufbx::BakedVec3]) -> Result<()> {
+        let before = self.channels.len();
+        self.add(target, keys, |key| (key.time, [f64::from(key.value.x != 0.0)]))?;
+        self.channels[before..].iter_mut().for_each(|channel| channel.curve.interpolation = Interpolation::Step);
+        Ok(())
+    }
     /// Takes are often stretches of one long timeline. A curve that runs on is ended where the take ends.
     fn add<K, const N: usize>(
         &mut self,

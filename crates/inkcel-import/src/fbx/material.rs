@@ -10,7 +10,9 @@ use super::{Reader, matrix};
 use crate::{
     error::{Located, Result},
     geometry::flip_v,
+    glass,
     limits::MATERIALS,
+    picture::Opacity,
 };
 
 fn rgb(map: &ufbx::MaterialMap) -> Option<DVec3> {
@@ -36,22 +38,48 @@ fn opacity(material: &ufbx::Material) -> f64 {
         .unwrap_or(1.0)
 }
 
+fn share(map: &ufbx::MaterialMap) -> Option<f32> {
+    rgb(map).map(|value| value.x.clamp(0.0, 1.0) as f32)
+}
+
+/// The first of a file's names, as bytes.
+fn file_name<'a>(names: [&'a ufbx::Blob; 3]) -> &'a [u8] {
+    names.into_iter().map(|name| &**name).find(|name| !name.is_empty()).unwrap_or_default()
+}
+
 impl Reader<'_> {
-    /// The model's material for one of the file's. `mesh` gives the names of the sets of texture coordinates.
-    pub(super) fn material(&mut self, source: Option<&ufbx::Material>, mesh: &ufbx::Mesh) -> Result<usize> {
-        let key = source.map(|source| source.element.typed_id);
+    /// The model's material for one of the file's on `node`. `mesh` gives the names of the sets of texture coordinates.
+    pub(super) fn material(
+        &mut self,
+        source: Option<&ufbx::Material>,
+        node: &ufbx::Node,
+        mesh: &ufbx::Mesh,
+    ) -> Result<usize> {
+        let allows = |element: &ufbx::Element| {
+            ufbx::find_prop(&element.props, "Casts Shadows").is_none_or(|switch| switch.value_int != 0)
+        };
+        let casts_shadow = allows(&node.element) && allows(&mesh.element);
+        let key = (source.map(|source| source.element.typed_id), casts_shadow);
         if let Some(&known) = self.materials.get(&key) {
             return Ok(known);
         }
         MATERIALS.check(self.model.materials.len() + 1)?;
         let material = source.map(|source| self.read_material(source, mesh)).transpose()?.unwrap_or_default();
         // FBX has no sides, and modellers show both.
-        self.model.materials.push(Material { double_sided: true, ..material });
+        self.model.materials.push(Material { double_sided: true, casts_shadow, ..material });
         Ok(*self.materials.entry(key).or_insert(self.model.materials.len() - 1))
     }
 
+    /// Counts every picture that the file names among its own.
+    pub(super) fn mention_textures(&mut self) {
+        for file in self.scene.texture_files.iter().filter(|file| file.content.is_empty()) {
+            let names = [&file.raw_relative_filename, &file.raw_absolute_filename, &file.raw_filename];
+            self.context.mention(file_name(names), None);
+        }
+    }
+
     fn read_material(&mut self, source: &ufbx::Material, mesh: &ufbx::Mesh) -> Result<Material> {
-        let (pbr, opacity) = (&source.pbr, opacity(source));
+        let pbr = &source.pbr;
         let base = if pbr.base_color.texture.is_some() { &pbr.base_color } else { &source.fbx.diffuse_color };
         // A texture takes the place of the colour that it is plugged into.
         let texture = self.texture(base, mesh)?;
@@ -62,24 +90,53 @@ impl Reader<'_> {
             (None, Some(_)) => DVec3::ZERO,
             (None, None) => rgb(&pbr.emission_color).unwrap_or_default(),
         };
-        let cut_out = [&pbr.opacity, &source.fbx.transparency_color, &source.fbx.transparency_factor]
-            .iter()
-            .any(|map| map.texture.is_some());
-        Ok(Material {
+        let plain = Material::default();
+        let mut material = Material {
             name: source.element.name.to_string(),
-            color: paint.map(|paint| color(paint, if cut_out { 1.0 } else { opacity })),
-            alpha: match (cut_out, opacity < 1.0) {
-                (true, _) => Alpha::Mask(0.5),
-                (_, true) => Alpha::Blend,
-                _ => Alpha::Opaque,
-            },
+            color: paint.map(|paint| color(paint, 1.0)),
             texture,
             emission: color(emission, 1.0),
             emission_strength: rgb(&pbr.emission_factor).map_or(1.0, |factor| factor.x.clamp(0.0, 1000.0) as f32),
             emission_texture,
-            normal_texture: self.texture(&source.fbx.normal_map, mesh)?,
-            ..Material::default()
-        })
+            normal_texture: self.normal_texture(source, mesh)?,
+            metal_and_roughness: [
+                share(&pbr.metalness).unwrap_or(plain.metal_and_roughness[0]),
+                share(&pbr.roughness).unwrap_or(plain.metal_and_roughness[1]),
+            ],
+            ..plain
+        };
+        self.read_opacity(source, mesh, &mut material)?;
+        Ok(material)
+    }
+
+    fn normal_texture(&mut self, source: &ufbx::Material, mesh: &ufbx::Mesh) -> Result<Option<Texture>> {
+        // Exporters put heights and normals in any of these, so the picture itself must say which it holds.
+        let slots = [&source.fbx.normal_map, &source.pbr.normal_map, &source.fbx.bump];
+        let Some(slot) = slots.into_iter().find(|slot| slot.texture.is_some()) else { return Ok(None) };
+        Ok(self.texture(slot, mesh)?.map(|texture| self.context.derived.bump(texture)))
+    }
+
+    fn read_opacity(&mut self, source: &ufbx::Material, mesh: &ufbx::Mesh, material: &mut Material) -> Result<()> {
+        // Whatever their names say, the maps in these slots are white where the surface is solid.
+        let slots = [&source.pbr.opacity, &source.fbx.transparency_color, &source.fbx.transparency_factor];
+        if let Some(slot) = slots.into_iter().find(|slot| slot.texture.is_some()) {
+            material.alpha = Alpha::Mask(0.5);
+            if let Some(map) = self.texture(slot, mesh)? {
+                material.alpha = self.context.derived.alpha_for(material, &map.image, Opacity::MASK);
+                self.context.derived.apply_opacity(material, map, Opacity::MASK);
+            }
+            return Ok(());
+        }
+        let opacity = opacity(source);
+        if opacity < 1.0 {
+            material.alpha = Alpha::Blend;
+            material.color = Some(material.color.unwrap_or(Color::WHITE).with_alpha(opacity as f32));
+        } else if source.features.pbr.enabled && source.shader_type != ufbx::ShaderType::BlenderPhong {
+            let map = self.texture(&source.pbr.transmission_factor, mesh)?;
+            let share = if map.is_some() { 1.0 } else { share(&source.pbr.transmission_factor).unwrap_or(0.0) };
+            glass::transmit(material, share, map, &mut self.context.derived);
+        }
+        Ok(())
     }
 
     fn texture(&mut self, map: &ufbx::MaterialMap, mesh: &ufbx::Mesh) -> Result<Option<Texture>> {
@@ -101,8 +158,7 @@ impl Reader<'_> {
     }
 
     fn image(&mut self, source: &ufbx::Texture) -> Result<Option<Image>> {
-        let names = [&source.relative_filename, &source.absolute_filename, &source.filename].map(|name| &**name);
-        let name = names.into_iter().find(|name| !name.is_empty()).unwrap_or_default();
+        let name = file_name([&source.raw_relative_filename, &source.raw_absolute_filename, &source.raw_filename]);
         // A picture that several textures use is embedded with only one of them.
         let file = self.scene.texture_files.get(source.file_index as usize).filter(|_| source.has_file);
         let content = file.map(|file| &*file.content).filter(|content| !content.is_empty()).unwrap_or(&source.content);
@@ -113,7 +169,8 @@ impl Reader<'_> {
             return Ok(known.clone());
         }
         self.context.budget.spend::<u8>(content.len())?;
-        let image = self.context.image(name, content.to_vec()).at(format_args!("texture \"{name}\""));
+        let name = String::from_utf8_lossy(name);
+        let image = self.context.image(&name, content.to_vec()).at(format_args!("texture \"{name}\""));
         let image = self.context.optional(image)?;
         self.embedded.insert(source.file_index, image.clone());
         Ok(image)

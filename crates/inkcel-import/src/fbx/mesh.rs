@@ -41,7 +41,7 @@ fn values(mesh: &ufbx::Mesh, corner: usize) -> Values {
     (
         geometry::position_key(normal),
         uvs,
-        Color([color.x, color.y, color.z, 1.0].map(|channel| channel as f32)).to_bytes(),
+        Color([color.x, color.y, color.z, color.w].map(|channel| channel as f32)).to_bytes(),
     )
 }
 
@@ -50,10 +50,10 @@ impl Reader<'_> {
     pub(super) fn show(&mut self, source: &ufbx::Node, mesh: &ufbx::Mesh) -> Result<()> {
         let mut materials = Vec::new();
         for material in &source.materials {
-            materials.push(self.material(Some(material), mesh)?);
+            materials.push(self.material(Some(material), source, mesh)?);
         }
         if materials.is_empty() {
-            materials.push(self.material(None, mesh)?);
+            materials.push(self.material(None, source, mesh)?);
         }
         let key = (mesh.element.typed_id, materials);
         let (index, origin) = match self.meshes.get(&key) {
@@ -129,7 +129,8 @@ impl Reader<'_> {
             .zip(slots)
             .for_each(|(triangle, slot)| parts[slot as usize].1.push(triangle));
         parts.retain(|(_, triangles)| !triangles.is_empty());
-        let primitives = geometry::partition(pool, parts, &self.context.budget)?;
+        let mut primitives = geometry::partition(pool, parts, &self.context.budget)?;
+        geometry::seal_flat_faces(&mut primitives, &self.context.budget)?;
         let name = if mesh.element.name.is_empty() { &source.element.name } else { &mesh.element.name };
         self.model.meshes.push(Mesh { name: name.to_string(), primitives });
         Ok((self.model.meshes.len() - 1, origin))
@@ -146,11 +147,12 @@ impl Reader<'_> {
         if let Some(skin) = mesh.skin_deformers.first() {
             points.influences = (0..positions.len()).map(|point| influence(skin, point)).collect();
         }
-        for channel in blend_channels(mesh) {
-            self.context
-                .budget
-                .spend::<DVec3>(1 + channel.target_shape.as_ref().map_or(0, |shape| shape.num_offsets))?;
-            points.morphs.push(morph(channel, positions.len()));
+        for deformer in &mesh.blend_deformers {
+            for channel in &deformer.channels {
+                let offsets = channel.target_shape.as_ref().map_or(0, |shape| shape.num_offsets);
+                self.context.budget.spend::<DVec3>(1 + offsets)?;
+                points.morphs.push(morph(&deformer.element.name, channel, positions.len()));
+            }
         }
         Ok((DVec3::ZERO, points))
     }
@@ -164,8 +166,10 @@ fn add_values(pool: &mut Primitive, mesh: &ufbx::Mesh, vertices: &[(u32, Values)
     for (set, uvs) in pool.uvs.iter_mut().enumerate().take(mesh.uv_sets.len()) {
         *uvs = values().map(|(_, uvs, _)| Vec2::from(uvs[set].map(f32::from_bits))).collect();
     }
-    if painted && values().any(|&(.., color)| color != [0, 0, 0, 255]) {
-        pool.colors = values().map(|&(.., color)| color).collect();
+    if painted && values().any(|&(.., color)| color[..3] != [0; 3]) {
+        // An alpha of 0 throughout was never painted.
+        let least = if values().any(|&(.., color)| color[3] > 0) { 0 } else { 255 };
+        pool.colors = values().map(|&(.., [r, g, b, a])| [r, g, b, a.max(least)]).collect();
     }
 }
 
@@ -175,20 +179,17 @@ fn influence(skin: &ufbx::SkinDeformer, point: usize) -> Influence {
     };
     let pulls = skin.vertices.get(point).and_then(range).unwrap_or_default();
     let unbound = pulls.iter().all(|pull| pull.weight <= 0.0).then_some((skin.clusters.len() as u16, 1.0));
-    geometry::strongest(pulls.iter().map(|pull| (pull.cluster_index as u16, pull.weight as f32)).chain(unbound))
+    Influence::new(pulls.iter().map(|pull| (pull.cluster_index as u16, pull.weight as f32)).chain(unbound))
 }
 
-fn morph(channel: &ufbx::BlendChannel, points: usize) -> Morph {
+/// A shape's normals belong to control points, which cannot hold a crease. So they are left to follow the positions.
+fn morph(deformer: &str, channel: &ufbx::BlendChannel, points: usize) -> Morph {
     // Maya puts the name of the deformer first.
-    let name = channel
-        .element
-        .name
-        .split_once('.')
-        .filter(|(_, own)| own.len() > 3)
-        .map_or(&*channel.element.name, |(_, own)| own);
+    let whole = &*channel.element.name;
+    let name = whole.strip_prefix(deformer).and_then(|rest| rest.strip_prefix('.')).unwrap_or(whole);
     let offsets =
         channel.target_shape.iter().flat_map(|shape| shape.offset_vertices.iter().zip(shape.position_offsets.iter()));
     let offsets = offsets.filter(|&(&point, _)| (point as usize) < points);
     let (vertices, positions) = offsets.map(|(&point, &offset)| (point, vector(offset).as_vec3())).unzip();
-    Morph { name: name.to_owned(), vertices, positions, normals: Vec::new() }
+    Morph { name: name.to_owned(), vertices, positions, ..Morph::default() }
 }

@@ -3,12 +3,14 @@
 mod animation;
 mod material;
 mod mesh;
+mod unread;
+mod visibility;
 
 use foldhash::HashMap;
 use glam::{DAffine3, DVec3};
 use inkcel_scene::{
-    Model,
-    model::{Image, Lens, Node, Transform},
+    Color, LightKind, Model,
+    model::{Image, Lamp, Lens, Node, Transform},
 };
 
 use crate::{
@@ -19,6 +21,9 @@ use crate::{
     tree,
 };
 
+/// FBX 2005 and later. Older files keep their meshes in another way.
+const OLDEST_VERSION: u32 = 6000;
+
 /// The reading of one file. Each module beside this one adds the methods for its part.
 struct Reader<'a> {
     scene: &'a ufbx::Scene,
@@ -26,8 +31,8 @@ struct Reader<'a> {
     model: Model,
     /// The model's node for each of the file's.
     nodes: Vec<usize>,
-    /// The model's material for each of the file's, and for none.
-    materials: HashMap<Option<u32>, usize>,
+    /// The model's material for each of the file's and for none, with whether it casts a shadow.
+    materials: HashMap<(Option<u32>, bool), usize>,
     /// The model's mesh and its origin, for a mesh of the file with a list of materials.
     meshes: HashMap<(u32, Vec<usize>), (usize, DVec3)>,
     embedded: HashMap<u32, Option<Image>>,
@@ -48,7 +53,15 @@ pub fn read(bytes: &[u8], context: &mut Context) -> Result<Model> {
         embedded: HashMap::default(),
     };
     reader.read_nodes()?;
+    if scene.metadata.version < OLDEST_VERSION && reader.model.meshes.is_empty() && !reader.context.skeleton_only {
+        let version = f64::from(scene.metadata.version) / 1000.0;
+        return Err(error!(Unsupported, "FBX {version} is too old a version. Export it as FBX 2020 or glTF"));
+    }
     reader.read_clips()?;
+    if !reader.context.skeleton_only {
+        unread::note(scene, reader.context);
+        reader.mention_textures();
+    }
     Ok(reader.model)
 }
 
@@ -71,6 +84,7 @@ fn options(context: &Context) -> ufbx::LoadOpts<'static> {
         inherit_mode_handling: ufbx::InheritModeHandling::HelperNodes,
         target_axes: axes,
         target_camera_axes: axes,
+        target_light_axes: axes,
         target_unit_meters: 1.0,
         use_blender_pbr_material: true,
         ..Default::default()
@@ -109,29 +123,55 @@ impl Reader<'_> {
         let scene = self.scene;
         let parents: Vec<_> =
             scene.nodes.iter().map(|node| Some(node.parent.as_ref()?.element.typed_id as usize)).collect();
-        let mut shown = vec![false; parents.len()];
-        for index in tree::parents_first(&parents)? {
+        let order = tree::parents_first(&parents)?;
+        let visibility = visibility::of_nodes(scene, &order);
+        for index in order {
             let source = &scene.nodes[index];
-            // A helper holds the mesh of its parent, and so is hidden with it.
-            let helper = source.is_geometry_transform_helper || source.is_scale_helper;
-            shown[index] = parents[index].filter(|_| helper).map_or(source.visible, |parent| shown[parent]);
+            let light = source.light.as_deref().filter(|light| light.cast_light && visibility[index].ever);
+            let light = light.filter(|_| !is_blenders_first_lamp(source));
             let ufbx::Transform { translation, rotation: turn, scale } = source.local_transform;
             let rotation = tree::rotation([turn.x, turn.y, turn.z, turn.w]);
             let node = Node {
                 name: source.element.name.to_string(),
                 parent: parents[index].map(|parent| self.nodes[parent]),
                 transform: Transform { translation: vector(translation), rotation, scale: vector(scale) },
+                hidden: visibility[index].waits,
+                lamp: light.map(lamp),
                 lens: source.camera.as_deref().map(|camera| lens(camera, scene.settings.unit_meters)),
                 ..Node::default()
             };
             self.nodes[index] = tree::push(&mut self.model.nodes, node);
         }
-        for (node, _) in scene.nodes.iter().zip(shown).filter(|(_, shown)| *shown) {
+        for (node, _) in scene.nodes.iter().zip(visibility).filter(|(_, visibility)| visibility.ever) {
             if let Some(mesh) = node.mesh.as_ref().filter(|mesh| mesh.num_triangles > 0) {
                 self.show(node, mesh).at(format_args!("mesh {:?}", &*node.element.name))?;
             }
         }
         Ok(())
+    }
+}
+
+/// Blender's new scene has a lamp behind and to the right, which its exporter includes unasked. Unmoved, it is no
+/// one's choice.
+fn is_blenders_first_lamp(node: &ufbx::Node) -> bool {
+    const METRES_FROM_ORIGIN: f64 = 7.2446;
+    let distance = matrix(&node.node_to_world).translation.length();
+    matches!(&*node.element.name, "Light" | "Lamp") && (distance - METRES_FROM_ORIGIN).abs() < 1e-3
+}
+
+fn lamp(light: &ufbx::Light) -> Lamp {
+    let finite = |number: f64| if number.is_finite() { number } else { 0.0 };
+    Lamp {
+        kind: match light.type_ {
+            ufbx::LightType::Directional => LightKind::Directional,
+            ufbx::LightType::Spot => LightKind::Spot,
+            _ => LightKind::Point,
+        },
+        color: Color::from_linear(vector(light.color).map(finite).as_vec3().saturate().extend(1.0).into()),
+        intensity: finite(light.intensity).max(0.0),
+        range: None,
+        // FBX gives the angles across the whole cone.
+        cone: [light.inner_angle, light.outer_angle].map(|angle| finite(angle / 2.0).clamp(0.0, 90.0)),
     }
 }
 

@@ -1,6 +1,7 @@
 //! Work on triangles and vertices that several formats share.
 
 mod corners;
+mod junctions;
 mod normals;
 mod polygon;
 mod tangents;
@@ -11,36 +12,23 @@ mod wire;
 
 pub use corners::Corners;
 use glam::{Affine2, DVec3, Vec2, Vec3};
-use inkcel_scene::{framing::Bounds, model::Influence};
+use inkcel_scene::framing::Bounds;
+pub use junctions::seal_flat_faces;
 pub use normals::{ensure_normals, mend};
 pub use polygon::{Triangulator, fan, strip};
 pub use tangents::ensure_tangents;
 #[cfg(feature = "fbx")]
 pub use vertices::spend_on_copies;
-pub use vertices::{copy, partition};
+pub use vertices::{copy, partition, split};
 pub use wire::{beads, cloud, tubes};
 
 /// Positions in single precision, and the origin that they are now measured from. That is zero unless they lie so far
 /// out that they would lose their shape.
 pub fn recentre(positions: &[DVec3]) -> (DVec3, Vec<Vec3>) {
     const FAR: f64 = 16.0;
-    let bounds: Bounds = positions.iter().copied().collect();
+    let bounds: Bounds = positions.iter().copied().filter(|position| position.is_finite()).collect();
     let origin = if bounds.center().length() > FAR * bounds.radius() { bounds.center() } else { DVec3::ZERO };
     (origin, positions.iter().map(|position| (position - origin).as_vec3()).collect())
-}
-
-/// The four strongest of a vertex's joints, with weights that add up to 1. With no pull at all it follows joint 0.
-pub fn strongest(pulls: impl IntoIterator<Item = (u16, f32)>) -> Influence {
-    let mut kept = Influence::default();
-    for (joint, weight) in pulls {
-        let weakest = (1..4).fold(0, |least, slot| if kept.weights[slot] < kept.weights[least] { slot } else { least });
-        if weight.is_finite() && weight > kept.weights[weakest] {
-            (kept.joints[weakest], kept.weights[weakest]) = (joint, weight);
-        }
-    }
-    let total: f32 = kept.weights.iter().sum();
-    kept.weights = if total.is_normal() { kept.weights.map(|weight| weight / total) } else { [1.0, 0.0, 0.0, 0.0] };
-    kept
 }
 
 /// The unit vector along `vector`. In single precision the square of a tiny or a huge one would be lost.

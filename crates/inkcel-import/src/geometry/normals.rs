@@ -5,7 +5,7 @@ use inkcel_scene::model::Primitive;
 use rayon::prelude::*;
 
 use super::{
-    direction,
+    direction, junctions,
     topology::{Topology, next},
     vertices::split,
     winding,
@@ -28,31 +28,53 @@ pub fn ensure_normals(primitive: &mut Primitive, budget: &Budget) -> Result<()> 
         *normal = direction(*normal).unwrap_or_default();
         whole &= *normal != Vec3::ZERO;
     }
-    if whole { Ok(()) } else { generate(primitive, &Topology::new(primitive, budget)?, budget) }
+    if whole { Ok(()) } else { generate(primitive, &Topology::new(primitive, budget)?, &[], budget) }
 }
 
-/// For formats that do not promise a winding: where there are no normals, turns the triangles to face one way and makes
-/// some. Says whether the surface is then known to be closed, so that its back is never seen.
-pub fn mend(primitive: &mut Primitive, budget: &Budget) -> Result<bool> {
+/// What [`mend`] found and did.
+pub struct Mended {
+    /// Whether the surface is known to be closed, so that its back is never seen.
+    pub is_closed: bool,
+    /// For each triangle that was added at the end, the one that it was cut from.
+    pub parents: Vec<u32>,
+}
+
+/// For formats that do not promise a winding: seals junctions and, where there are no normals, turns the triangles to
+/// face one way and makes some.
+///
+/// `groups` are the smoothing groups of the triangles, where 0 is flat. With none, creases are found from the shape.
+pub fn mend(primitive: &mut Primitive, groups: &[u32], budget: &Budget) -> Result<Mended> {
     if !primitive.normals.is_empty() {
-        return ensure_normals(primitive, budget).map(|()| false);
+        ensure_normals(primitive, budget)?;
+        let parents = junctions::seal_flat_faces(std::slice::from_mut(primitive), budget)?.concat();
+        return Ok(Mended { is_closed: false, parents });
     }
     let mut topology = Topology::new(primitive, budget)?;
+    let mut parents = Vec::new();
+    if !topology.closed {
+        let edges: Vec<_> = topology.lone_edges().map(|edge| (0, edge)).collect();
+        parents = junctions::seal(std::slice::from_mut(primitive), &edges, budget)?.concat();
+    }
+    if !parents.is_empty() {
+        topology = topology.refresh(primitive);
+    }
     if winding::unify(primitive, &topology) {
         topology = topology.refresh(primitive);
     }
-    generate(primitive, &topology, budget)?;
-    Ok(topology.closed)
+    let inherited = parents.iter().filter_map(|&parent| groups.get(parent as usize));
+    let groups: Vec<u32> = groups.iter().chain(inherited).copied().collect();
+    generate(primitive, &topology, &groups, budget)?;
+    Ok(Mended { is_closed: topology.closed, parents })
 }
 
-fn generate(primitive: &mut Primitive, topology: &Topology, budget: &Budget) -> Result<()> {
+fn generate(primitive: &mut Primitive, topology: &Topology, groups: &[u32], budget: &Budget) -> Result<()> {
     let (faces, mut sums): (Vec<Vec3>, Vec<[Vec3; 3]>) = primitive
         .triangles
         .par_iter()
         .map(|triangle| face(triangle.map(|at| primitive.positions[at as usize])))
         .unzip();
     let sums = sums.as_flattened_mut();
-    let fans = smooth_fans(topology, &faces);
+    let fans = smooth_fans(topology, &faces, groups);
     for (corner, &first) in fans.iter().enumerate().filter(|&(corner, &first)| first as usize != corner) {
         let share = sums[corner];
         sums[first as usize] += share;
@@ -60,7 +82,11 @@ fn generate(primitive: &mut Primitive, topology: &Topology, budget: &Budget) -> 
     let given = std::mem::take(&mut primitive.normals);
     primitive.normals = split(primitive, Vec3::Y, budget, |corner, vertex| match given.get(vertex) {
         Some(&normal) if normal != Vec3::ZERO => normal,
-        _ => direction(sums[fans[corner] as usize]).unwrap_or(Vec3::Y),
+        _ => {
+            let original = topology.original(corner);
+            let side = faces[corner / 3].dot(faces[original / 3]).signum();
+            direction(sums[fans[original] as usize] * side).unwrap_or(Vec3::Y)
+        }
     })?;
     Ok(())
 }
@@ -77,7 +103,7 @@ fn face(corners: [Vec3; 3]) -> (Vec3, [Vec3; 3]) {
 }
 
 /// For each corner, the first of the corners that it reaches around its vertex without crossing a crease.
-fn smooth_fans(topology: &Topology, faces: &[Vec3]) -> Vec<u32> {
+fn smooth_fans(topology: &Topology, faces: &[Vec3], groups: &[u32]) -> Vec<u32> {
     let corners = 3 * faces.len();
     let joins = (0..corners).filter_map(|edge| Some((edge, topology.twin(edge).filter(|&twin| twin > edge)?)));
     let joins = joins.filter(|&(edge, twin)| topology.agree(edge, twin));
@@ -87,8 +113,12 @@ fn smooth_fans(topology: &Topology, faces: &[Vec3]) -> Vec<u32> {
     let machined = all < FEW_EDGES || flat as f32 > FLAT_SHARE * all as f32;
     let crease = if machined { MACHINED_CREASE } else { SCULPTED_CREASE }.to_radians().cos();
 
+    let is_smooth = |&(edge, twin): &(usize, usize)| match groups {
+        [] => cosine((edge, twin)) > crease,
+        _ => groups[edge / 3] != 0 && groups[edge / 3] == groups[twin / 3],
+    };
     let mut fans: Vec<u32> = (0..corners as u32).collect();
-    for (edge, twin) in joins.filter(|&join| cosine(join) > crease) {
+    for (edge, twin) in joins.filter(is_smooth) {
         unite(&mut fans, edge, next(twin));
         unite(&mut fans, next(edge), twin);
     }

@@ -19,6 +19,8 @@ pub struct Topology {
     twins: Vec<u32>,
     /// Whether every edge has a twin.
     pub closed: bool,
+    /// The triangles that repeat an earlier one, facing either way, each with that one. They have no twins.
+    pub copies: HashMap<usize, usize>,
 }
 
 const NONE: u32 = u32::MAX;
@@ -45,24 +47,68 @@ impl Topology {
         let points: Vec<u32> =
             primitive.triangles.as_flattened().iter().map(|&vertex| welded[vertex as usize]).collect();
 
-        let triangles = points.as_chunks::<3>().0.iter().zip((0u32..).step_by(3));
-        let edges = triangles.filter(|&(&[a, b, c], _)| a != b && b != c && c != a).flat_map(|(&[a, b, c], first)| {
+        let mut topology = Self { twins: vec![NONE; points.len()], points, closed: true, copies: HashMap::default() };
+        if topology.pair_edges(welded.len()) {
+            topology.find_copies();
+            topology.twins.fill(NONE);
+            topology.pair_edges(welded.len());
+        }
+        topology
+    }
+
+    /// The triangles that have three points and are no copies, each with its number.
+    fn faces(&self) -> impl Iterator<Item = (usize, [u32; 3])> + Clone {
+        let triangles = self.points.as_chunks::<3>().0.iter().copied().enumerate();
+        triangles.filter(|(index, [a, b, c])| a != b && b != c && c != a && !self.copies.contains_key(index))
+    }
+
+    /// Finds the twins, and says whether some triangles may be copies.
+    fn pair_edges(&mut self, point_count: usize) -> bool {
+        let edges = self.faces().flat_map(|(triangle, [a, b, c])| {
+            let first = 3 * triangle as u32;
             [(a, b, first), (b, c, first + 1), (c, a, first + 2)]
                 .map(|(from, to, edge)| (from.min(to), (from.max(to), edge)))
         });
-        let mut edges = Buckets::new(welded.len(), edges);
-        let (mut twins, mut closed) = (vec![NONE; points.len()], true);
-        for point in 0..welded.len() {
+        let mut edges = Buckets::new(point_count, edges);
+        let opposite = |edge: u32| self.points[next(next(edge as usize))];
+        let mut may_have_copies = false;
+        self.closed = true;
+        for point in 0..point_count {
             let around = edges.get(point);
             around.sort_unstable();
             for shared in around.chunk_by(|a, b| a.0 == b.0) {
-                match *shared {
-                    [(_, a), (_, b)] => (twins[a as usize], twins[b as usize]) = (b, a),
-                    _ => closed = false,
+                if let [(_, a), (_, b)] = *shared {
+                    self.twins[a as usize] = b;
+                    self.twins[b as usize] = a;
+                    may_have_copies |= opposite(a) == opposite(b);
+                } else {
+                    self.closed = false;
+                    may_have_copies |= shared.len() > 2;
                 }
             }
         }
-        Self { points, twins, closed }
+        may_have_copies
+    }
+
+    fn find_copies(&mut self) {
+        let mut firsts = HashMap::new();
+        let copies = self.faces().filter_map(|(triangle, mut points)| {
+            points.sort_unstable();
+            Some((triangle, *firsts.entry(points).or_insert(triangle))).filter(|&(_, first)| first != triangle)
+        });
+        self.copies = copies.collect();
+    }
+
+    /// The edges that have no twin, in order.
+    pub fn lone_edges(&self) -> impl Iterator<Item = usize> {
+        let edges = self.faces().flat_map(|(triangle, _)| 3 * triangle..3 * triangle + 3);
+        edges.filter(|&edge| self.twin(edge).is_none())
+    }
+
+    /// The corner of the triangle that `corner`'s is a copy of, at the same point. Otherwise `corner` itself.
+    pub fn original(&self, corner: usize) -> usize {
+        let Some(triangle) = self.copies.get(&(corner / 3)) else { return corner };
+        (3 * triangle..3 * triangle + 3).find(|&other| self.points[other] == self.points[corner]).unwrap_or(corner)
     }
 
     /// The only other edge between the same points as `edge`.

@@ -43,6 +43,7 @@ fn copy_morphs(from: &Primitive, lists: &[Vec<u32>], copies: &mut [Primitive]) {
                 copy.vertices.push(new);
                 copy.positions.push(morph.positions[entry]);
                 copy.normals.extend(morph.normals.get(entry));
+                copy.uvs.extend(morph.uvs.get(entry));
             }
         }
     }
@@ -50,7 +51,7 @@ fn copy_morphs(from: &Primitive, lists: &[Vec<u32>], copies: &mut [Primitive]) {
 
 /// Accounts for copies of the listed vertices, before [`copy`] makes them.
 pub fn spend_on_copies(from: &Primitive, lists: &[Vec<u32>], budget: &Budget) -> Result<()> {
-    const MORPH_ENTRY: usize = 28;
+    const MORPH_ENTRY: usize = 36;
     let dense = size_of_val(&*from.positions)
         + size_of_val(&*from.normals)
         + size_of_val(&*from.tangents)

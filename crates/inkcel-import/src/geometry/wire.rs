@@ -37,9 +37,10 @@ pub fn beads(pool: &Primitive, points: &[u32], budget: &Budget) -> Result<Primit
     Ok(body)
 }
 
-/// A bead at every vertex of `pool`.
+/// A bead at every vertex of `pool`. Scanners mark those that they missed with NaN.
 pub fn cloud(pool: &Primitive, budget: &Budget) -> Result<Primitive> {
-    beads(pool, &(0..pool.positions.len() as u32).collect::<Vec<_>>(), budget)
+    let seen = (0..pool.positions.len() as u32).filter(|&vertex| pool.positions[vertex as usize].is_finite());
+    beads(pool, &seen.collect::<Vec<_>>(), budget)
 }
 
 /// A square tube along each of `lines` of `pool`.

@@ -76,7 +76,7 @@ impl<'a> Buffers<'a> {
             Some(uri) => once(&self.buffers[buffer], || {
                 embedded(uri).unwrap_or_else(|| {
                     let path = path(uri, context);
-                    let bytes = context.find(&path, None).and_then(|path| context.read(&path));
+                    let bytes = context.find(&*path, None).and_then(|path| context.read(&path));
                     let checked = bytes.and_then(|bytes| crate::format::reject_pointer(&bytes).map(|()| bytes));
                     checked.at(format_args!("\"{path}\""))
                 })

@@ -1,8 +1,8 @@
 //! Materials and their textures.
 
-use glam::{Affine2, Vec2};
+use glam::{Affine2, Vec2, Vec4};
 use inkcel_scene::{
-    Color,
+    Color, ColorSpace,
     model::{Alpha, Filter, Image, Material, Sampler, Texture, Wrap},
 };
 use serde_json::Value;
@@ -10,6 +10,7 @@ use serde_json::Value;
 use super::{Reader, buffer, schema::Loose};
 use crate::{
     error::{Located, Result, item},
+    glass,
     limits::MATERIALS,
 };
 
@@ -43,6 +44,7 @@ impl Reader<'_> {
             self.uv_sets.push(UvSets::default());
             let material = self
                 .material(json)
+                .and_then(|solid| self.with_transmission(json, solid))
                 .and_then(|plain| self.toon_material(index, plain))
                 .at(format_args!("material {index}"))?;
             self.model.materials.push(material);
@@ -80,6 +82,23 @@ impl Reader<'_> {
             metal_and_roughness_texture: self.texture(&pbr["metallicRoughnessTexture"])?,
             ..self.emission(json)?
         })
+    }
+
+    fn with_transmission(&mut self, json: &Value, mut material: Material) -> Result<Material> {
+        let transmission = &json["extensions"]["KHR_materials_transmission"];
+        // Metal lets nothing through. Where a map says what is metal, the transmission's own map keeps off it.
+        let is_mapped = material.metal_and_roughness_texture.is_some();
+        let metal = if is_mapped { 0.0 } else { json["pbrMetallicRoughness"]["metallicFactor"].number(0.0) };
+        let share = (transmission["transmissionFactor"].number(0.0) * (1.0 - metal.clamp(0.0, 1.0))) as f32;
+        if share <= 0.0 {
+            return Ok(material);
+        }
+        let tint = json["extensions"]["KHR_materials_volume"]["attenuationColor"].floats([1.0; 4]);
+        let paint = material.color.unwrap_or(Color::WHITE).rgba(ColorSpace::Linear);
+        material.color = Some(Color::from_linear((paint * Vec4::from(tint).saturate()).into()));
+        let map = self.texture(&transmission["transmissionTexture"])?;
+        glass::transmit(&mut material, share, map, &mut self.context.derived);
+        Ok(material)
     }
 
     fn emission(&mut self, json: &Value) -> Result<Material> {
@@ -150,7 +169,7 @@ impl Reader<'_> {
             }
             None => {
                 let path = buffer::path(uri, self.context);
-                self.context.texture(&path, None)?
+                self.context.texture(&*path, None)?
             }
         };
         self.images.insert(index, image.clone());

@@ -51,6 +51,7 @@ impl Reader<'_> {
         for run in runs.into_iter().filter(|run| run[0].attributes.contains_key("POSITION")) {
             primitives.extend(self.primitives(mesh, run).at(format_args!("mesh {index}"))?);
         }
+        geometry::seal_flat_faces(&mut primitives, &self.context.budget)?;
         self.model.meshes.push(Mesh { name: mesh.name.clone().unwrap_or_default(), primitives });
         self.meshes.insert(index, self.model.meshes.len() - 1);
         Ok(self.model.meshes.len() - 1)
@@ -219,7 +220,7 @@ impl Reader<'_> {
                 joints[vertex].map(|joint| joint as u16).into_iter().zip(weights[vertex])
             })
         };
-        Ok((0..if sets.is_empty() { 0 } else { count }).map(|vertex| geometry::strongest(pulls(vertex))).collect())
+        Ok((0..if sets.is_empty() { 0 } else { count }).map(|vertex| Influence::new(pulls(vertex))).collect())
     }
 
     fn morphs(&mut self, mesh: &schema::Mesh, primitive: &schema::Primitive, count: usize) -> Result<Vec<Morph>> {
@@ -228,30 +229,44 @@ impl Reader<'_> {
         for (index, target) in primitive.targets.iter().enumerate() {
             let name = names.iter().find_map(|names| names[index].as_str()).unwrap_or_default();
             self.context.budget.spend::<u8>(size_of::<Morph>() + name.len())?;
-            let mut changes = |attribute: &str| {
-                let Some(accessor) = target.get(attribute).and_then(Loose::index) else { return Ok(Vec::new()) };
-                let changes: Vec<Vec3> = bytemuck::cast_vec(self.accessor::<f32, 3>(accessor)?);
-                ensure!(
-                    changes.len() == count,
-                    "morph target {index} has {} values for {count} vertices",
-                    changes.len()
-                );
-                Ok(changes)
-            };
-            morphs.push(sparse_morph(name, &changes("POSITION")?, &changes("NORMAL")?));
+            let positions = bytemuck::cast_vec(self.changes::<3>(target, "POSITION", count)?);
+            let normals = bytemuck::cast_vec(self.changes::<3>(target, "NORMAL", count)?);
+            let uv_set = self.uv_sets_of(primitive)[0];
+            let uvs = bytemuck::cast_vec(self.changes::<2>(target, &format!("TEXCOORD_{uv_set}"), count)?);
+            morphs.push(sparse(Morph { name: name.to_owned(), vertices: Vec::new(), positions, normals, uvs }, count));
         }
         Ok(morphs)
     }
+
+    /// What a morph target adds to an attribute of each of `count` vertices, or nothing.
+    fn changes<const N: usize>(
+        &mut self,
+        target: &schema::Target,
+        attribute: &str,
+        count: usize,
+    ) -> Result<Vec<[f32; N]>> {
+        let Some(accessor) = target.get(attribute).and_then(Loose::index) else { return Ok(Vec::new()) };
+        let changes = self.accessor(accessor)?;
+        ensure!(changes.len() == count, "a morph target has {} values for {count} vertices", changes.len());
+        Ok(changes)
+    }
 }
 
-fn sparse_morph(name: &str, positions: &[Vec3], normals: &[Vec3]) -> Morph {
-    let mut morph = Morph { name: name.to_owned(), ..Morph::default() };
-    for vertex in 0..positions.len().max(normals.len()) {
-        let (position, normal) = (positions.get(vertex).copied().unwrap_or_default(), normals.get(vertex));
-        if position != Vec3::ZERO || normal.is_some_and(|normal| *normal != Vec3::ZERO) {
+/// `dense`, which has values for all `count` vertices or for none, with only those that it changes.
+fn sparse(dense: Morph, count: usize) -> Morph {
+    let mut morph = Morph { name: dense.name, ..Morph::default() };
+    for vertex in 0..count.min(dense.positions.len() + dense.normals.len() + dense.uvs.len()) {
+        let position = dense.positions.get(vertex).copied().unwrap_or_default();
+        let normal = dense.normals.get(vertex);
+        let uv = dense.uvs.get(vertex);
+        if position != Vec3::ZERO
+            || normal.is_some_and(|it| *it != Vec3::ZERO)
+            || uv.is_some_and(|it| *it != Vec2::ZERO)
+        {
             morph.vertices.push(vertex as u32);
             morph.positions.push(position);
             morph.normals.extend(normal);
+            morph.uvs.extend(uv);
         }
     }
     morph

@@ -11,6 +11,7 @@ mod mesh;
 mod meshopt;
 mod node;
 mod schema;
+mod unread;
 mod vrm;
 
 use foldhash::HashMap;
@@ -70,7 +71,9 @@ pub fn read(bytes: &[u8], context: &mut Context) -> Result<Model> {
         images: HashMap::default(),
         uv_sets: Vec::new(),
     };
+    unread::mention_files(document, reader.context);
     if !reader.context.skeleton_only {
+        unread::name_features(document, reader.context);
         reader.read_materials()?;
     }
     reader.read_nodes()?;

@@ -8,7 +8,7 @@ use inkcel_scene::{
 use serde_json::Value;
 
 use super::{
-    Reader,
+    Reader, animation,
     material::linear_color,
     schema::{self, Loose},
 };
@@ -25,13 +25,26 @@ impl Reader<'_> {
         let parents = parents(&document.nodes)?;
         let mut shown = self.scene_roots(&parents)?;
         let root = self.about_face();
+        let blinking = animation::blinking_nodes(document);
+        let mut may_show = vec![true; parents.len()];
         self.nodes = vec![0; parents.len()];
         for index in tree::parents_first(&parents)? {
             let json = &document.nodes[index];
             shown[index] |= parents[index].is_some_and(|parent| shown[parent]);
-            shown[index] &= json.extensions["KHR_node_visibility"]["visible"] != false;
-            let parent = parents[index].map(|parent| self.nodes[parent]).or(root);
-            self.nodes[index] = self.node(json, parent, shown[index]).at(format_args!("node {index}"))?;
+            let hidden = json.extensions["KHR_node_visibility"]["visible"] == false;
+            may_show[index] = (!hidden || blinking.contains(&index)) && parents[index].is_none_or(|it| may_show[it]);
+            // Visibility leaves cameras alone.
+            let lens =
+                json.camera.filter(|_| shown[index]).map(|camera| lens(item(&document.cameras, camera, "camera")?));
+            let node = Node {
+                name: json.name.clone().unwrap_or_default(),
+                parent: parents[index].map(|parent| self.nodes[parent]).or(root),
+                hidden,
+                lens: lens.transpose().at(format_args!("node {index}"))?,
+                ..Node::default()
+            };
+            self.nodes[index] =
+                self.node(json, node, shown[index] && may_show[index]).at(format_args!("node {index}"))?;
         }
         if document.nodes.is_empty() && !self.context.skeleton_only {
             for index in 0..document.meshes.len() {
@@ -60,10 +73,8 @@ impl Reader<'_> {
         item(&self.nodes, index, "node").copied()
     }
 
-    fn node(&mut self, json: &schema::Node, parent: Option<usize>, shown: bool) -> Result<usize> {
-        let mut node = Node { name: json.name.clone().unwrap_or_default(), parent, ..Node::default() };
+    fn node(&mut self, json: &schema::Node, mut node: Node, shown: bool) -> Result<usize> {
         if shown {
-            node.lens = json.camera.map(|camera| lens(item(&self.document.cameras, camera, "camera")?)).transpose()?;
             let lights = self.document.extensions["KHR_lights_punctual"]["lights"].list();
             let light = json.extensions["KHR_lights_punctual"]["light"].index();
             node.lamp = light.map(|light| item(lights, light, "light").map(lamp)).transpose()?;

@@ -19,6 +19,9 @@ macro_rules! objects {
 /// Accessors by the name of their attribute.
 pub type Attributes = BTreeMap<String, usize>;
 
+/// The same for a morph target, in which old exporters write -1 for what is absent.
+pub type Target = BTreeMap<String, Value>;
+
 objects! {
     Document {
         asset: Asset,
@@ -72,7 +75,7 @@ objects! {
         indices: Option<i64>,
         material: Option<i64>,
         mode: Option<u32>,
-        targets: Vec<BTreeMap<String, Value>>,
+        targets: Vec<Target>,
         extras: Value,
         extensions: PrimitiveExtensions,
     }

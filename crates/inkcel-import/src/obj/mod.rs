@@ -1,20 +1,22 @@
 //! Wavefront OBJ.
 
+mod map;
 mod mtl;
 
 use glam::{DVec3, Vec2, Vec3};
 use indexmap::IndexSet;
 use inkcel_scene::{
     Color, Model,
-    model::{Mesh, Node, Primitive, Transform},
+    model::{Mesh, Node, Primitive, Texture, Transform},
 };
 
+pub use self::mtl::companion_name;
 use crate::{
     context::Context,
     error::{Located, Result},
     geometry::{self, Corners, Triangulator},
     limits::{Budget, DECODED_BYTES, LIST_LENGTH, MATERIALS, NODES, TRIANGLES},
-    text::{self, first_word, number, numbers},
+    text::{self, any_number, first_word, number, numbers},
 };
 
 /// Stands for a texture coordinate or a normal that a corner does not have.
@@ -33,28 +35,36 @@ struct Obj {
     lines: Vec<[u32; 2]>,
     /// Where each stretch of triangles starts, with the names of its object and its material.
     runs: Vec<(usize, String, String)>,
-    libraries: IndexSet<String>,
+    /// The smoothing group in force, once the file has named any, and that of each triangle so far.
+    group: Option<u32>,
+    groups: Vec<u32>,
+    libraries: IndexSet<Vec<u8>>,
     corners: Vec<u32>,
     triangulator: Triangulator,
 }
 
 pub fn read(bytes: &[u8], context: &mut Context) -> Result<Model> {
     let mut obj = Obj { runs: vec![(0, String::new(), String::new())], ..Obj::default() };
-    let mut continued = String::new();
-    for (number, line) in text::lines(&text::decode(bytes)) {
-        let statement = match line.trim_ascii_end().strip_suffix('\\').filter(|_| !line.starts_with('#')) {
+    let mut continued = Vec::new();
+    for (number, line) in text::lines(&text::bytes_of(bytes)) {
+        let statement = match line.trim_ascii_end().strip_suffix(b"\\").filter(|_| may_continue(line)) {
             Some(start) => {
-                continued.extend([start, " "]);
+                continued.extend(start.iter().chain(b" "));
                 continue;
             }
             None if continued.is_empty() => line,
-            None => &(std::mem::take(&mut continued) + line),
+            None => &[&std::mem::take(&mut continued), line].concat(),
         };
         obj.statement(statement, context)
             .and_then(|()| DECODED_BYTES.check(obj.size()))
             .at(format_args!("line {number}"))?;
     }
     obj.into_model(context)
+}
+
+/// In Shift JIS and GBK, the last byte of a name may be that of a backslash.
+fn may_continue(line: &[u8]) -> bool {
+    !line.starts_with(b"#") && line.is_ascii()
 }
 
 impl Obj {
@@ -68,62 +78,71 @@ impl Obj {
             + 3 * size_of_val(&*self.vertices.list)
     }
 
-    fn statement(&mut self, line: &str, context: &mut Context) -> Result<()> {
+    fn statement(&mut self, line: &[u8], context: &mut Context) -> Result<()> {
         let (keyword, rest) = first_word(line);
-        let words = &mut rest.split_ascii_whitespace().take_while(|word| !word.starts_with('#'));
+        let words = &mut text::words(rest).take_while(|word| !word.starts_with(b"#"));
+        // Exporters write "nan" for what they cannot work out. Only a position that is used must be a number.
         match keyword {
-            "v" => self.position(words)?,
-            // Exporters write "nan" for the normal of a face with no area. One is made in its place.
-            "vn" if rest.contains(['n', 'N', '#']) => {
-                self.normals.push(DVec3::from(numbers(words).unwrap_or_default()).as_vec3())
-            }
-            "vn" => self.normals.push(DVec3::from(numbers(words)?).as_vec3()),
-            "vt" => {
-                let ([u], v) = (numbers(words)?, words.next().map_or(Ok(0.0), number)?);
+            b"v" => self.position(words)?,
+            b"vn" => self.normals.push(DVec3::from(numbers(words, any_number)?).as_vec3()),
+            b"vt" => {
+                let [u] = numbers(words, any_number)?;
+                let v = words.next().map_or(Ok(0.0), any_number)?;
                 self.uvs.push(Vec2::new(u as f32, 1.0 - v as f32));
             }
-            "f" => {
+            b"f" => {
                 self.read_corners(words)?;
                 ensure!(self.corners.len() > 1, "a face needs three corners");
                 let position = |vertex: u32| self.positions[self.vertices.list[vertex as usize].0 as usize];
                 self.triangulator.cut(&self.corners, position, &mut self.triangles, &context.budget)?;
                 TRIANGLES.check(self.triangles.len())?;
+                self.group.into_iter().for_each(|group| self.groups.resize(self.triangles.len(), group));
             }
-            "l" => {
+            b"s" => {
+                self.groups.resize(self.triangles.len(), 0);
+                self.group = Some(match words.next() {
+                    Some(b"on") => 1,
+                    word => word.and_then(|word| number(word).ok()).unwrap_or(0.0) as u32,
+                });
+            }
+            b"l" => {
                 self.read_corners(words)?;
                 self.lines.extend(self.corners.array_windows());
             }
-            "o" | "g" | "usemtl" => {
-                let (_, object, material) = &self.runs[self.runs.len() - 1];
-                let (object, material) = if keyword == "usemtl" { (&**object, rest) } else { (rest, &**material) };
+            b"o" | b"g" | b"usemtl" => {
+                let (_, mut object, mut material) = self.runs[self.runs.len() - 1].clone();
+                *if keyword == b"usemtl" { &mut material } else { &mut object } = text::shown(rest);
                 context.budget.spend::<u8>(size_of::<Node>() + object.len() + material.len())?;
-                self.runs.push((self.triangles.len(), object.to_owned(), material.to_owned()));
+                self.runs.push((self.triangles.len(), object, material));
             }
-            "mtllib" => drop(self.libraries.insert(rest.to_owned())),
+            b"mtllib" => _ = self.libraries.insert(rest.to_owned()),
+            b"curv" | b"surf" => context.pass_over("curves and free-form surfaces", true),
             _ => {}
         }
         Ok(())
     }
 
     /// Three more numbers are a colour, as scanners write it. One more is a weight, which only curves use.
-    fn position<'a>(&mut self, words: &mut impl Iterator<Item = &'a str>) -> Result<()> {
-        self.positions.push(numbers(words)?.into());
+    fn position<'a>(&mut self, words: &mut impl Iterator<Item = &'a [u8]>) -> Result<()> {
+        self.positions.push(numbers(words, any_number)?.into());
         if let (Some(r), Some(g), Some(b)) = (words.next(), words.next(), words.next()) {
             self.colors.resize(self.positions.len() - 1, Vec3::ONE);
-            self.colors.push(DVec3::new(number(r)?, number(g)?, number(b)?).as_vec3());
+            self.colors.push(DVec3::new(any_number(r)?, any_number(g)?, any_number(b)?).as_vec3());
         }
         Ok(())
     }
 
-    fn read_corners<'a>(&mut self, words: impl Iterator<Item = &'a str>) -> Result<()> {
+    fn read_corners<'a>(&mut self, words: impl Iterator<Item = &'a [u8]>) -> Result<()> {
         self.corners.clear();
         for word in words {
-            let mut parts = word.as_bytes().split(|&byte| byte == b'/');
+            let mut parts = word.split(|&byte| byte == b'/');
             let index = |digits: &[u8], count: usize, what: &str| {
-                resolve(digits, count)
-                    .ok_or_else(|| error!(Damaged, "the corner {word:?} names no {what}: there are {count} so far"))
+                resolve(digits, count).ok_or_else(|| {
+                    error!(Damaged, "the corner {:?} names no {what}: there are {count} so far", text::shown(word))
+                })
             };
             let position = index(parts.next().unwrap_or_default(), self.positions.len(), "position")?;
+            ensure!(self.positions[position as usize].is_finite(), "vertex {} is not a finite number", position + 1);
             // Some exporters number texture coordinates and normals that they never write.
             let mut optional = |count: usize, what: &str| match parts.next() {
                 Some(digits) if !digits.is_empty() && count > 0 => index(digits, count, what),
@@ -145,7 +164,8 @@ impl Obj {
         }
         let mut vertices = std::mem::take(&mut self.vertices).list;
         if vertices.is_empty() {
-            vertices.extend((0..self.positions.len() as u32).map(|position| (position, [NONE; 2])));
+            let finite = (0..self.positions.len() as u32).filter(|&at| self.positions[at as usize].is_finite());
+            vertices.extend(finite.map(|position| (position, [NONE; 2])));
         }
         let places = vertices.iter().map(|&(position, _)| position);
         let (origin, positions) = geometry::recentre(&std::mem::take(&mut self.positions));
@@ -173,26 +193,32 @@ impl Obj {
 
     fn into_model(mut self, context: &mut Context) -> Result<Model> {
         let (origin, pool) = self.pool();
+        context.pass_over("lines beside faces", !pool.triangles.is_empty() && !self.lines.is_empty());
         let mut pool = if pool.triangles.is_empty() { self.wires(&pool, &context.budget)? } else { pool };
         // Normals are made before the mesh is cut up, so that no seam shows between groups or materials.
         let mapped = !pool.uvs[0].is_empty();
-        let closed = geometry::mend(&mut pool, &context.budget)?;
-        let triangles = std::mem::take(&mut pool.triangles);
+        let mended = geometry::mend(&mut pool, &self.groups, &context.budget)?;
+        let mut triangles = std::mem::take(&mut pool.triangles);
+        let pieces = triangles.split_off(triangles.len() - mended.parents.len());
+        let mut pieces = mended.parents.into_iter().zip(pieces).peekable();
         let (mut objects, mut materials) = (IndexSet::new(), IndexSet::new());
         let mut parts = indexmap::IndexMap::<_, Vec<_>>::new();
         let ends = self.runs.iter().skip(1).map(|run| run.0).chain([triangles.len()]);
         for ((start, object, material), end) in self.runs.iter().zip(ends).filter(|(run, end)| run.0 < *end) {
             let key = (objects.insert_full(object.as_str()).0, materials.insert_full(material.as_str()).0);
-            parts.entry(key).or_default().extend(&triangles[*start..end]);
+            let part = parts.entry(key).or_default();
+            part.extend(&triangles[*start..end]);
+            part.extend(std::iter::from_fn(|| pieces.next_if(|&(parent, _)| (parent as usize) < end)).map(|it| it.1));
         }
         drop(triangles);
         NODES.check(objects.len())?;
         MATERIALS.check(materials.len())?;
 
         let mut model = Model { materials: mtl::materials(&self.libraries, &materials, context)?, ..Model::default() };
-        let texture = if mapped && self.libraries.is_empty() { mtl::companion_texture(context)? } else { None };
+        let companion = (mapped && self.libraries.is_empty()).then(|| companion_name(context)).flatten();
+        let texture = companion.map(|name| context.texture(name, None)).transpose()?.flatten().map(Texture::from);
         for material in &mut model.materials {
-            material.double_sided = !closed;
+            material.double_sided = !mended.is_closed;
             material.texture = material.texture.take().or(texture.clone());
         }
         let transform = Transform { translation: origin, ..Transform::default() };

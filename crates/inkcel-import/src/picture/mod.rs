@@ -1,11 +1,14 @@
 //! Pictures: their size from the header at once, their pixels when asked.
 
+mod bmp;
+mod dds;
+mod derived;
 mod psd;
 
 use std::io::Cursor;
 
+pub use derived::{Channel, Derived, Opacity};
 use image::{DynamicImage, ImageFormat, ImageReader};
-use image_dds::{Surface, ddsfile::Dds};
 use inkcel_scene::{
     color,
     model::{Bitmap, Image},
@@ -65,7 +68,10 @@ impl Picture {
     }
 
     pub fn into_image(self, name: &str) -> Image {
-        Image::new(&printable(name), move || contained(|| self.decode()).map_err(|error| printable(error.problem())))
+        let shown = printable(name);
+        let name = shown.clone();
+        let explain = move |error: Error| format!("texture \"{name}\": {}", printable(error.problem()));
+        Image::new(&shown, move || contained(|| self.decode()).map_err(&explain))
     }
 
     /// Its pixels as linear light.
@@ -113,8 +119,12 @@ impl Picture {
 
     fn decode(&self) -> Result<Bitmap> {
         let bytes = match self.codec {
+            Codec::Common(ImageFormat::Bmp) => {
+                let colors = srgb_bytes(self.reader(ImageFormat::Bmp).decode().map_err(unreadable)?);
+                bmp::with_alpha(&self.bytes, colors)
+            }
             Codec::Common(format) => srgb_bytes(self.reader(format).decode().map_err(unreadable)?),
-            Codec::Dds => decode_dds(&self.bytes)?,
+            Codec::Dds => dds::decode(&self.bytes)?,
             Codec::Psd => psd::decode(&self.bytes)?,
             Codec::Ktx2 => decode_ktx2(&self.bytes)?,
         };
@@ -133,12 +143,6 @@ fn srgb_bytes(mut image: DynamicImage) -> Vec<u8> {
         _ => {}
     }
     image.into_rgba8().into_raw()
-}
-
-fn decode_dds(bytes: &[u8]) -> Result<Vec<u8>> {
-    let dds = Dds::read(bytes).map_err(unreadable)?;
-    let first = Surface { depth: 1, layers: 1, mipmaps: 1, ..Surface::from_dds(&dds).map_err(unreadable)? };
-    Ok(first.decode_rgba8().map_err(unreadable)?.data)
 }
 
 #[cfg(feature = "ktx2")]

@@ -22,10 +22,9 @@ pub fn decode(bytes: &[u8]) -> Result<Vec<u8>> {
     }
     let colors = if mode == RGB { 3 } else { 1 };
     ensure!(channels >= colors, "the picture has only {channels} channels");
-    for _colour_data_resources_and_layers in 0..3 {
-        let length = big_endian(input, 4)?;
-        input.take(length)?;
-    }
+    let mut section = || big_endian(input, 4).and_then(|length| input.take(length));
+    let (_color_data, _resources, layers) = (section()?, section()?, section()?);
+    let is_over_white = has_transparency(layers);
     let packed = big_endian(input, 2)?;
     ensure!(packed <= 1, "the picture has compression {packed}, where 0 or 1 belongs");
     input.take(packed * 2 * height * channels)?;
@@ -35,9 +34,30 @@ pub fn decode(bytes: &[u8]) -> Result<Vec<u8>> {
         .collect::<Result<Vec<_>>>()?;
     let pixel = |at: usize| {
         let [r, g, b] = [0, 1, 2].map(|channel| planes[channel % colors][at]);
-        [r, g, b, planes.get(colors).map_or(255, |alpha| alpha[at])]
+        let alpha = planes.get(colors).map_or(255, |alpha| alpha[at]);
+        let [r, g, b] = if is_over_white { [r, g, b].map(|value| without_white(value, alpha)) } else { [r, g, b] };
+        [r, g, b, alpha]
     };
     Ok((0..length).step_by(depth / 8).flat_map(pixel).collect())
+}
+
+/// Whether the channel after the colours is the layers' own transparency, which a negative count of layers says.
+/// Otherwise it is a channel that the artist painted, and the colours are as they were.
+fn has_transparency(layers: &[u8]) -> bool {
+    let is_negative = |count: Option<&u8>| count.is_some_and(|&high_byte| high_byte >= 0x80);
+    match layers.first_chunk() {
+        // The layers of a 16-bit file are in a tagged block, after its length.
+        Some([0, 0, 0, 0]) => {
+            memchr::memmem::find(layers, b"8BIMLr16").is_some_and(|at| is_negative(layers.get(at + 12)))
+        }
+        _ => is_negative(layers.get(4)),
+    }
+}
+
+/// The colour that gives `value` when it is laid over white at `alpha`.
+fn without_white(value: u8, alpha: u8) -> u8 {
+    let darkness = (u32::from(255 - value) * 255 + u32::from(alpha / 2)) / u32::from(alpha.max(1));
+    255 - darkness.min(255) as u8
 }
 
 /// PackBits.

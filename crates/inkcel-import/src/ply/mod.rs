@@ -5,7 +5,7 @@ mod table;
 use glam::{DVec3, Vec2};
 use inkcel_scene::{
     Model,
-    model::{Material, Primitive, Texture},
+    model::{Alpha, Material, Primitive, Texture},
 };
 use table::{Element, Header, Row, Rows, Scalar};
 
@@ -13,7 +13,7 @@ use crate::{
     context::Context,
     error::Result,
     geometry::{self, Corners, Triangulator},
-    limits::TRIANGLES,
+    limits::{MATERIALS, TRIANGLES},
     tree,
 };
 
@@ -27,6 +27,8 @@ struct Faces {
     uvs: Vec<Vec2>,
     /// A colour for each polygon, or none.
     colors: Vec<[u8; 4]>,
+    /// Which picture each polygon has, or none.
+    textures: Vec<usize>,
 }
 
 pub fn read(bytes: &[u8], context: &mut Context) -> Result<Model> {
@@ -38,23 +40,57 @@ pub fn read(bytes: &[u8], context: &mut Context) -> Result<Model> {
             "vertex" => (positions, pool) = vertices(&mut rows, element)?,
             "face" => faces.read_polygons(&mut rows, element)?,
             "tristrips" => faces.read_strips(&mut rows, element)?,
-            _ => rows.each(element, |_| Ok(()))?,
+            name => {
+                context.pass_over(
+                    &format!("the element `{name}`"),
+                    matches!(name, "edge" | "material") && element.count > 0,
+                );
+                rows.each(element, |_| Ok(()))?;
+            }
         }
     }
     let origin;
     (origin, pool.positions) = geometry::recentre(&positions);
     drop(positions);
-    let mut primitive = faces.surface(pool, context)?;
-    let mut material =
-        Material { double_sided: !geometry::mend(&mut primitive, &context.budget)?, ..Material::default() };
-    if let Some(name) = header.texture.filter(|_| !primitive.uvs[0].is_empty()) {
-        material.texture = context.texture(&name, None)?.map(Texture::from);
+    let (mut pool, mut slots) = faces.surface(pool, context)?;
+    let mended = geometry::mend(&mut pool, &[], &context.budget)?;
+    for parent in mended.parents {
+        slots.extend(slots.get(parent as usize).copied());
+    }
+    let mut materials = materials(&header, &mut pool, context)?;
+    materials.iter_mut().for_each(|material| material.double_sided = !mended.is_closed);
+
+    let mut parts: Vec<_> = (0..materials.len()).map(|material| (material, Vec::new())).collect();
+    for (index, triangle) in std::mem::take(&mut pool.triangles).into_iter().enumerate() {
+        parts[slots.get(index).map_or(0, |&slot| slot.min(materials.len() - 1))].1.push(triangle);
+    }
+    let mut model = tree::single(context.stem(), Primitive::default(), Material::default(), origin);
+    model.meshes[0].primitives = geometry::partition(pool, parts, &context.budget)?;
+    Ok(Model { materials, ..model })
+}
+
+/// A material for each picture that the header names, or a plain one.
+fn materials(header: &Header, pool: &mut Primitive, context: &mut Context) -> Result<Vec<Material>> {
+    MATERIALS.check(header.textures.len())?;
+    let mut materials = Vec::new();
+    for name in &header.textures {
+        context.mention(name, None);
+        if !pool.uvs[0].is_empty() {
+            materials
+                .push(Material { texture: context.texture(name, None)?.map(Texture::from), ..Material::default() });
+        }
     }
     // Scanners that write a texture bake it into the vertices too.
-    if material.texture.is_some() {
-        primitive.colors = Vec::new();
+    if materials.iter().any(|material| material.texture.is_some()) {
+        pool.colors = Vec::new();
     }
-    Ok(tree::single(context.stem(), primitive, material, origin))
+    materials.resize_with(materials.len().max(1), Material::default);
+    // Some programs write 0 for an alpha that they do not use.
+    let alphas = || pool.colors.iter().map(|color| color[3]);
+    if alphas().any(|alpha| alpha < 255) && alphas().any(|alpha| alpha > 0) {
+        materials.iter_mut().for_each(|material| material.alpha = Alpha::Blend);
+    }
+    Ok(materials)
 }
 
 fn columns<const N: usize>(element: &Element, names: [&[&str]; N]) -> Option<[usize; N]> {
@@ -67,14 +103,18 @@ fn colors(element: &Element) -> Option<impl Fn(&Row) -> [u8; 4]> {
         element,
         [&["red", "r", "diffuse_red"], &["green", "g", "diffuse_green"], &["blue", "b", "diffuse_blue"]],
     )?;
-    let scale = match element.properties[columns[0]].scalar {
-        Scalar::F32 | Scalar::F64 => 255.0,
-        Scalar::U16 => 1.0 / 257.0,
-        _ => 1.0,
+    let alpha = element.column(&["alpha", "a", "diffuse_alpha"]);
+    let byte = |row: &Row, column: usize| {
+        let scale = match element.properties[column].scalar {
+            Scalar::F32 | Scalar::F64 => 255.0,
+            Scalar::U16 => 1.0 / 257.0,
+            _ => 1.0,
+        };
+        (row.number(column) * scale + 0.5) as u8
     };
     Some(move |row: &Row| {
-        let [r, g, b] = columns.map(|column| (row.number(column) * scale + 0.5) as u8);
-        [r, g, b, 255]
+        let [r, g, b] = columns.map(|column| byte(row, column));
+        [r, g, b, alpha.map_or(255, |column| byte(row, column))]
     })
 }
 
@@ -91,7 +131,6 @@ fn vertices(rows: &mut Rows, element: &Element) -> Result<(Vec<DVec3>, Primitive
     let (mut positions, mut pool) = (Vec::new(), Primitive::default());
     rows.each(element, |row| {
         let vector = |columns: [usize; 3]| DVec3::from(columns.map(|column| row.number(column)));
-        ensure!(vector(position).is_finite(), "its position is not a finite number");
         positions.push(vector(position));
         pool.normals.extend(normal.map(|columns| vector(columns).as_vec3()));
         pool.uvs[0].extend(coordinate.map(|columns| uv(columns.map(|column| row.number(column)))));
@@ -112,11 +151,15 @@ impl Faces {
         if element.count == 0 {
             return Ok(());
         }
-        let (indices, uvs, color) = (index_column(element)?, element.column(&["texcoord"]), colors(element));
+        let indices = index_column(element)?;
+        let uvs = element.column(&["texcoord"]);
+        let color = colors(element);
+        let texture = element.column(&["texnumber"]);
         rows.each(element, |row| {
             ensure!(row.list(indices).iter().all(|&index| index >= 0.0), "it has a negative index");
             self.corners.extend(row.list(indices).iter().map(|&index| index as u32));
             self.ends.push(self.corners.len());
+            self.textures.extend(texture.map(|column| row.number(column) as usize));
             self.colors.extend(color.as_ref().map(|color| color(row)));
             if let Some(uvs) = uvs {
                 self.uvs.extend(row.list(uvs).as_chunks().0.iter().copied().map(uv));
@@ -141,17 +184,23 @@ impl Faces {
         })
     }
 
-    fn surface(mut self, mut pool: Primitive, context: &mut Context) -> Result<Primitive> {
+    /// The triangles, and the picture of each where the faces say that.
+    fn surface(mut self, mut pool: Primitive, context: &mut Context) -> Result<(Primitive, Vec<usize>)> {
         let count = pool.positions.len();
         let Some(&last) = self.corners.iter().max() else {
-            return geometry::cloud(&pool, &context.budget);
+            return Ok((geometry::cloud(&pool, &context.budget)?, Vec::new()));
         };
         ensure!((last as usize) < count, "a face uses vertex {last}, and there are only {count}");
+        let is_finite = |&vertex: &u32| pool.positions[vertex as usize].is_finite();
+        ensure!(self.corners.iter().all(is_finite), "a face has a corner whose position is not a finite number");
         if !self.uvs.is_empty() || !self.colors.is_empty() {
             pool = self.split_by_face_values(&pool);
         }
-        let (mut triangulator, mut triangles, mut start) = (Triangulator::default(), Vec::new(), 0);
-        for &end in &self.ends {
+        let mut triangulator = Triangulator::default();
+        let mut triangles = Vec::new();
+        let mut slots = Vec::new();
+        let mut start = 0;
+        for (face, &end) in self.ends.iter().enumerate() {
             triangulator.cut(
                 &self.corners[start..end],
                 |vertex| pool.positions[vertex as usize].into(),
@@ -159,8 +208,9 @@ impl Faces {
                 &context.budget,
             )?;
             start = end;
+            self.textures.get(face).into_iter().for_each(|&slot| slots.resize(triangles.len(), slot));
         }
-        Ok(geometry::partition(pool, vec![(0, triangles)], &context.budget)?.remove(0))
+        Ok((geometry::partition(pool, vec![(0, triangles)], &context.budget)?.remove(0), slots))
     }
 
     /// Moves the texture coordinates and colours of faces onto vertices.

@@ -60,8 +60,8 @@ impl Element {
 #[derive(Default)]
 pub struct Header {
     pub elements: Vec<Element>,
-    /// The picture that MeshLab names in a comment.
-    pub texture: Option<String>,
+    /// The pictures that MeshLab names in comments.
+    pub textures: Vec<Vec<u8>>,
     format: String,
 }
 
@@ -73,16 +73,19 @@ impl Header {
         let end = ends.find(|&at| matches!(bytes[..at].last(), Some(b'\n' | b'\r')));
         let (head, rest) = bytes.split_at(end.ok_or_else(|| error!(Damaged, "its header has no `end_header`"))?);
         let mut header = Self::default();
-        for (number, line) in text::lines(&text::decode(head)) {
+        for (number, line) in text::lines(head) {
             header.statement(line).at(format_args!("line {number}"))?;
         }
-        // Binary data may begin with any byte, so just one line ending is dropped: the kind that the header uses.
-        let ending = if head.ends_with(b"\r\n") { 2 } else { 1 };
         let padding = rest[END.len()..].iter().take_while(|&&byte| byte == b' ').count();
-        Ok((header, rest.get(END.len() + padding + ending..).unwrap_or_default()))
+        let rest = &rest[END.len() + padding..];
+        // Binary data may begin with any byte, so just one line ending is dropped. A CR alone is one only where the
+        // other lines end so too.
+        let is_crlf = rest.starts_with(b"\r\n") && !head.ends_with(b"\r");
+        Ok((header, rest.get(if is_crlf { 2 } else { 1 }..).unwrap_or_default()))
     }
 
-    fn statement(&mut self, line: &str) -> Result<()> {
+    fn statement(&mut self, bytes: &[u8]) -> Result<()> {
+        let line = text::decode(bytes);
         let (name, scalar, length) = match *line.split_ascii_whitespace().collect::<Vec<_>>() {
             ["property", "list", length, scalar, name] => (name, scalar, Some(Scalar::named(length)?)),
             ["property", scalar, name] => (name, scalar, None),
@@ -96,7 +99,7 @@ impl Header {
                 return Ok(());
             }
             ["comment", "TextureFile", ..] => {
-                self.texture.get_or_insert(text::first_word(text::first_word(line).1).1.to_owned());
+                self.textures.push(text::first_word(text::first_word(bytes).1).1.to_owned());
                 return Ok(());
             }
             ["property" | "element", ..] => {
@@ -206,6 +209,6 @@ impl Rows<'_> {
         ensure!(!word.is_empty(), "it is cut off");
         let length = word.iter().position(u8::is_ascii_whitespace).unwrap_or(word.len());
         self.input.take(rest.len() - word.len() + length)?;
-        fast_float2::parse(&word[..length]).or_else(|_| text::number(&text::decode(&word[..length])))
+        fast_float2::parse(&word[..length]).or_else(|_| text::any_number(&word[..length]))
     }
 }

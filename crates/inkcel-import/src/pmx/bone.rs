@@ -8,6 +8,7 @@ use inkcel_scene::{
 
 use super::input::{Input, List};
 use crate::{
+    context::Context,
     error::{Located, Result},
     tree,
 };
@@ -20,7 +21,14 @@ const FIXED_AXIS: u16 = 0x0400;
 const LOCAL_AXES: u16 = 0x0800;
 const EXTERNAL_PARENT: u16 = 0x2000;
 
+/// The bytes of fields that are passed over.
+const DEFORM_LAYER: usize = 4;
+const VECTOR: usize = 12;
+const PARENT_KEY: usize = 4;
+const IK_ROUNDS_AND_ANGLE: usize = 8;
+
 struct Bone {
+    flags: u16,
     name: String,
     position: DVec3,
     parent: Option<usize>,
@@ -29,8 +37,11 @@ struct Bone {
 }
 
 /// Adds the bones to `model`, and gives their skin if there are any.
-pub fn read(input: &mut Input, model: &mut Model) -> Result<Option<usize>> {
+pub fn read(input: &mut Input, model: &mut Model, context: &mut Context) -> Result<Option<usize>> {
     let bones = input.list("bone", bone)?;
+    for (flag, feature) in [(INVERSE_KINEMATICS, "inverse kinematics"), (COPIES_TRANSLATION, "inherited translation")] {
+        context.pass_over(feature, bones.iter().any(|bone| bone.flags & flag != 0));
+    }
     let parents: Vec<_> = bones.iter().map(|bone| bone.parent).collect();
     let mut joints = vec![0; bones.len()];
     for index in tree::parents_first(&parents).at("the bones")? {
@@ -56,26 +67,26 @@ fn bone(input: &mut Input) -> Result<Bone> {
         name: input.name()?,
         position: input.position()?.into(),
         parent: input.index(List::Bones)?,
+        flags: input.skip(DEFORM_LAYER).and_then(|()| input.bytes.array()).map(u16::from_le_bytes)?,
         copies: None,
     };
-    input.skip(4)?;
-    let flags = u16::from_le_bytes(input.bytes.array()?);
+    let flags = bone.flags;
     let has = |flag: u16| flags & flag != 0;
-    if has(TAIL_IS_BONE) { input.index(List::Bones).map(drop) } else { input.skip(12) }?;
+    if has(TAIL_IS_BONE) { input.index(List::Bones).map(drop) } else { input.skip(VECTOR) }?;
     if has(COPIES_ROTATION | COPIES_TRANSLATION) {
         let (source, [weight]) = (input.index(List::Bones)?, input.floats()?);
         bone.copies = source.filter(|_| has(COPIES_ROTATION)).map(|source| (source, weight));
     }
-    for (flag, bytes) in [(FIXED_AXIS, 12), (LOCAL_AXES, 24), (EXTERNAL_PARENT, 4)] {
+    for (flag, bytes) in [(FIXED_AXIS, VECTOR), (LOCAL_AXES, 2 * VECTOR), (EXTERNAL_PARENT, PARENT_KEY)] {
         input.skip(if has(flag) { bytes } else { 0 })?;
     }
     if has(INVERSE_KINEMATICS) {
         input.index(List::Bones)?;
-        input.skip(8)?;
+        input.skip(IK_ROUNDS_AND_ANGLE)?;
         input.list("link", |input| {
             input.index(List::Bones)?;
             let limited = input.bytes.u8()? != 0;
-            input.skip(if limited { 24 } else { 0 })
+            input.skip(if limited { 2 * VECTOR } else { 0 })
         })?;
     }
     Ok(bone)

@@ -69,7 +69,7 @@ impl<'a> Input<'a> {
         Ok(numbers)
     }
 
-    fn any_floats<const N: usize>(&mut self) -> Result<[f32; N]> {
+    pub fn any_floats<const N: usize>(&mut self) -> Result<[f32; N]> {
         let bytes = self.bytes.take(4 * N)?.as_chunks().0;
         Ok(std::array::from_fn(|at| f32::from_le_bytes(bytes[at])))
     }

@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3, Vec4};
 use inkcel_scene::{
     Color, Length, Look, Map, Ramp,
-    look::{Matcap, Outline, OutlineKind, Shade, ShadeKind},
+    look::{Matcap, Outline, OutlineKind, Shade, ShadeKind, Specular, SpecularKind},
     model::{Alpha, Bitmap, ColorSlot, Expression, Image, Material, MaterialChange, Primitive, Sampler, Texture, Wrap},
 };
 use rayon::prelude::*;
@@ -12,6 +12,8 @@ use super::input::{Input, List};
 use crate::{context::Context, error::Result, limits::MATERIALS};
 
 const DOUBLE_SIDED: u8 = 0x01;
+/// A shadow on the ground, and one on other surfaces.
+const CASTS_SHADOW: u8 = 0x02 | 0x04;
 const HAS_EDGE: u8 = 0x10;
 /// The brightness of MikuMikuDance's light, which models are painted for.
 const LIGHT: f32 = 0.6;
@@ -32,10 +34,9 @@ pub struct Surface {
 pub struct Paint(pub [Vec4; 3]);
 
 impl Paint {
-    /// The diffuse and the ambient colour, which have the specular between them.
-    pub fn read_surface(input: &mut Input) -> Result<[Vec4; 2]> {
-        let (diffuse, _specular, ambient) = (input.floats()?, input.floats::<4>()?, input.floats()?);
-        Ok([Vec4::from(diffuse), Vec3::from(ambient).extend(0.0)])
+    /// The diffuse colour, the specular colour with its exponent, and the ambient colour.
+    pub fn read_surface(input: &mut Input) -> Result<[Vec4; 3]> {
+        Ok([input.floats()?.into(), input.floats()?.into(), Vec3::from(input.floats()?).extend(0.0)])
     }
 
     /// The colours that are drawn.
@@ -53,7 +54,8 @@ pub fn read(input: &mut Input, textures: &[String], context: &mut Context) -> Re
 
 fn surface(input: &mut Input, textures: &[String], context: &mut Context) -> Result<Surface> {
     let name = input.name()?;
-    let ([diffuse, ambient], flags) = (Paint::read_surface(input)?, input.bytes.u8()?);
+    let [diffuse, specular, ambient] = Paint::read_surface(input)?;
+    let flags = input.bytes.u8()?;
     let (paint, [edge_size]) = (Paint([diffuse, ambient, input.floats()?.into()]), input.floats()?);
     let [(_, color), (_, edge_color)] = paint.colors();
     let mut named = || Ok::<_, crate::Error>(input.index(List::Textures)?.and_then(|index| textures.get(index)));
@@ -61,10 +63,11 @@ fn surface(input: &mut Input, textures: &[String], context: &mut Context) -> Res
     let [sphere_mode, shared] = input.bytes.array()?;
     let ramp = match shared {
         0 => own_ramp(input.index(List::Textures)?.and_then(|index| textures.get(index)), context)?,
-        _ => shared_ramp(input.bytes.u8()?.into()),
+        _ => own_ramp(Some(&shared_name(input.bytes.u8()?.into())), context)?,
     };
     let (_notes, triangles) = (input.text()?, input.bytes.size()? / 3);
 
+    context.pass_over("sphere maps as sub-textures", sphere.is_some() && sphere_mode == 3);
     let mut load = |name: Option<&String>| name.map_or(Ok(None), |name| context.texture(name, None));
     let sphere = load(sphere.filter(|_| matches!(sphere_mode, 1 | 2)))?;
     let outline = Outline {
@@ -81,8 +84,10 @@ fn surface(input: &mut Input, textures: &[String], context: &mut Context) -> Res
         matcap: sphere.map(|image| Matcap {
             texture: Some(Map::Loaded(image.into())),
             multiply: Some(sphere_mode == 1),
+            before_shade: Some(true),
             ..Matcap::default()
         }),
+        specular: highlight(specular),
         outline: (flags & HAS_EDGE != 0 && edge_size > 0.0 && diffuse.w > 0.0).then_some(outline),
         ..Look::default()
     };
@@ -91,10 +96,27 @@ fn surface(input: &mut Input, textures: &[String], context: &mut Context) -> Res
         color: Some(color),
         texture: load(texture)?.map(Texture::from),
         double_sided: flags & DOUBLE_SIDED != 0,
+        casts_shadow: flags & CASTS_SHADOW != 0,
         authored: Some(look),
         ..Material::default()
     };
     Ok(Surface { triangles, paint, material })
+}
+
+/// MikuMikuDance adds the specular colour, under its light, times N.H to the exponent in w. A Phong highlight with a
+/// quarter of the exponent has the same width.
+fn highlight(specular: Vec4) -> Option<Specular> {
+    (specular.w > 0.0 && specular.truncate().max_element() > 0.0).then(|| Specular {
+        kind: Some(SpecularKind::Ramp),
+        color: Some(Color((LIGHT * specular).saturate().with_w(1.0).into())),
+        power: Some(f64::from(specular.w / 4.0).min(10_000.0)),
+        ramp: Some(Ramp::Stops(vec![(0.0, Color::BLACK), (1.0, Color::WHITE)])),
+        ..Specular::default()
+    })
+}
+
+fn shared_name(index: usize) -> String {
+    format!("toon{:02}.bmp", index + 1)
 }
 
 fn shared_ramp(index: usize) -> Ramp {
@@ -111,14 +133,13 @@ fn clamped(image: Image, uv_set: usize) -> Map {
 fn own_ramp(name: Option<&String>, context: &mut Context) -> Result<Ramp> {
     let Some(name) = name else { return Ok(shared_ramp(usize::MAX)) };
     // Models name the shared ramps as files too, and count on the program to supply them.
-    let shared = (0..10).find(|index| name.eq_ignore_ascii_case(&format!("toon{:02}.bmp", index + 1)));
+    let shared = (0..=usize::from(u8::MAX)).find(|&index| name.eq_ignore_ascii_case(&shared_name(index)));
     if let Some(index) = shared.filter(|_| context.find(name, None).is_err()) {
         return Ok(shared_ramp(index));
     }
     let Some(toon) = context.texture(name, None)? else { return Ok(shared_ramp(0)) };
-    let turn =
-        move || toon.decode().map(|toon| Bitmap::from_fn(1, toon.height, |_, y| toon.at(0, toon.height - 1 - y)));
-    Ok(Ramp::Picture(clamped(Image::new(&crate::text::printable(name), turn), 0)))
+    let turned = toon.map(|toon| Bitmap::from_fn(1, toon.height, |_, y| toon.at(0, toon.height - 1 - y)));
+    Ok(Ramp::Picture(clamped(turned, 0)))
 }
 
 /// The materials, with what depends on their vertices: what opacity means, and how the edge varies.

@@ -20,11 +20,15 @@ use crate::{
     tree,
 };
 
+/// The number of SDEF among the kinds of skinning. The linear ones are below it.
+const SPHERICAL: u8 = 3;
+
 pub fn read(bytes: &[u8], context: &mut Context) -> Result<Model> {
     let input = &mut Input::new(bytes)?;
     let (name, notes) = (input.name()?, input.name()?);
     let mut pool = Primitive::default();
-    input.list("vertex", |input| vertex(input, &mut pool))?;
+    let are_linear = input.list("vertex", |input| vertex(input, &mut pool))?;
+    context.pass_over("SDEF and QDEF skinning", are_linear.contains(&false));
     let mut corners = 0;
     let indices = input.list("index", |input| {
         corners += 1;
@@ -32,14 +36,16 @@ pub fn read(bytes: &[u8], context: &mut Context) -> Result<Model> {
         Ok(input.index(List::Vertices)?.map_or(u32::MAX, |index| index as u32))
     })?;
     let textures = input.list("texture", Input::text)?;
+    textures.iter().for_each(|name| context.mention(name, None));
     let surfaces = material::read(input, &textures, context)?;
 
     let credits =
         [("title", name.clone()), ("notes", notes)].into_iter().filter(|(_, text)| !text.is_empty()).collect();
     let mut model = Model { credits, ..Model::default() };
-    let skin = bone::read(input, &mut model)?;
+    let skin = bone::read(input, &mut model, context)?;
     let node = tree::push(&mut model.nodes, Node { name: name.clone(), mesh: Some(0), skin, ..Node::default() });
-    (pool.morphs, model.expressions) = morph::read(input, node, pool.positions.len(), &surfaces, &context.budget)?;
+    (pool.morphs, model.expressions) = morph::read(input, node, pool.positions.len(), &surfaces, context)?;
+    context.pass_over("physics", count_bodies(input).is_ok_and(|count| count > 0));
 
     let mut rest = indices.as_chunks().0;
     let mut parts = Vec::new();
@@ -56,21 +62,35 @@ pub fn read(bytes: &[u8], context: &mut Context) -> Result<Model> {
     Ok(model)
 }
 
-/// The share of its material's edge that a vertex has goes in its second texture coordinate.
-fn vertex(input: &mut Input, pool: &mut Primitive) -> Result<()> {
+/// The rigid bodies come after the display frames.
+fn count_bodies(input: &mut Input) -> Result<usize> {
+    let member = |input: &mut Input| {
+        input.bytes.u8().and_then(|kind| input.index(if kind == 0 { List::Bones } else { List::Morphs }))
+    };
+    input.list("frame", |input| {
+        input.name()?;
+        input.skip(1)?;
+        input.list("member", member).map(drop)
+    })?;
+    input.bytes.size()
+}
+
+/// Adds a vertex, and says whether its skinning is linear. The share of its material's edge that it has goes in its
+/// second texture coordinate.
+fn vertex(input: &mut Input, pool: &mut Primitive) -> Result<bool> {
     pool.positions.push(input.position()?);
     pool.normals.push(input.direction()?);
-    pool.uvs[0].push(input.floats()?.into());
+    pool.uvs[0].push(input.any_floats()?.into());
     input.skip(16 * input.extra_uvs())?;
-    pool.influences.push(influence(input)?);
+    let kind = input.bytes.u8()?;
+    pool.influences.push(influence(input, kind)?);
     pool.uvs[1].push(Vec2::new(input.floats::<1>()?[0].max(0.0), 0.5));
-    DECODED_BYTES.check(pool.positions.len() * 64)
+    DECODED_BYTES.check(pool.positions.len() * 88)?;
+    Ok(kind < SPHERICAL)
 }
 
 /// Spherical and dual-quaternion skinning are taken as linear, with the same weights.
-fn influence(input: &mut Input) -> Result<Influence> {
-    const SPHERICAL: u8 = 3;
-    let kind = input.bytes.u8()?;
+fn influence(input: &mut Input, kind: u8) -> Result<Influence> {
     let count = match kind {
         0 => 1,
         1 | SPHERICAL => 2,
@@ -91,5 +111,5 @@ fn influence(input: &mut Input) -> Result<Influence> {
         .into_iter()
         .zip(weights)
         .filter_map(|(bone, weight)| Some((u16::try_from(bone?).unwrap_or(u16::MAX), weight)));
-    Ok(geometry::strongest(pulls))
+    Ok(Influence::new(pulls))
 }

@@ -1,20 +1,21 @@
 //! Morphs. Those that move vertices are morph targets. Those that colour materials, and groups, are expressions.
 
-use glam::{Vec3, Vec4};
+use glam::{Vec2, Vec3, Vec4};
 use inkcel_scene::model::{Expression, MaterialChange, Morph, MorphBind};
 
 use super::{
     input::{Input, List},
     material::{Paint, Surface},
 };
-use crate::{error::Result, limits::Budget};
+use crate::{context::Context, error::Result, limits::Budget};
 
 enum Entry {
     Vertices(Morph),
     Materials(String, Vec<Tint>),
     /// A name, and other entries with their weights.
     Group(String, Vec<(Option<usize>, f32)>),
-    Other,
+    /// What it is, for the warning.
+    Other(&'static str),
 }
 
 /// What a morph does to one material, or to all of them.
@@ -45,9 +46,15 @@ pub fn read(
     node: usize,
     vertices: usize,
     surfaces: &[Surface],
-    budget: &Budget,
+    context: &mut Context,
 ) -> Result<(Vec<Morph>, Vec<Expression>)> {
     let entries = input.list("morph", |input| entry(input, vertices))?;
+    for entry in &entries {
+        if let Entry::Other(feature) = entry {
+            context.pass_over(feature, true);
+        }
+    }
+    let budget = &context.budget;
     let targets: Vec<usize> =
         (0..entries.len()).filter(|&index| matches!(entries[index], Entry::Vertices(_))).collect();
     let mut expressions = Vec::new();
@@ -55,7 +62,7 @@ pub fn read(
         let (name, members) = match entry {
             Entry::Group(name, members) => (name, members.as_slice()),
             Entry::Materials(name, _) => (name, &[(Some(index), 1.0)][..]),
-            Entry::Vertices(_) | Entry::Other => continue,
+            Entry::Vertices(_) | Entry::Other(_) => continue,
         };
         let mut expression = Expression { name: name.clone(), ..Expression::default() };
         for (member, weight) in members.iter().filter_map(|&(member, weight)| Some((member?, weight))) {
@@ -77,35 +84,43 @@ pub fn read(
 fn entry(input: &mut Input, count: usize) -> Result<Entry> {
     let name = input.name()?;
     let [_panel, kind] = input.bytes.array()?;
-    let (list, bytes) = match kind {
+    let (list, bytes, feature) = match kind {
         0 => return Ok(Entry::Group(name, input.list("member", member)?)),
         1 => {
-            let (vertices, positions) = input.list("offset", |input| offset(input, count))?.into_iter().unzip();
-            return Ok(Entry::Vertices(Morph { name, vertices, positions, normals: Vec::new() }));
+            let offset = |input: &mut Input| Ok((vertex(input, count)?, input.position()?));
+            let (vertices, positions) = input.list("offset", offset)?.into_iter().unzip();
+            return Ok(Entry::Vertices(Morph { name, vertices, positions, ..Morph::default() }));
         }
-        2 => (List::Bones, 28),
-        3..=7 => (List::Vertices, 16),
+        2 => (List::Bones, 28, "bone morphs"),
+        3 => {
+            let offset = |input: &mut Input| Ok((vertex(input, count)?, Vec2::from_slice(&input.floats::<4>()?)));
+            let (vertices, uvs): (Vec<_>, _) = input.list("offset", offset)?.into_iter().unzip();
+            let positions = vec![Vec3::ZERO; vertices.len()];
+            return Ok(Entry::Vertices(Morph { name, vertices, positions, uvs, ..Morph::default() }));
+        }
+        4..=7 => (List::Vertices, 16, "morphs of further coordinates"),
         8 => return Ok(Entry::Materials(name, input.list("offset", tint)?)),
-        9 => (List::Morphs, 4),
-        10 => (List::Bodies, 25),
+        9 => (List::Morphs, 4, "flip morphs"),
+        10 => (List::Bodies, 25, "impulse morphs"),
         _ => return Err(error!(Damaged, "{kind} is not a kind of morph")),
     };
     input.list("offset", |input| input.index(list).and_then(|_| input.skip(bytes)))?;
-    Ok(Entry::Other)
+    Ok(Entry::Other(feature))
 }
 
 fn member(input: &mut Input) -> Result<(Option<usize>, f32)> {
     Ok((input.index(List::Morphs)?, input.floats::<1>()?[0].clamp(-1e3, 1e3)))
 }
 
-fn offset(input: &mut Input, count: usize) -> Result<(u32, Vec3)> {
+fn vertex(input: &mut Input, count: usize) -> Result<u32> {
     let vertex = input.index(List::Vertices)?.filter(|&vertex| vertex < count);
-    Ok((vertex.ok_or_else(|| error!(Damaged, "it names no vertex"))? as u32, input.position()?))
+    Ok(vertex.ok_or_else(|| error!(Damaged, "it names no vertex"))? as u32)
 }
 
 fn tint(input: &mut Input) -> Result<Tint> {
     let (material, multiplies) = (input.index(List::Materials)?, input.bytes.u8()? == 0);
-    let ([diffuse, ambient], edge) = (Paint::read_surface(input)?, input.floats()?.into());
+    let [diffuse, _specular, ambient] = Paint::read_surface(input)?;
+    let edge = input.floats()?.into();
     let _edge_size_and_tints_of_textures = input.floats::<13>()?;
     Ok(Tint { material, multiplies, paint: Paint([diffuse, ambient, edge]) })
 }

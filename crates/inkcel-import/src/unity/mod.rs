@@ -8,11 +8,11 @@ use std::path::{Path, PathBuf};
 
 use foldhash::HashSet;
 use inkcel_scene::{Look, Map};
+pub use project::folders as project_folders;
 use shader::Shader;
 use yaml::Yaml;
 
 use crate::{
-    Options,
     context::Context,
     error::{Located, Result},
     format::reject_impostor,
@@ -23,6 +23,8 @@ use crate::{
 };
 
 const MATERIAL_CLASS: u32 = 21;
+/// The most variants of variants.
+const MAX_ANCESTORS: usize = 32;
 /// The GUID that all of Unity's own shaders share.
 const BUILT_IN: &str = "0000000000000000f000000000000000";
 /// The ramp and the cubemap of the Standard Assets, for which the presets have stand-ins.
@@ -39,19 +41,7 @@ pub struct UnityMaterial {
     pub sources: Vec<PathBuf>,
 }
 
-/// Reads a `.mat` file, finding its textures by GUID in the project around it.
-pub fn load_unity_material(path: &Path, options: &Options) -> Result<UnityMaterial> {
-    let read = || {
-        let assets = [project::folders(path), options.assets.clone()].concat();
-        let (mut context, bytes) = Context::open(path, &Options { assets, ..options.clone() })?;
-        let look = read(&bytes, &mut context)?;
-        let (warnings, sources) = context.close();
-        Ok(UnityMaterial { look, warnings, sources })
-    };
-    read().in_file(path)
-}
-
-fn read(bytes: &[u8], context: &mut Context) -> Result<Look> {
+fn parse(bytes: &[u8]) -> Result<Yaml> {
     reject_impostor(bytes)?;
     MATERIAL_BYTES.check(bytes.len())?;
     let file = text::decode(bytes);
@@ -63,10 +53,38 @@ fn read(bytes: &[u8], context: &mut Context) -> Result<Look> {
         ));
     }
     let object = Yaml::object(&file, MATERIAL_CLASS)?;
-    let object = object
-        .ok_or_else(|| error!(Unsupported, "it holds no Unity material. Name a `.mat` file from a Unity project"))?;
-    let saved = &object["Material"]["m_SavedProperties"];
-    let shader = identify(&object["Material"]["m_Shader"], saved, context)?;
+    let missing = || error!(Unsupported, "it holds no Unity material. Name a `.mat` file from a Unity project");
+    Ok(object.ok_or_else(missing)?.take("Material"))
+}
+
+/// A variant saves only what it changes, and takes the rest from its parent.
+fn saved_properties(material: &mut Yaml, context: &mut Context) -> Result<Yaml> {
+    let mut saved = material.take("m_SavedProperties");
+    let mut guid = material["m_Parent"]["guid"].text.clone();
+    for _ in 0..MAX_ANCESTORS {
+        if guid.is_empty() {
+            return Ok(saved);
+        }
+        let path =
+            project::find_assets(&HashSet::from_iter([guid.as_str()]), context).remove(&guid).ok_or_else(|| {
+                error!(
+                    NotFound,
+                    "it is a variant, and no material has its parent's GUID {guid}. Name its folder with --assets DIR"
+                )
+            })?;
+        let text = project::read(&path, context);
+        let mut parent =
+            text.and_then(|text| parse(text.as_bytes())).at(format_args!("its parent {}", path.display()))?;
+        saved.inherit(parent.take("m_SavedProperties"));
+        guid = parent["m_Parent"]["guid"].text.clone();
+    }
+    Err(error!(Damaged, "it is a variant with more than {MAX_ANCESTORS} ancestors, or is its own"))
+}
+
+pub fn read(bytes: &[u8], context: &mut Context) -> Result<Look> {
+    let mut material = parse(bytes)?;
+    let saved = &saved_properties(&mut material, context)?;
+    let shader = identify(&material["m_Shader"], saved, context)?;
 
     let channels = |color: &Yaml| ["r", "g", "b", "a"].map(|channel| color[channel].number().unwrap_or(1.0) as f32);
     let numbers = saved["m_Floats"].properties().chain(saved["m_Ints"].properties());
@@ -76,8 +94,11 @@ fn read(bytes: &[u8], context: &mut Context) -> Result<Look> {
         ..Properties::default()
     };
     find_maps(shader, &saved["m_TexEnvs"], &mut properties, context)?;
-    let mut look = Look { color_space: project::color_space(context), ..shader.look(properties) };
-    if let Some((_, main)) = saved["m_TexEnvs"].properties().find(|(name, _)| *name == "_MainTex") {
+    let mut look = shader.look(properties);
+    look.color_space = project::color_space(context).or(look.color_space);
+    if let Some((_, main)) =
+        saved["m_TexEnvs"].properties().find(|(name, _)| *name == "_MainTex" && shader.maps().contains(name))
+    {
         let pair = |key: &str, default: f64| ["x", "y"].map(|axis| main[key][axis].number().unwrap_or(default));
         let (tiling, [x, y]) = (pair("m_Scale", 1.0), pair("m_Offset", 0.0));
         // Unity's v runs up the picture.
@@ -125,17 +146,18 @@ fn identify(reference: &Yaml, saved: &Yaml, context: &mut Context) -> Result<Sha
 }
 
 fn declared_name(source: &str) -> Option<&str> {
-    text::lines(source).find_map(|(_, line)| line.trim_start().strip_prefix("Shader")?.split('"').nth(1))
+    text::text_lines(source).find_map(|(_, line)| line.trim_start().strip_prefix("Shader")?.split('"').nth(1))
 }
 
 fn find_maps(shader: Shader, textures: &Yaml, properties: &mut Properties, context: &mut Context) -> Result<()> {
     let guids = textures.properties().map(|(name, entry)| (name, entry["m_Texture"]["guid"].text.as_str()));
-    let wanted: Vec<_> = guids
-        .filter(|(name, guid)| shader.maps().contains(name) && !guid.is_empty())
-        .take(shader.maps().len())
-        .collect();
-    let assets = project::find_assets(&wanted.iter().map(|&(_, guid)| guid).collect(), context);
-    for (name, guid) in wanted {
+    let guids: Vec<_> = guids.filter(|(_, guid)| !guid.is_empty()).collect();
+    let assets = project::find_assets(&guids.iter().map(|&(_, guid)| guid).collect(), context);
+    for path in assets.values() {
+        context.mention(path.as_os_str().as_encoded_bytes(), None);
+    }
+    for (name, guid) in guids.into_iter().filter(|(name, _)| shader.maps().contains(name)).take(shader.maps().len()) {
+        properties.filled.insert(name.to_owned());
         let map = match assets.get(guid) {
             Some(path) => map(path, context).at(path.display()),
             None => Err(error!(NotFound, "no asset has the GUID {guid}. Name its folder with --assets DIR")),
@@ -150,7 +172,7 @@ fn find_maps(shader: Shader, textures: &Yaml, properties: &mut Properties, conte
 }
 
 fn map(path: &Path, context: &mut Context) -> Result<Map> {
-    let real = context.find(&path.to_string_lossy(), None)?;
+    let real = context.find(path.as_os_str().as_encoded_bytes(), None)?;
     Picture::new(context.read(&real)?)?;
     Ok(Map::File(real, project::sampler(path, context)?))
 }

@@ -1,8 +1,6 @@
 //! The project around a material: its assets by GUID, and their import settings.
 
 use std::{
-    collections::VecDeque,
-    fs,
     io::Read,
     path::{Path, PathBuf},
 };
@@ -14,10 +12,7 @@ use inkcel_scene::{
 };
 
 use super::yaml::Yaml;
-use crate::{context::Context, error::Result, limits::MATERIAL_BYTES, text};
-
-/// The most files and folders that are looked through.
-const MAX_ENTRIES: usize = 500_000;
+use crate::{Assets, EntryKind, context::Context, error::Result, limits::MATERIAL_BYTES, listing::files_below, text};
 
 fn is_called(folder: &Path, name: &str) -> bool {
     folder.file_name().is_some_and(|own| own.eq_ignore_ascii_case(name))
@@ -25,14 +20,14 @@ fn is_called(folder: &Path, name: &str) -> bool {
 
 /// The folders that hold the assets of the material at `path`: those of its project or, for a package on its own, the
 /// one that holds its `Materials`.
-pub fn folders(path: &Path) -> Vec<PathBuf> {
-    let Ok(path) = path.canonicalize() else { return Vec::new() };
+pub fn folders(files: &dyn Assets, path: &Path) -> Vec<PathBuf> {
+    let Ok(path) = files.real_path(path) else { return Vec::new() };
     let assets =
         path.ancestors().find(|folder| folder.file_name().is_some_and(|name| name == "Assets" || name == "Packages"));
     match assets.and_then(Path::parent) {
         Some(project) => {
             let folders = ["Assets", "Packages", "ProjectSettings"].map(|name| project.join(name));
-            folders.into_iter().filter(|folder| folder.is_dir() && !folder.is_symlink()).collect()
+            folders.into_iter().filter(|folder| files.kind(folder).ok() == Some(EntryKind::Folder)).collect()
         }
         None => {
             let materials = path.ancestors().take(3).find(|folder| is_called(folder, "Materials"));
@@ -44,38 +39,29 @@ pub fn folders(path: &Path) -> Vec<PathBuf> {
 /// The asset for each of `guids` that has one. Nearer folders come first, and no symbolic link is followed.
 pub fn find_assets(guids: &HashSet<&str>, context: &Context) -> HashMap<String, PathBuf> {
     let mut found = HashMap::default();
-    let mut waiting: VecDeque<PathBuf> = context.roots().iter().filter(|root| !root.is_symlink()).cloned().collect();
-    let (mut seen, mut entries) = (HashSet::default(), 0);
-    while let Some(folder) = waiting.pop_front().filter(|_| found.len() < guids.len() && entries < MAX_ENTRIES) {
-        if !seen.insert(folder.clone()) {
-            continue;
+    let Some((files, roots)) = context.roots().filter(|_| !guids.is_empty()) else { return found };
+    let is_meta = |path: &PathBuf| path.extension().is_some_and(|extension| extension == "meta");
+    for path in files_below(files, roots.to_vec()).filter(is_meta) {
+        if let Some(guid) = guid_in(files, &path).filter(|guid| guids.contains(guid.as_str())) {
+            found.entry(guid).or_insert_with(|| path.with_extension(""));
         }
-        for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-            let (path, Ok(kind)) = (entry.path(), entry.file_type()) else { continue };
-            entries += 1;
-            if kind.is_dir() {
-                waiting.push_back(path);
-            } else if kind.is_file()
-                && path.extension().is_some_and(|extension| extension == "meta")
-                && let Some(guid) = guid_in(&path).filter(|guid| guids.contains(guid.as_str()))
-            {
-                found.entry(guid).or_insert_with(|| path.with_extension(""));
-            }
+        if found.len() == guids.len() {
+            break;
         }
     }
     found
 }
 
 /// The GUID is on the second line, so the rest is not read.
-fn guid_in(meta: &Path) -> Option<String> {
+fn guid_in(files: &dyn Assets, meta: &Path) -> Option<String> {
     let mut start = Vec::new();
-    fs::File::open(meta).ok()?.take(256).read_to_end(&mut start).ok()?;
-    text::lines(&text::decode(&start)).find_map(|(_, line)| Some(line.strip_prefix("guid:")?.trim().to_owned()))
+    files.open(meta).ok()?.take(256).read_to_end(&mut start).ok()?;
+    text::text_lines(&text::decode(&start)).find_map(|(_, line)| Some(line.strip_prefix("guid:")?.trim().to_owned()))
 }
 
 /// The text of a file of the project.
 pub fn read(path: &Path, context: &mut Context) -> Result<String> {
-    let path = context.find(&path.to_string_lossy(), None)?;
+    let path = context.find(path.as_os_str().as_encoded_bytes(), None)?;
     let bytes = context.read(&path)?;
     MATERIAL_BYTES.check(bytes.len())?;
     Ok(text::decode(&bytes).into_owned())
@@ -96,8 +82,8 @@ pub fn sampler(path: &Path, context: &mut Context) -> Result<Sampler> {
 
 /// The colour space that the project renders in, where its settings are there and are text.
 pub fn color_space(context: &mut Context) -> Option<ColorSpace> {
-    let folder = context.roots().iter().find(|root| is_called(root, "ProjectSettings"))?.clone();
+    let folder = context.roots()?.1.iter().find(|root| is_called(root, "ProjectSettings"))?.clone();
     let settings = read(&folder.join("ProjectSettings.asset"), context).ok()?;
-    let space = text::lines(&settings).find_map(|(_, line)| line.trim().strip_prefix("m_ActiveColorSpace:"))?;
+    let space = text::text_lines(&settings).find_map(|(_, line)| line.trim().strip_prefix("m_ActiveColorSpace:"))?;
     Some(if space.trim() == "1" { ColorSpace::Linear } else { ColorSpace::Gamma })
 }

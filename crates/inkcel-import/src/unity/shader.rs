@@ -1,8 +1,9 @@
 //! The shaders that inkcel knows, and the look that each makes of its properties.
 
 use inkcel_scene::{
-    Color, Length, Look, Ramp,
-    look::{AlphaMode, Cull, Emission, Normals, Outline, Shade, Specular},
+    Color, ColorSpace, Length, Look, Ramp,
+    look::{AlphaMode, Cull, Emission, Normals, Outline, OutlineKind, Shade, ShadeKind, Specular, SpecularKind},
+    presets,
 };
 
 use crate::mtoon::{MAPS_0, MAPS_1, Properties};
@@ -66,66 +67,127 @@ impl Shader {
         match self {
             Self::Basic | Self::BasicOutline => &["_MainTex", "_ToonShade"],
             Self::Lit | Self::LitOutline | Self::Book => &["_MainTex", "_Ramp"],
-            Self::Cartoon | Self::Steps | Self::Ambient | Self::TwoTone => &["_MainTex", "_RampTex"],
+            Self::Cartoon => &["_MainTex", "_RampTex"],
+            Self::Steps | Self::Ambient | Self::TwoTone => &["_RampTex"],
             Self::MToon0 => &MAPS_0,
             Self::MToon1 => &MAPS_1,
         }
     }
 
+    /// The shader's own picture. A value that the material lacks is the shader's default, and none is a preset's.
     pub fn look(self, mut properties: Properties) -> Look {
         if self == Self::MToon0 {
             properties.upgrade();
         }
-        let shade = |shade: Shade| Some(shade).filter(|shade| *shade != Shade::default());
-        let ramp = |name: &str| Shade { ramp: properties.map(name).map(Ramp::Picture), ..Shade::default() };
-        let cube = Shade { cube: properties.map("_ToonShade"), ..Shade::default() };
-        let float = |name: &str, low: f64, high: f64| properties.floats.get(name).map(|value| value.clamp(low, high));
-        // None of the classic shaders blends, so the alpha of their colours means nothing.
-        let opaque = |name: &str| properties.color(name).map(|color| color.with_alpha(1.0));
-        let outline = |width: &str, color: &str| {
-            Some(Outline {
-                width: float(width, 0.0, 1e6).map(Length::Bare),
-                color: opaque(color),
-                ..Outline::default()
-            })
-        };
-        let classic = |preset: &str, color: &str, stage: Shade| Look {
-            color: opaque(color),
-            shade: shade(stage),
-            ..Look::preset(preset)
-        };
-        let outlined = |look: Look| Look { outline: outline("_Outline", "_OutlineColor"), ..look };
+        let properties = &properties;
+        let clip_outline = || outline(properties, OutlineKind::Clip, ("_Outline", 0.005), "_OutlineColor");
         let look = match self {
-            Self::Basic => classic("classic-basic", "_Color", cube),
-            Self::BasicOutline => outlined(classic("classic-basic-outline", "_Color", cube)),
-            Self::Lit => classic("classic-lit", "_Color", ramp("_Ramp")),
-            Self::LitOutline => outlined(classic("classic-lit-outline", "_Color", ramp("_Ramp"))),
-            Self::Book => Look {
-                specular: Some(Specular {
-                    color: opaque("_Specular"),
-                    scale: float("_SpecularScale", 0.0, 1.0),
-                    ..Specular::default()
-                }),
-                ..outlined(classic("classic-book", "_Color", ramp("_Ramp")))
-            },
-            Self::Cartoon => Look {
-                specular: Some(Specular { threshold: float("_SpecularThreshold", 0.0, 10.0), ..Specular::default() }),
-                outline: outline("_OutLine", "_OutLineColor"),
-                ..classic("classic-ramp", "", Shade { tint: opaque("_RampColor"), ..ramp("_RampTex") })
-            },
-            Self::Steps if !properties.maps.contains_key("_RampTex") => {
-                let (width, steps) = (float("_lightwidth", 0.0, 1000.0), float("_lightStep", 0.001, 1000.0));
-                classic("classic-steps", "_TintColor", Shade { width, steps, ..Shade::default() })
-            }
-            Self::Steps | Self::Ambient => classic("classic-ambient", "_TintColor", ramp("_RampTex")),
-            Self::TwoTone => {
-                classic("classic-two-tone", "_TintColor", Shade { shadow: opaque("_AmbientColor"), ..Shade::default() })
-            }
-            Self::MToon0 => mtoon(&properties, properties.float("_CullMode", 2.0)),
-            Self::MToon1 => mtoon(&properties, 2.0 - 2.0 * properties.share("_DoubleSided", 0.0)),
+            Self::Basic => basic(properties),
+            Self::BasicOutline => Look { outline: clip_outline(), ..basic(properties) },
+            Self::Lit => lit(properties),
+            Self::LitOutline => Look { outline: clip_outline(), ..lit(properties) },
+            Self::Book => book(properties),
+            Self::Cartoon => cartoon(properties),
+            Self::Steps if !properties.filled.contains("_RampTex") => steps(properties),
+            Self::Steps | Self::Ambient => shaded(ColorSpace::Linear, ramp(properties, "_RampTex", "classic-ambient")),
+            Self::TwoTone => two_tone(properties),
+            Self::MToon0 => mtoon(properties, properties.float("_CullMode", 2.0)),
+            Self::MToon1 => mtoon(properties, 2.0 - 2.0 * properties.share("_DoubleSided", 0.0)),
         };
         Look { texture: properties.map("_MainTex"), ..look }
     }
+}
+
+const GREY: Color = Color([0.5, 0.5, 0.5, 1.0]);
+
+fn shaded(space: ColorSpace, shade: Shade) -> Look {
+    Look { color_space: Some(space), shade: Some(shade), ..Look::preset("none") }
+}
+
+/// The ramp in `slot`. An empty slot is white, and the ramp of the preset `stand_in` replaces a lost picture.
+fn ramp(properties: &Properties, slot: &str, stand_in: &str) -> Shade {
+    let ramp = match properties.map(slot) {
+        Some(map) => Some(Ramp::Picture(map)),
+        None if properties.filled.contains(slot) => {
+            presets::find(stand_in).ok().and_then(|preset| preset.look().shade.as_ref()?.ramp.clone())
+        }
+        None => Some(Ramp::Stops(vec![(0.0, Color::WHITE)])),
+    };
+    Shade { kind: Some(ShadeKind::Ramp), ramp, ..Shade::default() }
+}
+
+fn outline(properties: &Properties, kind: OutlineKind, width: (&str, f64), color: &str) -> Option<Outline> {
+    Some(Outline {
+        kind: Some(kind),
+        width: Some(Length::Bare(properties.float(width.0, width.1).clamp(0.0, 1e6))),
+        color: properties.opaque(color, Color::BLACK),
+        weld: Some(false),
+        ..Outline::default()
+    })
+}
+
+fn basic(properties: &Properties) -> Look {
+    let shade = Shade { kind: Some(ShadeKind::Cube), cube: properties.map("_ToonShade"), ..Shade::default() };
+    Look {
+        color: properties.opaque("_Color", GREY),
+        cull: Some(Cull::Off),
+        ambient: Some(0.0),
+        ..shaded(ColorSpace::Gamma, shade)
+    }
+}
+
+fn lit(properties: &Properties) -> Look {
+    // This shader's empty slot is grey, which the doubling makes white.
+    let gain = if properties.filled.contains("_Ramp") { 2.0 } else { 1.0 };
+    let shade = Shade { gain: Some(gain), ..ramp(properties, "_Ramp", "classic-lit") };
+    Look { color: properties.opaque("_Color", GREY), ..shaded(ColorSpace::Gamma, shade) }
+}
+
+fn book(properties: &Properties) -> Look {
+    let outline = outline(properties, OutlineKind::View, ("_Outline", 0.1), "_OutlineColor");
+    Look {
+        color: properties.opaque("_Color", Color::WHITE),
+        specular: Some(Specular {
+            kind: Some(SpecularKind::Blinn),
+            color: properties.opaque("_Specular", Color::WHITE),
+            scale: Some(properties.share("_SpecularScale", 0.01)),
+            ..Specular::default()
+        }),
+        outline: outline.map(|outline| Outline { normal_z: Some(-0.5), ..outline }),
+        ..shaded(ColorSpace::Gamma, ramp(properties, "_Ramp", "classic-book"))
+    }
+}
+
+fn cartoon(properties: &Properties) -> Look {
+    let tint = properties.opaque("_RampColor", Color([0.6, 0.6, 0.6, 1.0]));
+    Look {
+        ambient: Some(0.0),
+        specular: Some(Specular {
+            kind: Some(SpecularKind::Phong),
+            color: Some(Color::WHITE),
+            power: Some(8.0),
+            threshold: Some(properties.float("_SpecularThreshold", 0.5).clamp(0.0, 10.0)),
+            ..Specular::default()
+        }),
+        outline: outline(properties, OutlineKind::Object, ("_OutLine", 1.0), "_OutLineColor"),
+        ..shaded(ColorSpace::Gamma, Shade { tint, ..ramp(properties, "_RampTex", "classic-ramp") })
+    }
+}
+
+fn steps(properties: &Properties) -> Look {
+    let shade = Shade {
+        kind: Some(ShadeKind::Steps),
+        width: Some(properties.float("_lightwidth", 0.5).clamp(0.0, 1000.0)),
+        steps: Some(properties.float("_lightStep", 0.5).clamp(0.001, 1000.0)),
+        ..Shade::default()
+    };
+    Look { ambient: Some(0.0), ..shaded(ColorSpace::Linear, shade) }
+}
+
+fn two_tone(properties: &Properties) -> Look {
+    let shadow = properties.opaque("_AmbientColor", Color::WHITE);
+    let shade = Shade { kind: Some(ShadeKind::TwoTone), shadow, ..Shade::default() };
+    Look { ambient: Some(0.0), ..shaded(ColorSpace::Linear, shade) }
 }
 
 /// `cull` is Unity's number for the faces to leave out.

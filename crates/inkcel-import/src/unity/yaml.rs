@@ -1,5 +1,6 @@
 //! Unity's YAML, which repeats keys, and whose tags strict parsers reject.
 
+use foldhash::HashSet;
 use saphyr_parser::{Event, Parser};
 
 use crate::{error::Result, text};
@@ -25,13 +26,13 @@ impl std::ops::Index<&str> for Yaml {
 
 impl Yaml {
     pub fn number(&self) -> Option<f64> {
-        text::number(&self.text).ok().map(|number| number.clamp(-1e9, 1e9))
+        text::number(self.text.as_bytes()).ok().map(|number| number.clamp(-1e9, 1e9))
     }
 
     /// The first document of `file` that holds an object of this class, such as 21 for a material.
     pub fn object(file: &str, class: u32) -> Result<Option<Self>> {
         let tag = format!("--- !u!{class} ");
-        let mut lines = text::lines(file).skip_while(|(_, line)| !line.starts_with(&tag));
+        let mut lines = text::text_lines(file).skip_while(|(_, line)| !line.starts_with(&tag));
         let Some((start, _)) = lines.next() else { return Ok(None) };
         // Empty lines stand in for what came before, so that the parser's line numbers are the file's.
         let mut body = "\n".repeat(start);
@@ -63,11 +64,33 @@ impl Yaml {
         Ok(Self::default())
     }
 
+    /// Adds the saved properties of a parent material that these do not have.
+    pub fn inherit(&mut self, parent: Self) {
+        for (group_name, group) in parent.entries {
+            let Some((_, own)) = self.entries.iter_mut().find(|(name, _)| *name == group_name) else {
+                self.entries.push((group_name, group));
+                continue;
+            };
+            let overridden: HashSet<String> = own.properties().map(|(name, _)| name.to_owned()).collect();
+            let is_new = |(_, entry): &(String, Self)| entry.property().is_some_and(|it| !overridden.contains(it.0));
+            own.entries.extend(group.entries.into_iter().filter(is_new));
+        }
+    }
+
+    /// Takes out the first value of a key.
+    pub fn take(&mut self, key: &str) -> Self {
+        self.entries.iter_mut().find(|(own, _)| own == key).map(|(_, value)| std::mem::take(value)).unwrap_or_default()
+    }
+
     /// The names and values of a group of saved properties, in any of its three layouts.
     pub fn properties(&self) -> impl Iterator<Item = (&str, &Self)> {
-        self.entries.iter().filter_map(|(_, entry)| match entry["first"]["name"].text.as_str() {
-            "" => entry.entries.first().map(|(name, value)| (name.as_str(), value)),
-            name => Some((name, &entry["second"])),
-        })
+        self.entries.iter().filter_map(|(_, entry)| entry.property())
+    }
+
+    fn property(&self) -> Option<(&str, &Self)> {
+        match self["first"]["name"].text.as_str() {
+            "" => self.entries.first().map(|(name, value)| (name.as_str(), value)),
+            name => Some((name, &self["second"])),
+        }
     }
 }

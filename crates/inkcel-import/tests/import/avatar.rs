@@ -79,8 +79,8 @@ fn arms_hang_unless_the_rest_pose_is_asked_for() {
 fn body_parts_are_framed_where_they_are_placed() {
     let model = load(vrm0().glb(), "a.vrm");
     let pose = player(&model, "position = [0, 10, 0]\npose = 'rest'").pose(&model, 0.0);
-    let [head, bust, full] =
-        [BodyPart::Head, BodyPart::Bust, BodyPart::Full].map(|part| pose.body_bounds(&model, part).unwrap());
+    let [head, bust, full] = [BodyPart::Head, BodyPart::Bust, BodyPart::Full]
+        .map(|part| pose.body_points(&model, part).map(inkcel_scene::framing::Bounds::from_iter).unwrap());
     assert_near([head.min.y, bust.min.y, full.min.y], [11.6, 11.4, 10.9], 1e-6);
     assert_near([head.max.x, bust.max.x, full.max.x], [0.03, 0.2, 0.8], 1e-6);
 }

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use glam::Quat;
-use inkcel_import::{Options, load_unity_material, open_image};
+use inkcel_import::{Importer, Options};
 use inkcel_scene::Setting;
 use serde_json::{Value, json};
 
@@ -99,13 +99,16 @@ fn damaged_sidecars() {
     assert_mixed(library, "MTL");
     let original = unity::material(unity::LIT_OUTLINE, 0, &[("_Outline", "0.01")], &[]);
     let material = damaged(original.as_bytes()).map(|bytes| {
-        load_unity_material(&folder.write("mat/a.mat", bytes), &options)
+        Importer::new(options.clone())
+            .unity_material(&folder.write("mat/a.mat", bytes))
             .map(|material| material.look.check().unwrap())
             .is_ok()
     });
     assert_mixed(material, "Unity");
     for original in pictures::wrapped() {
-        let decodes = |bytes| open_image(&folder.write("picture", bytes)).is_ok_and(|image| image.decode().is_ok());
+        let decodes = |bytes| {
+            Importer::default().image(&folder.write("picture", bytes)).is_ok_and(|image| image.decode().is_ok())
+        };
         assert_mixed(damaged(&original).map(decodes), "picture");
     }
 }

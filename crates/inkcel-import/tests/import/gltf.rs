@@ -146,3 +146,40 @@ fn tangents_of_a_crowded_fan_follow_its_faces() {
     document.primitive()["material"] = json!(document.push("materials", map));
     assert_eq!(first_primitive(&load(document.glb(), "a.glb")).tangents, [Vec3::X.extend(1.0); 3]);
 }
+
+/// Adds a channel that runs through `values` in two seconds.
+fn point_at(document: &mut Document, pointer: &str, interpolation: &str, values: &[f32]) {
+    document.animate(0, "weights", interpolation, values);
+    let channel = document.json["animations"][0]["channels"].as_array_mut().unwrap().last_mut().unwrap();
+    channel["target"] = json!({ "path": "pointer", "extensions": { "KHR_animation_pointer": { "pointer": pointer } } });
+}
+
+#[test]
+fn pointers_reach_visibility_one_weight_and_materials() {
+    let mut document = Document::triangle();
+    document.primitive()["targets"] = json!([{ "POSITION": 0 }, { "POSITION": 0 }]);
+    document.primitive()["material"] = document.push("materials", json!({ "alphaMode": "MASK" })).into();
+    document.json["nodes"][0]["extensions"] = json!({ "KHR_node_visibility": { "visible": false } });
+    point_at(&mut document, "/nodes/0/extensions/KHR_node_visibility/visible", "STEP", &[1.0, 0.0]);
+    point_at(&mut document, "/nodes/0/weights/1", "LINEAR", &[0.0, 1.0]);
+    point_at(&mut document, "/materials/0/alphaCutoff", "LINEAR", &[0.0, 0.5]);
+    let model = load(document.glb(), "a.glb");
+    let pose = player(&model, "clip = 0").pose(&model, 1.0);
+    assert_eq!((Pose::rest(&model).hidden[0], pose.hidden[0], &pose.weights[0][..]), (true, false, &[0.0, 0.5][..]));
+    assert_eq!(pose.material(&model, 0).alpha, Alpha::Mask(0.25));
+}
+
+#[test]
+fn a_hidden_node_keeps_its_camera() {
+    let mut document = Document::triangle();
+    let camera = document.push("cameras", json!({ "type": "perspective", "perspective": { "yfov": 1, "znear": 0.1 } }));
+    document.push("nodes", json!({ "camera": camera, "extensions": { "KHR_node_visibility": { "visible": false } } }));
+    assert!(load(document.glb(), "a.glb").nodes[1].lens.is_some());
+}
+
+#[test]
+fn mtoon_0_shades_its_main_texture_and_reads_width_from_red() {
+    let look = load(person::vrm0().glb(), "a.vrm").materials.remove(0).authored.unwrap();
+    assert!(look.shade.unwrap().tone1.unwrap().texture.is_some());
+    assert_eq!(look.outline.unwrap().width_channel(), inkcel_scene::look::Channel::Red);
+}

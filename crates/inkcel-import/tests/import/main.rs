@@ -2,12 +2,20 @@
 
 mod avatar;
 mod damage;
+#[cfg(feature = "fbx")]
+mod fbx;
 mod formats;
 mod gltf;
+mod meshes;
 mod motion;
+mod names;
+mod opacity;
 mod pictures;
+#[cfg(feature = "pmx")]
+mod pmx;
 mod refusals;
 mod samples;
 mod sandbox;
 mod support;
 mod unity;
+mod unread;

@@ -1,7 +1,7 @@
 //! Clips, retargeting, constraints and spring bones.
 
 use glam::{DVec3, Quat};
-use inkcel_import::{ErrorKind, Options, load_motion};
+use inkcel_import::{ErrorKind, Importer};
 use inkcel_scene::{
     Model,
     model::Motion,
@@ -13,7 +13,7 @@ use serde_json::json;
 use crate::support::{document::Document, person::*, *};
 
 fn motion(document: &Document) -> Motion {
-    load_motion(&Folder::new().write("a.vrma", document.glb()), &Options::default()).unwrap()
+    Importer::default().motion(&Folder::new().write("a.vrma", document.glb())).map(|loaded| loaded.model).unwrap()
 }
 
 fn retargeted(model: &Model, document: &Document, lines: &str) -> Player {
@@ -165,7 +165,7 @@ fn a_motion_that_moves_nothing_is_refused() {
     assert_says(Player::with_motion(&model, &placement(""), &motion(&vrma())).unwrap_err().problem, "moves nothing");
     let still = Folder::new();
     assert_eq!(
-        load_motion(&still.write("a.glb", vrm0().glb()), &Options::default()).unwrap_err().kind(),
+        Importer::default().motion(&still.write("a.glb", vrm0().glb())).map(|loaded| loaded.model).unwrap_err().kind(),
         ErrorKind::Empty
     );
 }

@@ -51,7 +51,7 @@ fn text_formats_name_the_line() {
         Damaged,
         "line 2: \"1,5\" is not a finite number (decimals take a point",
     );
-    assert_refused("v 0 0 nan\n", "a.obj", Damaged, "line 1");
+    assert_refused("v 0 0 nan\nv 1 0 0\nv 0 1 0\nf 1 2 3", "a.obj", Damaged, "not a finite number");
     assert_refused("v 0 0 0\nf 1 2 3\n", "a.obj", Damaged, "line 2: the corner \"2\" names no position");
     assert_refused("solid\nfacet\nvertex 0 0\n", "a.stl", Damaged, "line 3");
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use glam::DVec3;
-use inkcel_import::{Options, is_model, load_model, load_model_bytes, load_unity_material};
+use inkcel_import::{Importer, Options, is_model, load_model, load_model_bytes};
 use inkcel_scene::{Model, Setting};
 
 use crate::{
@@ -41,7 +41,8 @@ fn every_sample_loads_and_its_textures_decode() {
         if is_model(&path) {
             let loaded = load_model(&path, &Options::default()).unwrap();
             promises::check_model(&loaded.model);
-            assert!(loaded.warnings.is_empty() || path.starts_with(models().join("unity")), "{:?}", loaded.warnings);
+            let lacks_nothing = loaded.warnings.iter().all(|warning| warning.contains("inkcel does not read"));
+            assert!(lacks_nothing || path.starts_with(models().join("unity")), "{:?}", loaded.warnings);
             loaded
                 .model
                 .materials
@@ -49,7 +50,7 @@ fn every_sample_loads_and_its_textures_decode() {
                 .flat_map(|material| &material.texture)
                 .for_each(|texture| drop(texture.image.decode().unwrap()));
         } else if path.extension().is_some_and(|extension| extension == "mat") {
-            match load_unity_material(&path, &Options::default()) {
+            match Importer::default().unity_material(&path) {
                 Err(error) if path.parent().unwrap().ends_with("pbr") => assert_says(error, "Standard"),
                 loaded => loaded.unwrap().look.check().unwrap(),
             }

@@ -1,9 +1,11 @@
 //! Unity materials.
 
-use inkcel_import::{Error, Options, UnityMaterial, load_unity_material};
+use inkcel_import::{Error, Importer, UnityMaterial};
 use inkcel_scene::{
     Color, ColorSpace, Length, Look, Map, Ramp,
+    look::SpecularKind,
     model::{Filter, Sampler, Wrap},
+    presets,
 };
 
 use crate::support::*;
@@ -32,7 +34,7 @@ pub fn material(shader: &str, layout: usize, floats: &[(&str, &str)], textures: 
 }
 
 fn read(folder: &Folder, text: impl AsRef<[u8]>) -> Result<UnityMaterial, Error> {
-    load_unity_material(&folder.write("Assets/Art/Paint/a.mat", text), &Options::default())
+    Importer::default().unity_material(&folder.write("Assets/Art/Paint/a.mat", text))
 }
 
 #[test]
@@ -45,8 +47,9 @@ fn all_three_layouts_give_one_look() {
             &[("_ToonShade", "gone"), ("_Ramp", STOCK_RAMP)],
         );
         let UnityMaterial { look, warnings, .. } = read(&Folder::new(), text.replace('\n', "\r\n")).unwrap();
-        assert_eq!((look.preset.as_deref(), look.color()), (Some("classic-lit-outline"), Color([0.5, 0.5, 0.5, 1.0])));
-        assert_eq!((look.outline.unwrap().width, look.shade, warnings), (Some(Length::Bare(0.007)), None, vec![]));
+        let stand_in = presets::find("classic-lit").unwrap().look().shade.clone();
+        assert_eq!((look.preset.as_deref(), look.color()), (Some("none"), Color([0.5, 0.5, 0.5, 1.0])));
+        assert_eq!((look.outline.unwrap().width, look.shade, warnings), (Some(Length::Bare(0.007)), stand_in, vec![]));
     }
 }
 
@@ -65,7 +68,10 @@ fn textures_and_settings_come_from_the_project() {
     assert_says(loaded.warnings.concat(), "texture _MainTex: no asset has the GUID gone");
     assert!(loaded.sources.contains(&ramp));
     let look: Look = toml::from_str(&toml::to_string(&loaded.look).unwrap()).unwrap();
-    assert_eq!((look.preset.as_deref(), look.color_space), (Some("classic-book"), Some(ColorSpace::Linear)));
+    assert_eq!(
+        (look.specular.clone().unwrap().kind, look.color_space),
+        (Some(SpecularKind::Blinn), Some(ColorSpace::Linear))
+    );
     assert_eq!((look.tiling(), look.offset()), ([2.0, 3.0], [0.0, -2.5]));
     let sampler = Sampler { wrap: [Wrap::Clamp; 2], filter: Filter::Nearest, mipmaps: true };
     assert_eq!(look.shade.unwrap().ramp, Some(Ramp::Picture(Map::File(ramp, sampler))));
@@ -90,4 +96,32 @@ fn an_unknown_shader_is_named_whatever_properties_linger() {
     folder.write("Assets/water.shader.meta", "guid: def\n");
     assert_says(read(&folder, material("def", 2, &[], &[("_Ramp", STOCK_RAMP)])).unwrap_err(), "\"Custom/Water\"");
     assert_says(read(&folder, [0, 0, 0, 9, 1]).unwrap_err(), "Force Text");
+}
+
+#[test]
+fn a_material_takes_nothing_from_a_presets_taste() {
+    let look = |floats: &[(&str, &str)]| read(&Folder::new(), material("copy", 2, floats, &[])).unwrap().look;
+    let first = look(&[("_RampTex", "0"), ("_RampColor", "0")]);
+    assert_eq!((first.specular.clone().unwrap().color(), first.ambient()), (Color::WHITE, 0.0));
+    let stepped = look(&[("_lightwidth", "4"), ("_lightStep", "4")]);
+    assert_eq!(
+        (stepped.color(), stepped.bare(), stepped.ambient(), stepped.smooth()),
+        (Color::WHITE, Color::WHITE, 0.0, false)
+    );
+}
+
+#[test]
+fn a_variant_inherits_what_it_does_not_change() {
+    let folder = Folder::new();
+    let variant = |floats: &[(&str, &str)]| {
+        material(LIT_OUTLINE, 2, floats, &[])
+            .replace("  m_SavedProperties", "  m_Parent: {guid: base}\n  m_SavedProperties")
+    };
+    assert_says(read(&folder, variant(&[])).unwrap_err(), "no material has its parent's GUID base");
+    folder.write("Assets/Base.mat", material(LIT_OUTLINE, 1, &[("_Outline", ".02")], &[]));
+    folder.write("Assets/Base.mat.meta", "guid: base\n");
+    let width = |floats| read(&folder, variant(floats)).unwrap().look.outline.unwrap().width();
+    assert_eq!([width(&[]), width(&[("_Outline", ".01")])], [0.02, 0.01].map(Length::Bare));
+    folder.write("Assets/Base.mat", variant(&[]));
+    assert_says(read(&folder, variant(&[])).unwrap_err(), "is its own");
 }

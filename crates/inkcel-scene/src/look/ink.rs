@@ -18,14 +18,30 @@ table! {
         weld: bool;
         /// `even`: how far the width follows perspective, thinning beyond the camera's target.
         perspective: f64 = 0.0, in 0.0 => 1.0;
-        /// Its green channel scales the width.
+        /// Scales the width.
         width_map: Map;
+        /// The channel of `width_map` that is read.
+        width_channel: Channel = Channel::Green;
         /// Whether the red channel of the vertex colours scales the width. They then colour nothing.
         vertex_width: bool = false;
         /// How much of its colour is a dark shade of the surface's own.
         tint: f64 = 0.0, in 0.0 => 1.0;
         /// How much the light's colour multiplies it.
         lighting: f64 = 0.0, in 0.0 => 1.0;
+    }
+}
+
+choice! {
+    /// A channel of a picture.
+    Channel {
+        /// Red.
+        Red,
+        /// Green.
+        Green,
+        /// Blue.
+        Blue,
+        /// Alpha.
+        Alpha,
     }
 }
 

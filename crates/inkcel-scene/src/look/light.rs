@@ -227,6 +227,8 @@ table! {
         multiply: bool = false;
         /// Scales its effect.
         mask: Map;
+        /// Whether it changes the surface's stored colour before any shading, as in MikuMikuDance.
+        before_shade: bool = false;
         /// How much the light's colour multiplies an added matcap.
         lighting: f64 = 0.0, in 0.0 => 1.0;
     }

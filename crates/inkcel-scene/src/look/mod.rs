@@ -9,7 +9,7 @@ use indexmap::IndexMap;
 pub use ink::*;
 pub use light::*;
 
-use crate::{Color, ColorSpace, Fault, Map, presets};
+use crate::{Color, ColorSpace, Fault, Map, Setting, presets};
 
 table! {
     /// How surfaces are drawn.
@@ -93,6 +93,13 @@ impl Look {
     /// The built-in look `name`, unchanged.
     pub fn preset(name: &str) -> Self {
         Self { preset: Some(name.to_owned()), ..Self::default() }
+    }
+
+    /// This look with `other` laid over it. That takes the place of its preset, and of the keys that both set.
+    pub fn under(mut self, other: &Self) -> Self {
+        self.preset = None;
+        self.overlay(other);
+        self
     }
 }
 

@@ -50,12 +50,46 @@ pub enum Target {
         /// The morph target.
         morph: usize,
     },
+    /// Whether a node is shown: one number, which is 0 to hide it.
+    Visibility(usize),
+    /// A value of one of the model's materials.
+    Material(usize, MaterialValue),
     /// The [opening](super::Lens::opening) of a node's camera.
     Opening(usize),
     /// The weight of one of the model's expressions.
     Expression(usize),
     /// The turn of the gaze from straight ahead: a quaternion.
     Gaze,
+}
+
+/// A value of a material that a clip can change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MaterialValue {
+    /// Its colour in linear light, and its opacity.
+    Color,
+    /// Its emission, in linear light.
+    Emission,
+    /// What multiplies the emission.
+    EmissionStrength,
+    /// The opacity below which it is cut away.
+    Cutoff,
+    /// The offset of a texture: two numbers.
+    UvOffset(TextureSlot),
+    /// The scale of a texture: two numbers.
+    UvScale(TextureSlot),
+    /// The rotation of a texture in radians, as in `KHR_texture_transform`.
+    UvRotation(TextureSlot),
+}
+
+/// One of a material's textures.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TextureSlot {
+    /// That of its colour.
+    Color,
+    /// That of its emission.
+    Emission,
+    /// Its normal map.
+    Normal,
 }
 
 /// What happens between two keys.
@@ -97,6 +131,11 @@ impl Curve {
     /// Its first three numbers at `time`.
     pub fn vector(&self, time: f64) -> DVec3 {
         self.sample(time, DVec4::lerp).truncate()
+    }
+
+    /// All its numbers at `time`.
+    pub fn numbers(&self, time: f64) -> DVec4 {
+        self.sample(time, DVec4::lerp)
     }
 
     /// Its unit quaternion at `time`.

@@ -1,4 +1,8 @@
-use std::{fmt, sync::Arc};
+use std::{
+    fmt,
+    hash::{Hash, Hasher},
+    sync::Arc,
+};
 
 use glam::Affine2;
 
@@ -13,12 +17,16 @@ pub struct Material {
     pub color: Option<Color>,
     /// Multiplies the colour.
     pub texture: Option<Texture>,
+    /// Its alpha multiplies the opacity too. It is for a map that does not lie on the surface as `texture` does.
+    pub opacity_texture: Option<Texture>,
     /// What its opacity means.
     pub alpha: Alpha,
     /// Whether its back faces are drawn.
     pub double_sided: bool,
     /// Whether it shows its colour whatever the light.
     pub unlit: bool,
+    /// Whether it throws a shadow, in a look that leaves that open.
+    pub casts_shadow: bool,
     /// The light that it gives off.
     pub emission: Color,
     /// Multiplies the emission's linear light.
@@ -43,9 +51,11 @@ impl Default for Material {
             name: String::new(),
             color: None,
             texture: None,
+            opacity_texture: None,
             alpha: Alpha::Opaque,
             double_sided: false,
             unlit: false,
+            casts_shadow: true,
             emission: Color::BLACK,
             emission_strength: 1.0,
             emission_texture: None,
@@ -149,6 +159,12 @@ impl Image {
     pub fn decode(&self) -> Result<Bitmap, String> {
         (self.decode)()
     }
+
+    /// The picture that `change` makes of this one, whenever that is decoded.
+    pub fn map(&self, change: impl Fn(Bitmap) -> Bitmap + Send + Sync + 'static) -> Self {
+        let source = self.clone();
+        Self::new(&self.name, move || source.decode().map(&change))
+    }
 }
 
 impl From<Bitmap> for Image {
@@ -160,6 +176,14 @@ impl From<Bitmap> for Image {
 impl PartialEq for Image {
     fn eq(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.decode, &other.decode)
+    }
+}
+
+impl Eq for Image {}
+
+impl Hash for Image {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        Arc::as_ptr(&self.decode).cast::<()>().hash(state);
     }
 }
 
@@ -190,6 +214,11 @@ impl<P: Copy> Bitmap<P> {
     /// The pixel at column `x` and row `y`.
     pub fn at(&self, x: u32, y: u32) -> P {
         self.pixels[y as usize * self.width as usize + x as usize]
+    }
+
+    /// The picture of the same size in which each pixel is `convert` of this one's.
+    pub fn map<Q>(&self, convert: impl FnMut(P) -> Q) -> Bitmap<Q> {
+        Bitmap { width: self.width, height: self.height, pixels: self.pixels.iter().copied().map(convert).collect() }
     }
 }
 

@@ -90,6 +90,8 @@ pub struct Node {
     pub parent: Option<usize>,
     /// Where it is within its parent.
     pub transform: Transform,
+    /// Whether it waits for a clip to show it. All that hangs on it is hidden too.
+    pub hidden: bool,
     /// The mesh that it shows.
     pub mesh: Option<usize>,
     /// The skeleton that bends the mesh. The joints then place the mesh, and the node itself does not.

@@ -1,18 +1,18 @@
-//! What expressions do to materials.
+//! What clips and expressions do to materials.
 
 use std::borrow::Cow;
 
-use glam::{Affine2, Vec4};
+use glam::{Affine2, Vec4, Vec4Swizzles};
 
 use super::Pose;
 use crate::{
     Color, ColorSpace, Map, Model,
     look::RimKind,
-    model::{ColorSlot, Material, MaterialChange, Texture},
+    model::{Alpha, ColorSlot, Material, MaterialChange, MaterialValue, Texture, TextureSlot},
 };
 
 impl Pose {
-    /// Material `index` as the expressions in force leave it. It is borrowed where they leave it alone.
+    /// Material `index` as the clip and the expressions in force leave it. It is borrowed where they leave it alone.
     pub fn material<'a>(&self, model: &'a Model, index: usize) -> Cow<'a, Material> {
         let active = model.expressions.iter().zip(&self.expressions).filter(|(_, weight)| **weight > 0.0);
         let changes = active.flat_map(|(expression, &weight)| {
@@ -23,6 +23,9 @@ impl Pose {
                 .map(move |&(_, change)| (change, weight))
         });
         let (mut material, mut start) = (Cow::Borrowed(&model.materials[index]), None);
+        for &(_, value, numbers) in self.material_values.iter().filter(|(material, ..)| *material == index) {
+            set(material.to_mut(), value, numbers.as_vec4());
+        }
         // Each change is measured from the file's value, so several add up whatever their order.
         for (change, weight) in changes {
             let (material, start) = (material.to_mut(), start.get_or_insert_with(|| model.materials[index].clone()));
@@ -46,6 +49,35 @@ impl Pose {
         }
         material
     }
+}
+
+fn set(material: &mut Material, value: MaterialValue, numbers: Vec4) {
+    let slot = match value {
+        MaterialValue::Color => return material.color = Some(Color::from_linear(numbers.saturate().into())),
+        MaterialValue::Emission => {
+            return material.emission = Color::from_linear(numbers.saturate().with_w(1.0).into());
+        }
+        MaterialValue::EmissionStrength => return material.emission_strength = numbers.x.max(0.0),
+        MaterialValue::Cutoff => {
+            if let Alpha::Mask(cutoff) = &mut material.alpha {
+                *cutoff = numbers.x;
+            }
+            return;
+        }
+        MaterialValue::UvOffset(slot) | MaterialValue::UvScale(slot) | MaterialValue::UvRotation(slot) => slot,
+    };
+    let texture = match slot {
+        TextureSlot::Color => &mut material.texture,
+        TextureSlot::Emission => &mut material.emission_texture,
+        TextureSlot::Normal => &mut material.normal_texture,
+    };
+    let Some(Texture { transform, .. }) = texture else { return };
+    let (scale, angle, offset) = transform.to_scale_angle_translation();
+    *transform = match value {
+        MaterialValue::UvScale(_) => Affine2::from_scale_angle_translation(numbers.xy(), angle, offset),
+        MaterialValue::UvRotation(_) => Affine2::from_scale_angle_translation(scale, -numbers.x, offset),
+        _ => Affine2 { translation: numbers.xy(), ..*transform },
+    };
 }
 
 fn color(material: &mut Material, slot: ColorSlot) -> Option<&mut Color> {
@@ -82,7 +114,7 @@ fn mapped_textures(material: &mut Material) -> impl Iterator<Item = &mut Texture
         Map::Loaded(texture) => Some(texture),
         Map::File(..) => None,
     });
-    [&mut material.texture, &mut material.emission_texture, &mut material.normal_texture]
+    [&mut material.texture, &mut material.opacity_texture, &mut material.emission_texture, &mut material.normal_texture]
         .into_iter()
         .flatten()
         .chain(loaded)

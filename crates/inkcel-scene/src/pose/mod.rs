@@ -9,6 +9,7 @@ mod constraint;
 mod expression;
 mod gaze;
 mod material;
+mod morphing;
 mod player;
 mod posture;
 mod retarget;
@@ -18,14 +19,14 @@ mod travel;
 
 pub use body::BodyPart;
 pub use clip_name::ClipName;
-use glam::{DAffine3, DMat3, DQuat, DVec3};
+use glam::{DAffine3, DMat3, DQuat, DVec3, DVec4};
 pub use player::Player;
 pub use skinning::Bent;
 
 use crate::{
     Model,
     framing::{Bounds, Shot},
-    model::Lens,
+    model::{Lens, MaterialValue},
 };
 
 /// A model at a moment.
@@ -39,13 +40,23 @@ pub struct Pose {
     pub expressions: Vec<f32>,
     /// The nodes whose camera a clip has zoomed, each with its [opening](Lens::opening).
     pub openings: Vec<(usize, f64)>,
+    /// For each node, whether it or anything that it hangs on is hidden.
+    pub hidden: Vec<bool>,
+    /// The values of materials that a clip has set, each with its material.
+    pub material_values: Vec<(usize, MaterialValue, DVec4)>,
 }
 
 impl Pose {
     /// The model as its file has it.
     pub fn rest(model: &Model) -> Self {
-        let weights = model.nodes.iter().map(|node| node.weights.clone()).collect();
-        Self { world: model.rest_matrices(), weights, expressions: Vec::new(), openings: Vec::new() }
+        Self {
+            world: model.rest_matrices(),
+            weights: model.nodes.iter().map(|node| node.weights.clone()).collect(),
+            expressions: Vec::new(),
+            openings: Vec::new(),
+            hidden: inherit(model, model.nodes.iter().map(|node| node.hidden).collect()),
+            material_values: Vec::new(),
+        }
     }
 
     /// The view through the camera that `node` carries, if it has one. `bounds` holds all that is drawn.
@@ -71,6 +82,14 @@ impl Pose {
             far: far.filter(|&far| far > near).unwrap_or(near + offset.length() + 8.0 * radius),
         })
     }
+}
+
+/// `flags`, one for each node, with each also set wherever that of an ancestor is.
+fn inherit(model: &Model, mut flags: Vec<bool>) -> Vec<bool> {
+    for (index, node) in model.nodes.iter().enumerate() {
+        flags[index] |= node.parent.is_some_and(|parent| flags[parent]);
+    }
+    flags
 }
 
 /// The shortest turn from one direction to another, or none where either has no length.

@@ -124,6 +124,8 @@ impl Player {
             weights: expression::morph_weights(model, &posture.morphs, &expressions),
             expressions,
             openings: posture.openings,
+            hidden: super::inherit(model, posture.hidden),
+            material_values: posture.material_values,
         }
     }
 

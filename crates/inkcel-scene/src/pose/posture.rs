@@ -1,10 +1,10 @@
 //! A pose in the making: each value as a clip sets it, before any is combined with another.
 
-use glam::{DAffine3, DQuat};
+use glam::{DAffine3, DQuat, DVec4};
 
 use crate::{
     Model,
-    model::{Channel, MorphBind, Target, Transform},
+    model::{Channel, MaterialValue, MorphBind, Target, Transform},
 };
 
 #[derive(Clone, Debug)]
@@ -16,6 +16,9 @@ pub struct Posture {
     pub expressions: Vec<f32>,
     pub openings: Vec<(usize, f64)>,
     pub gaze: Option<DQuat>,
+    /// Whether each node is itself hidden.
+    pub hidden: Vec<bool>,
+    pub material_values: Vec<(usize, MaterialValue, DVec4)>,
 }
 
 impl Posture {
@@ -26,6 +29,8 @@ impl Posture {
             expressions: vec![0.0; model.expressions.len()],
             openings: Vec::new(),
             gaze: None,
+            hidden: model.nodes.iter().map(|node| node.hidden).collect(),
+            material_values: Vec::new(),
         }
     }
 
@@ -38,6 +43,8 @@ impl Posture {
                 Target::Weight { node, morph } => {
                     self.morphs.push(MorphBind { node, morph, weight: curve.scalar(time) as f32 })
                 }
+                Target::Visibility(node) => self.hidden[node] = curve.scalar(time) == 0.0,
+                Target::Material(index, value) => self.material_values.push((index, value, curve.numbers(time))),
                 Target::Opening(node) => self.openings.push((node, curve.scalar(time))),
                 Target::Expression(index) => self.expressions[index] = curve.scalar(time) as f32,
                 Target::Gaze => self.gaze = Some(curve.rotation(time)),

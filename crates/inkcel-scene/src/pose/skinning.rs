@@ -1,8 +1,8 @@
 //! Morphs and skins vertices.
 
-use glam::{Affine3A, DAffine3, DVec3, Mat3A, Vec3, Vec3A};
+use glam::{Affine3A, DAffine3, DVec3, Mat3A, Quat, Vec2, Vec3, Vec3A};
 
-use super::Pose;
+use super::{Pose, morphing::Morphed};
 use crate::{
     Model,
     framing::Bounds,
@@ -13,8 +13,8 @@ use crate::{
 pub struct Bent<'a> {
     /// The matrix from the space of [`Self::vertex`] to the world.
     pub matrix: DAffine3,
-    positions: Vec<Vec3>,
-    normals: Vec<Vec3>,
+    morphed: Morphed<'a>,
+    rest_normals: &'a [Vec3],
     influences: &'a [Influence],
     joints: Vec<Affine3A>,
 }
@@ -27,15 +27,11 @@ impl Pose {
 
     /// The vertices of `primitive` as `node` shows them.
     pub fn bend<'a>(&self, model: &Model, node: usize, primitive: &'a Primitive) -> Bent<'a> {
-        let (mut positions, mut normals) = (primitive.positions.clone(), primitive.normals.clone());
-        for (morph, &weight) in primitive.morphs.iter().zip(&self.weights[node]).filter(|(_, weight)| **weight != 0.0) {
-            for (values, changes) in [(&mut positions, &morph.positions), (&mut normals, &morph.normals)] {
-                morph.vertices.iter().zip(changes).for_each(|(&at, &change)| values[at as usize] += weight * change);
-            }
-        }
+        let morphed = Morphed::new(primitive, &self.weights[node]);
+        let rest_normals = &primitive.normals;
         let skin = model.nodes[node].skin.map(|skin| &model.skins[skin]);
         let Some(skin) = skin.filter(|skin| !skin.joints.is_empty() && !primitive.influences.is_empty()) else {
-            return Bent { matrix: self.world[node], positions, normals, influences: &[], joints: Vec::new() };
+            return Bent { matrix: self.world[node], morphed, rest_normals, influences: &[], joints: Vec::new() };
         };
         // Skinning about the first joint keeps single precision enough far from the origin. Its scale is taken out
         // too, so that object-space outlines keep their units and a mirrored skeleton is seen to be mirrored.
@@ -46,12 +42,13 @@ impl Pose {
         let from_world = matrix.inverse();
         let joints = skin.joints.iter().zip(&skin.inverse_binds);
         let joints = joints.map(|(&joint, bind)| (from_world * self.world[joint] * *bind).as_affine3a()).collect();
-        Bent { matrix, positions, normals, influences: &primitive.influences, joints }
+        Bent { matrix, morphed, rest_normals, influences: &primitive.influences, joints }
     }
 
     /// Every vertex that is shown: the node that pulls on it most, and its place in the world.
     pub fn vertices(&self, model: &Model) -> impl Iterator<Item = (usize, DVec3)> {
         let shown = model.nodes.iter().enumerate().filter_map(|(index, node)| Some((index, &model.meshes[node.mesh?])));
+        let shown = shown.filter(|&(node, _)| !self.hidden[node]);
         let pieces = shown.flat_map(|(node, mesh)| mesh.primitives.iter().map(move |primitive| (node, primitive)));
         pieces.flat_map(move |(node, primitive)| {
             let bent = self.bend(model, node, primitive);
@@ -70,19 +67,29 @@ impl Pose {
 }
 
 impl Bent<'_> {
-    /// A vertex's position, its unit normal, and the matrix that skins its other directions.
+    /// A vertex's position, its unit normal, and the matrix that turns its other directions.
     pub fn vertex(&self, index: usize) -> (Vec3, Vec3, Mat3A) {
-        let (position, normal) = (self.positions[index], self.normals[index]);
-        let Some(influence) = self.influences.get(index) else {
-            return (position, normal.normalize_or(Vec3::Y), Mat3A::IDENTITY);
-        };
-        let (mut turn, mut shift) = (Mat3A::ZERO, Vec3A::ZERO);
-        for (&joint, &weight) in influence.joints.iter().zip(&influence.weights) {
-            if let Some(joint) = self.joints.get(usize::from(joint)) {
-                turn += joint.matrix3 * weight;
-                shift += joint.translation * weight;
-            }
+        let position = self.morphed.positions[index];
+        let normal = self.morphed.normals[index];
+        let skin = self.influences.get(index).map_or(Affine3A::IDENTITY, |influence| self.blended_joint(influence));
+        let mut turn = skin.matrix3;
+        if normal != self.rest_normals[index] {
+            turn *= Mat3A::from_quat(Quat::from_rotation_arc(self.rest_normals[index], normal.normalize_or(Vec3::Y)));
         }
-        (turn * position + Vec3::from(shift), (turn * normal).normalize_or(Vec3::Y), turn)
+        (skin.transform_point3(position), (skin.matrix3 * normal).normalize_or(Vec3::Y), turn)
+    }
+
+    /// A vertex's first texture coordinate, if the primitive has any.
+    pub fn uv(&self, index: usize) -> Option<Vec2> {
+        self.morphed.uvs.get(index).copied()
+    }
+
+    fn blended_joint(&self, influence: &Influence) -> Affine3A {
+        let mut blended = Affine3A { matrix3: Mat3A::ZERO, translation: Vec3A::ZERO };
+        for (joint, weight) in influence.pulls().filter_map(|(joint, weight)| Some((self.joints.get(joint)?, weight))) {
+            blended.matrix3 += joint.matrix3 * weight;
+            blended.translation += joint.translation * weight;
+        }
+        blended
     }
 }

@@ -7,7 +7,7 @@ pub mod shapes;
 use std::{fs, io::Cursor, path::PathBuf};
 
 use glam::DVec3;
-use inkcel_import::{Error, Loaded, Options, load_model, load_model_bytes};
+use inkcel_import::{Error, Importer, Loaded, Memory, Options, load_model, load_model_bytes};
 use inkcel_scene::{
     Model, Placement,
     model::{Primitive, Texture},
@@ -19,6 +19,38 @@ pub fn load(bytes: impl AsRef<[u8]>, name: &str) -> Model {
     promises::check_model(&model);
     model
 }
+
+/// Loads the first of `files`, which are all in memory.
+pub fn load_among(files: &[(&str, &[u8])]) -> Loaded {
+    let importer = Importer::with_assets(Memory::from_iter(files.iter().copied()), Options::default());
+    let loaded = importer.model(files[0].0.as_ref()).unwrap();
+    promises::check_model(&loaded.model);
+    loaded
+}
+
+/// A triangle with the material `paint` of `a.mtl`.
+pub const PAINTED_OBJ: &[u8] =
+    b"mtllib a.mtl\nusemtl paint\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 0 1\nf 1/1 2/2 3/3\n";
+
+/// A PNG file of one row.
+pub fn png(row: &[[u8; 4]]) -> Vec<u8> {
+    let mut bytes = Cursor::new(Vec::new());
+    let picture = image::RgbaImage::from_fn(row.len() as u32, 1, |x, _| row[x as usize].into());
+    picture.write_to(&mut bytes, image::ImageFormat::Png).unwrap();
+    bytes.into_inner()
+}
+
+pub fn texels(texture: &Option<Texture>) -> Vec<[u8; 4]> {
+    texture.as_ref().unwrap().image.decode().unwrap().pixels
+}
+
+/// The names of the nodes that show a mesh.
+pub fn shown(model: &Model) -> Vec<&str> {
+    model.nodes.iter().filter(|node| node.mesh.is_some()).map(|node| node.name.as_str()).collect()
+}
+
+pub const WHITE: [u8; 4] = [255; 4];
+pub const BLACK: [u8; 4] = [0, 0, 0, 255];
 
 pub fn refusal(bytes: impl AsRef<[u8]>, name: &str) -> Error {
     load_model_bytes(bytes.as_ref(), name, &Options::default()).map(drop).unwrap_err()

@@ -72,7 +72,10 @@ fn check_poses(model: &Model) {
     for player in players {
         let pose = player.pose(model, 0.1);
         assert_eq!((pose.world.len(), pose.weights.len()), (model.nodes.len(), model.nodes.len()));
-        assert!(pose.body_bounds(model, BodyPart::Bust).is_none() || !model.humanoid.is_empty());
+        assert!(
+            pose.body_points(model, BodyPart::Bust).map(inkcel_scene::framing::Bounds::from_iter).is_none()
+                || !model.humanoid.is_empty()
+        );
         (0..model.materials.len())
             .for_each(|index| assert_eq!(pose.material(model, index).name, model.materials[index].name));
     }

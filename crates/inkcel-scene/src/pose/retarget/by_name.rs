@@ -95,7 +95,8 @@ impl<'a> Pairs<'a> {
             Target::Scale(source) => Target::Scale(self.scale(source, &mut curve)?),
             Target::Weight { node, morph } => Target::Weight { node: self.nodes[node]?, morph },
             Target::Opening(node) => Target::Opening(self.nodes[node]?),
-            Target::Expression(_) | Target::Gaze => return None,
+            Target::Visibility(node) => Target::Visibility(self.nodes[node]?),
+            Target::Expression(_) | Target::Gaze | Target::Material(..) => return None,
         };
         Some(Channel { target, curve })
     }

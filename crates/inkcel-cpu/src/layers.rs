@@ -3,7 +3,7 @@
 use inkcel_frame::Frame;
 use inkcel_shading::{
     lanes::*,
-    layout::{DRAW_BLEND, Globals},
+    layout::{DRAW_BLEND, Globals, MOST_LAYERS},
     shader,
 };
 
@@ -16,8 +16,6 @@ use crate::{
 };
 
 const NO_LAYER: u32 = u32::MAX;
-/// A pixel keeps only the last this many layers to be drawn, which bounds the time and memory that any file can take.
-const MOST_LAYERS: u16 = 256;
 
 /// A triangle in one pixel.
 #[derive(Clone, Copy, Default)]
@@ -32,7 +30,7 @@ struct Layer {
     normal: u32,
     tag: u32,
     depth_write: bool,
-    /// The pixel's next layer to draw.
+    /// The pixel's next layer.
     next: u32,
 }
 
@@ -41,9 +39,13 @@ pub struct Layers {
     /// Those that are still to be shaded.
     pending: Vec<Layer>,
     list: Vec<Layer>,
-    /// Each pixel's first layer to draw, and how many it has.
+    /// Each pixel's first layer, and how many it has. They are in no order until they are sorted.
     heads: Vec<u32>,
-    counts: Vec<u16>,
+    counts: Vec<u32>,
+    /// The places in `list` of layers that have been dropped.
+    free: Vec<u32>,
+    /// The order and id of one pixel's layers, each with its place.
+    keys: Vec<(u64, u32)>,
 }
 
 struct Collect<'a> {
@@ -76,7 +78,7 @@ impl<S: Simd> Sink<S> for Collect<'_> {
 }
 
 impl Layers {
-    /// Shades the pending layers, which are all of `draw`, and links each into its pixel's order.
+    /// Shades the pending layers, which are all of `draw`, and adds each to its pixel's.
     #[inline(always)]
     fn shade<S: Simd>(&mut self, s: S, g: &Globals, draw: u32) {
         let depth_write = g.styles[g.draws[draw as usize].style as usize].depth_write != 0;
@@ -110,23 +112,35 @@ impl Layers {
     #[inline(always)]
     fn link(&mut self, layer: Layer) {
         let pixel = layer.pixel as usize;
-        let is_earlier = |other: &&Layer| (other.order, other.id) < (layer.order, layer.id);
-        let index = if self.counts[pixel] < MOST_LAYERS {
-            self.counts[pixel] += 1;
-            self.list.push(layer);
-            self.list.len() - 1
-        } else {
-            let first = self.heads[pixel] as usize;
-            let Some(dropped) = self.list.get(first).filter(is_earlier) else { return };
-            self.heads[pixel] = dropped.next;
-            first
-        };
-        let (mut before, mut after) = (NO_LAYER, self.heads[pixel]);
-        while let Some(other) = self.list.get(after as usize).filter(is_earlier) {
-            (before, after) = (after, other.next);
+        let layer = Layer { next: self.heads[pixel], ..layer };
+        self.heads[pixel] = self.free.pop().unwrap_or(self.list.len() as u32);
+        match self.list.get_mut(self.heads[pixel] as usize) {
+            Some(dropped) => *dropped = layer,
+            None => self.list.push(layer),
         }
-        self.list[index] = Layer { next: after, ..layer };
-        *self.list.get_mut(before as usize).map_or(&mut self.heads[pixel], |other| &mut other.next) = index as u32;
+        self.counts[pixel] += 1;
+        if self.counts[pixel] == 2 * MOST_LAYERS {
+            self.sort(pixel);
+        }
+    }
+
+    /// Puts a pixel's layers in the order in which they are drawn, and drops those that are too many.
+    fn sort(&mut self, pixel: usize) {
+        self.keys.clear();
+        let mut at = self.heads[pixel];
+        while let Some(layer) = self.list.get(at as usize) {
+            self.keys.push((u64::from(layer.order) << 32 | u64::from(layer.id), at));
+            at = layer.next;
+        }
+        // This sort merges the runs that are in order already, which is most often all of them.
+        self.keys.sort_by_key(|(key, _)| *key);
+        let (dropped, kept) = self.keys.split_at(self.keys.len().saturating_sub(MOST_LAYERS as usize));
+        self.free.extend(dropped.iter().map(|(_, at)| at));
+        self.counts[pixel] = kept.len() as u32;
+        self.heads[pixel] = NO_LAYER;
+        for &(_, at) in kept.iter().rev() {
+            self.list[at as usize].next = std::mem::replace(&mut self.heads[pixel], at);
+        }
     }
 
     /// Blends the layers of the pixels of the vector at sample `at`, one layer of each at a time.
@@ -181,6 +195,7 @@ impl Tile {
             #[inline(always)]
             || {
                 self.layers.list.clear();
+                self.layers.free.clear();
                 self.layers.heads.clear();
                 self.layers.heads.resize(self.planes.ids.0.len() >> sample_shift, NO_LAYER);
                 self.layers.counts.clear();
@@ -201,6 +216,11 @@ impl Tile {
                     }
                 }
                 for (_, row) in extent.rows(extent.active) {
+                    for pixel in row.start >> sample_shift..row.end >> sample_shift {
+                        if self.layers.counts[pixel] > 1 {
+                            self.layers.sort(pixel);
+                        }
+                    }
                     for at in row.step_by(U::<S>::LEN) {
                         self.layers.composite(s, g, &mut self.planes, at, sample_shift);
                     }

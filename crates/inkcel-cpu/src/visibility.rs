@@ -15,15 +15,16 @@ use crate::{
     tile::{Extent, Planes, Tile},
 };
 
-/// Keeps what is nearest. Of two that are equally near, the lower id stays, as the one drawn first would in OpenGL.
+/// Keeps what is nearest. Of two that are equally near, the higher id wins, which is the later in its file.
 struct Nearest<'a>(&'a mut [f32], &'a mut [u32]);
 
 impl<S: Simd> Sink<S> for Nearest<'_> {
     #[inline(always)]
     fn cover(&mut self, s: S, at: usize, inside: Mask<S>, nearness: F<S>, id: u32) {
         let (old, old_id): (F<S>, U<S>) = (load(s, self.0, at), load(s, self.1, at));
-        // Between positive floats, the next smaller is one less in its bits.
-        let bar = old_id.simd_gt(id).select(old.bitcast::<I<S>>() - 1, old.bitcast());
+        // Between positive floats, the next smaller is one less in its bits. As a signed number, no triangle is -1.
+        let is_later = old_id.bitcast::<I<S>>().simd_lt(id as i32);
+        let bar = is_later.select(old.bitcast::<I<S>>() - 1, old.bitcast());
         let wins = inside & nearness.bitcast::<I<S>>().simd_gt(bar);
         store(wins.select(nearness, old), self.0, at);
         store(wins.select(U::<S>::splat(s, id), old_id), self.1, at);

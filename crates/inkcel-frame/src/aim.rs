@@ -2,46 +2,53 @@
 
 use glam::DVec3;
 use inkcel_scene::{
-    Camera, Fault,
-    framing::{Bounds, Shot, Subject},
+    Camera, Fault, Placement,
+    framing::{Bounds, Shot, Subject, extremes},
     names,
-    pose::{BodyPart, Pose},
+    pose::{BodyPart, Player, Pose},
 };
 use rayon::prelude::*;
 
-use crate::{Geometry, cast::Cast, posed::Posed};
+use crate::{Actor, Geometry, cast::Cast, focus::Focus, posed::Posed};
 
 /// Where the cast goes throughout its motion, and which part of it `camera` must show. `first` is its first pose.
-pub(crate) fn subject(camera: &Camera, cast: &Cast, geometry: &Geometry, first: &Posed, times: &[f64]) -> Subject {
+pub(crate) fn subject(
+    camera: &Camera,
+    cast: &Cast,
+    geometry: &Geometry,
+    focus: &Focus,
+    first: &Posed,
+    times: &[f64],
+) -> Subject {
     let exact = camera.is_fitted() || cast.ground;
     let measure = |posed: &Posed| {
-        let reach = if exact { posed.extremes() } else { posed.part_bounds.iter().flat_map(Bounds::corners).collect() };
-        let whole = Subject::of(reach);
-        camera
-            .frame
-            .and_then(|part| portrait(cast, posed, part))
-            .map_or(whole.clone(), |part| Subject { points: part.corners().into(), ..whole })
+        let whole = Subject::of(if exact { posed.extremes(focus) } else { posed.corners.clone() });
+        let portrait = camera.frame.and_then(|part| portrait(cast, posed, focus, whole.bounds, part));
+        Subject { points: portrait.unwrap_or(whole.points), bounds: whole.bounds, extent: posed.bounds() }
     };
     let later = times.par_iter().skip(1).map(|&time| Posed::poses(cast, time)).filter(|poses| *poses != first.poses);
-    let later: Vec<Subject> = later.map(|poses| measure(&Posed::new(cast, geometry, poses))).collect();
+    let later: Vec<Subject> = later.map(|poses| measure(&Posed::new(cast, geometry, focus, poses))).collect();
     Subject::union(later.into_iter().chain([measure(first)]))
 }
 
-/// The box that holds `part` of every humanoid. Of any other model it is the top third, or the top half.
-fn portrait(cast: &Cast, posed: &Posed, part: BodyPart) -> Option<Bounds> {
+/// The outermost points of `part` of every humanoid. Of any other model they are those of its top.
+fn portrait(cast: &Cast, posed: &Posed, focus: &Focus, whole: Bounds, part: BodyPart) -> Option<Vec<DVec3>> {
+    // A figure is about as deep as its head is tall, from a lanky one to a doll.
+    let head = (whole.size().x.min(whole.size().z) / whole.size().y).clamp(1.0 / 6.0, 1.0 / 3.0);
     let share = match part {
-        BodyPart::Head => 1.0 / 3.0,
-        BodyPart::Bust => 0.5,
+        BodyPart::Head => head,
+        BodyPart::Bust => head + 1.0 / 6.0,
         BodyPart::Full => return None,
     };
-    let known = cast.actors.iter().zip(&posed.poses).filter_map(|(actor, pose)| pose.body_bounds(&actor.model, part));
-    let top = || {
-        let whole = posed.bounds();
-        let floor = whole.max.y - share * (whole.max.y - whole.min.y);
-        let above: Bounds = posed.extremes().into_iter().filter(|point| point.y >= floor).collect();
-        Bounds { min: above.min.with_y(floor), ..above }
-    };
-    Some(known.reduce(Bounds::union).unwrap_or_else(top)).filter(|bounds| !bounds.is_empty())
+    let known = cast.actors.iter().zip(&posed.poses).filter_map(|(actor, pose)| pose.body_points(&actor.model, part));
+    let mut points: Vec<DVec3> = known.flatten().collect();
+    if points.is_empty() {
+        let floor = whole.max.y - share * whole.size().y;
+        points.extend(posed.points(focus).filter(|point| point.y >= floor));
+        points.push(points.iter().copied().collect::<Bounds>().center().with_y(floor));
+    }
+    points.retain(|point| point.is_finite());
+    Some(extremes(points.iter().copied().collect(), points.into_iter())).filter(|points| !points.is_empty())
 }
 
 /// The camera.
@@ -87,8 +94,29 @@ impl Aim {
 /// How far the ground reaches, in radii of the models.
 const GROUND_REACH: f64 = 5.0;
 
-/// The matrix that puts the ground's square under `bounds`, by default just below any face that lies on it.
-pub(crate) fn ground_matrix(bounds: Bounds, height: Option<f64>) -> glam::DAffine3 {
-    let center = bounds.center().with_y(height.unwrap_or(bounds.min.y - 1e-4 * bounds.radius()));
+/// The height at which the models stand: just below their lowest point. A clip may swing a sword or a heel through the
+/// floor that they stand on without it, and that floor stays, or every other frame would float.
+pub(crate) fn floor(cast: &Cast, geometry: &Geometry, focus: &Focus, bounds: Bounds) -> f64 {
+    /// A clip that goes down by more than this share of the height is leaving the floor.
+    const DEEPEST_DIP: f64 = 0.3;
+    let mut lowest = bounds.min.y;
+    if cast.actors.iter().any(|actor| actor.player.duration() > 0.0) {
+        let stand = |actor: &Actor| {
+            let still = Placement { clip: None, motion: None, ..actor.placement.clone() };
+            Player::new(&actor.model, &still).ok().map(|player| player.pose(&actor.model, 0.0))
+        };
+        let standing = cast.actors.iter().map(stand).collect::<Option<Vec<Pose>>>();
+        let standing = standing.map(|poses| Posed::new(cast, geometry, focus, poses));
+        let feet = standing.iter().flat_map(|posed| posed.points(focus)).fold(f64::MAX, |y, point| y.min(point.y));
+        if (lowest..lowest + DEEPEST_DIP * bounds.size().y).contains(&feet) {
+            lowest = feet;
+        }
+    }
+    lowest - 1e-4 * bounds.radius()
+}
+
+/// The matrix that puts the ground's square under `bounds`.
+pub(crate) fn ground_matrix(bounds: Bounds, height: f64) -> glam::DAffine3 {
+    let center = bounds.center().with_y(height);
     glam::DAffine3::from_translation(center) * glam::DAffine3::from_scale(DVec3::splat(GROUND_REACH * bounds.radius()))
 }

@@ -2,15 +2,17 @@
 
 use std::sync::{Arc, LazyLock};
 
-use foldhash::{HashMap, HashMapExt};
+use foldhash::{HashMap, HashMapExt, HashSet};
 use glam::Vec3;
 use inkcel_scene::{
     Fault, Look, Model, Placement, Scene,
-    model::{Material, Mesh, Node, Primitive},
+    model::{Material, Mesh, Node, Primitive, Target},
     names,
     pose::Player,
     presets,
 };
+
+use crate::{mipmaps::AlphaUse, style};
 
 /// A model with its place in a scene.
 #[derive(Clone)]
@@ -30,10 +32,19 @@ impl Actor {
     }
 
     /// Whether its materials may look different from those of another copy of its model.
-    fn dresses_alone(&self) -> bool {
-        self.placement.look.is_some()
-            || self.model.expressions.iter().any(|expression| !expression.materials.is_empty())
+    fn dresses_alone(&self, animated: &HashSet<usize>) -> bool {
+        self.placement.look.is_some() || !animated.is_empty()
     }
+}
+
+/// The materials that a clip or an expression of `model` changes.
+fn animated_materials(model: &Model) -> HashSet<usize> {
+    let by_expressions = model.expressions.iter().flat_map(|it| &it.materials).map(|(material, _)| *material);
+    let by_clips = model.clips.iter().flat_map(|clip| &clip.channels).filter_map(|channel| match channel.target {
+        Target::Material(material, _) => Some(material),
+        _ => None,
+    });
+    by_expressions.chain(by_clips).collect()
 }
 
 /// One primitive as one node shows it.
@@ -58,6 +69,9 @@ pub(crate) struct Costume {
     pub look: Look,
     /// Whether any primitive in it has vertex colours.
     pub vertex_colors: bool,
+    /// Whether a clip or an expression may change the material.
+    pub is_animated: bool,
+    pub alpha_use: AlphaUse,
 }
 
 #[derive(Default)]
@@ -120,12 +134,14 @@ impl Cast {
         // Copies of a model share its costumes where they can.
         let mut costume_numbers = HashMap::new();
         let mut objects = 0..;
+        let mut animated = Vec::new();
         for (index, actor) in actors.iter().enumerate() {
             let in_model = |fault: Fault| fault.under(index).under("model");
             check_patterns(actor.placement.look.as_ref(), &actors[index..=index]).map_err(in_model)?;
             let hidden = hidden_nodes(&actor.model, &actor.placement.hide()).map_err(in_model)?;
             let model = *model_numbers.entry(Arc::as_ptr(&actor.model)).or_insert_with(|| {
                 cast.models.push(actor.model.clone());
+                animated.push(animated_materials(&actor.model));
                 cast.models.len() - 1
             });
 
@@ -133,10 +149,18 @@ impl Cast {
             for ((node, mesh), object) in shown.filter_map(|(node, it)| Some((node, it.mesh?))).zip(&mut objects) {
                 let primitives = actor.model.meshes[mesh].primitives.iter().enumerate();
                 for (primitive, it) in primitives.filter(|(_, it)| !it.triangles.is_empty()) {
-                    let wearer = (model, actor.dresses_alone().then_some(index), it.material);
+                    let wearer = (model, actor.dresses_alone(&animated[model]).then_some(index), it.material);
                     let costume = *costume_numbers.entry(wearer).or_insert_with(|| {
-                        let look = actor.look_for(scene.look.as_ref(), &actor.model.materials[it.material]);
-                        cast.costumes.push(Costume { actor: index, material: it.material, look, vertex_colors: false });
+                        let material = &actor.model.materials[it.material];
+                        let look = actor.look_for(scene.look.as_ref(), material);
+                        cast.costumes.push(Costume {
+                            actor: index,
+                            material: it.material,
+                            vertex_colors: false,
+                            is_animated: animated[model].contains(&it.material),
+                            alpha_use: style::alpha_use(&look, material),
+                            look,
+                        });
                         cast.costumes.len() - 1
                     });
                     cast.costumes[costume].vertex_colors |= !it.colors.is_empty();

@@ -11,6 +11,8 @@ use inkcel_shading::layout::*;
 use crate::{
     Clusters, Geometry,
     cast::Cast,
+    coplanar::{self, Face},
+    focus::Focus,
     geometry::Packed,
     ink,
     lens::Lens,
@@ -23,6 +25,7 @@ const MOST_DRAWS: usize = (1 << (32 - TAG_DRAW_SHIFT)) - 1;
 const MOST_CLUSTERS: usize = 1 << (31 - CLUSTER_SHIFT);
 
 /// A draw, without what changes from frame to frame.
+#[derive(Clone, Copy)]
 struct Planned {
     /// Nothing for the ground.
     part: Option<usize>,
@@ -44,63 +47,107 @@ fn alpha_flags(alpha: Alpha) -> u32 {
     }
 }
 
+/// The lowest layer of each part. What is cut out or blended lies on what is opaque, and otherwise the later on the
+/// earlier.
+fn part_layers(cast: &Cast, geometry: &Geometry, posed: &Posed) -> Vec<f32> {
+    /// The faces of all parts together that are placed in the world.
+    const MOST_FACES: usize = 1 << 17;
+    let mut order: Vec<usize> = (0..cast.parts.len()).collect();
+    order.sort_by_key(|&index| {
+        let costume = &cast.costumes[cast.parts[index].costume];
+        alpha_flags(style::alpha(&costume.look, cast.material(costume)))
+    });
+    let mut faces = Vec::new();
+    for (owner, &index) in order.iter().enumerate().filter(|_| order.len() > 1) {
+        let part = &cast.parts[index];
+        let matrix = &posed.poses[part.actor].world[part.node];
+        let own = geometry.of(part).largest_faces.iter().take((MOST_FACES / order.len()).max(12));
+        faces.extend(own.map(|&face| Face::new(cast.primitive(part), face, matrix, owner as u32)));
+    }
+    // A part lies on all the layers of one below it.
+    let thickest = cast.parts.iter().map(|part| geometry.of(part).layers.len()).max().unwrap_or(1).min(3);
+    let mut layers = vec![0.0; order.len()];
+    for (&index, layer) in order.iter().zip(coplanar::layers(faces, order.len())) {
+        layers[index] = f32::from(layer) * thickest as f32;
+    }
+    layers
+}
+
 impl Plan {
-    pub fn new(cast: &Cast, geometry: &Geometry) -> Result<(Self, Clusters), String> {
-        let (mut plan, mut clusters) = (Self::default(), Clusters::default());
-        let mut add = |part: Option<usize>, packed: &Packed, first_vertex: usize, cull: Cull, draw: Draw| {
-            if plan.draws.len() == MOST_DRAWS || clusters.list.len() + packed.runs.len() > MOST_CLUSTERS {
-                return Err(format!(
-                    "the scene is too large: the limits are {MOST_DRAWS} parts and 2 billion triangles, outlines included"
-                ));
-            }
-            let draw = Draw {
-                first_id: (clusters.list.len() as u32) << CLUSTER_SHIFT,
-                first_triangle: packed.triangles.start as u32,
-                triangle_count: packed.triangles.len() as u32,
-                ..draw
-            };
-            for run in &packed.runs {
-                clusters
-                    .list
-                    .push(Cluster { draw: plan.draws.len() as u32, first_vertex: (first_vertex + run.start) as u32 });
-                clusters.vertex_counts.push(run.len() as u16);
-            }
-            plan.draws.push(Planned { part, cull, draw });
-            Ok(())
-        };
+    /// `posed` is the first pose, in which coplanar parts are found.
+    pub fn new(cast: &Cast, geometry: &Geometry, posed: &Posed, focus: &Focus) -> Result<(Self, Clusters), String> {
+        let mut plan = Self::default();
+        let mut clusters = Clusters::default();
+        let layers = part_layers(cast, geometry, posed);
         for (index, (part, vertices)) in cast.parts.iter().zip(vertex_ranges(cast, geometry)).enumerate() {
             let (costume, packed) = (&cast.costumes[part.costume], geometry.of(part));
             let (look, material) = (&costume.look, cast.material(costume));
             let alpha = style::alpha(look, material);
-            let casts = if look.shadow.as_ref().is_none_or(|shadow| shadow.cast()) { DRAW_CASTS_SHADOW } else { 0 };
+            let casts = material.casts_shadow
+                && !focus.is_backdrop(index)
+                && look.shadow.as_ref().is_none_or(|shadow| shadow.cast());
             let surface = Draw {
-                flags: alpha_flags(alpha) | casts,
+                flags: alpha_flags(alpha) | if casts { DRAW_CASTS_SHADOW } else { 0 },
                 style: part.costume as u32,
                 object: part.object,
                 part: index as u32,
                 ..Draw::default()
             };
-            add(Some(index), packed, vertices.start, style::cull(look, material), surface)?;
-
             // An even hull would show through a blended surface and darken it, so ink stands in.
             let fills = |outline: &&_| alpha == Alpha::Blend && ink::is_for_solids(outline);
+            // The hull comes first, so that where it has no width the surface wins the tie.
             if let Some(outline) = ink::outline(look).filter(|outline| !fills(outline)) {
                 let blends = if outline.color().alpha() < 1.0 { DRAW_BLEND } else { 0 };
-                let hull = Draw { flags: DRAW_HULL | alpha_flags(alpha) | blends, ..surface };
-                add(Some(index), packed, vertices.start, Cull::Front, hull)?;
+                let draw = Draw { flags: DRAW_HULL | alpha_flags(alpha) | blends, ..surface };
+                plan.add(
+                    Planned { part: Some(index), cull: Cull::Front, draw },
+                    packed,
+                    vertices.start,
+                    &mut clusters,
+                )?;
             }
+            let draw = Draw { layer: layers[index], ..surface };
+            let planned = Planned { part: Some(index), cull: style::cull(look, material), draw };
+            plan.add(planned, packed, vertices.start, &mut clusters)?;
         }
         if cast.ground {
             let packed = &geometry.packed[cast.models.len() - 1][0][0];
-            add(
-                None,
-                packed,
-                packed.vertices.start,
-                Cull::Back,
-                Draw { style: cast.costumes.len() as u32, ..Draw::default() },
-            )?;
+            let draw = Draw { style: cast.costumes.len() as u32, ..Draw::default() };
+            plan.add(Planned { part: None, cull: Cull::Back, draw }, packed, packed.vertices.start, &mut clusters)?;
         }
         Ok((plan, clusters))
+    }
+
+    /// Adds a draw for each layer of a primitive.
+    fn add(
+        &mut self,
+        planned: Planned,
+        packed: &Packed,
+        first_vertex: usize,
+        clusters: &mut Clusters,
+    ) -> Result<(), String> {
+        for (number, layer) in packed.layers.iter().enumerate() {
+            if self.draws.len() == MOST_DRAWS || clusters.list.len() + layer.runs.len() > MOST_CLUSTERS {
+                return Err(format!(
+                    "the scene is too large: the limits are {MOST_DRAWS} parts and 2 billion triangles, outlines included"
+                ));
+            }
+            let is_hull = planned.draw.flags & DRAW_HULL != 0;
+            let draw = Draw {
+                first_id: (clusters.list.len() as u32) << CLUSTER_SHIFT,
+                first_triangle: layer.triangles.start as u32,
+                triangle_count: layer.triangles.len() as u32,
+                layer: if is_hull { 0.0 } else { planned.draw.layer + number as f32 },
+                ..planned.draw
+            };
+            for run in &layer.runs {
+                let first_vertex = (first_vertex + run.start) as u32;
+                clusters.list.push(Cluster { draw: self.draws.len() as u32, first_vertex });
+                clusters.vertex_counts.push(run.len() as u16);
+            }
+            self.draws.push(Planned { draw, ..planned });
+        }
+        Ok(())
     }
 
     /// The draws of one frame. `ground` is the ground's matrix.
@@ -124,6 +171,9 @@ impl Plan {
 
                 draw.model_from_view = (posed.axes[part.actor] * view.matrix3.transpose()).as_mat3().into();
                 draw.hull_width = lens.hull_width(look, scale);
+                if posed.poses[part.actor].hidden[part.node] {
+                    draw.flags = draw.flags & !DRAW_CASTS_SHADOW | DRAW_CULL_CLOCKWISE | DRAW_CULL_COUNTER_CLOCKWISE;
+                }
             }
             draw
         };

@@ -10,7 +10,7 @@ use inkcel_scene::{
 use inkcel_shading::layout::{CLUSTER_SIZE, Extra, Triangle, Vertex};
 use rayon::prelude::*;
 
-use crate::{Version, weld::Weld};
+use crate::{Version, coplanar, weld::Weld};
 
 const CLUSTER: usize = CLUSTER_SIZE as usize;
 
@@ -49,12 +49,20 @@ pub struct Vertices {
 
 /// Where a primitive is in the geometry.
 pub(crate) struct Packed {
-    pub triangles: Range<usize>,
+    /// Its triangles. Those that lie on others in their plane come in later layers.
+    pub layers: Vec<Layer>,
     pub vertices: Range<usize>,
-    /// Each cluster's vertices, counted from the primitive's first.
-    pub runs: Vec<Range<usize>>,
+    /// Those of the primitive's own triangles that could lie on another primitive's, or under them.
+    pub largest_faces: Vec<u32>,
     /// The primitive's own vertex that each packed one copies.
     pub sources: Vec<u32>,
+}
+
+/// Some of a primitive's triangles, in clusters.
+pub(crate) struct Layer {
+    pub triangles: Range<usize>,
+    /// Each cluster's vertices, counted from the primitive's first.
+    pub runs: Vec<Range<usize>>,
 }
 
 /// Reorders triangles, given by a point and a number, so that each run of [`CLUSTER`] is compact.
@@ -122,25 +130,34 @@ fn tangents_from_uvs(primitive: &Primitive) -> Vec<Vec4> {
 
 /// A primitive in clusters, before it has a place in the geometry.
 struct Clustered {
-    triangles: Vec<Triangle>,
-    runs: Vec<Vec<u32>>,
+    /// For each layer, its triangles and the vertices of each of its clusters.
+    layers: Vec<(Vec<Triangle>, Vec<Vec<u32>>)>,
+    largest_faces: Vec<u32>,
     /// For each of the primitive's own vertices, where needed.
     extras: Vec<Extra>,
 }
 
 fn cluster_mesh(mesh: &Mesh, needs: Needs) -> Vec<Clustered> {
-    let weld = (needs.pieces || needs.welded_normals).then(|| Weld::new(mesh));
-    let normals = weld.as_ref().filter(|_| needs.welded_normals).map(|weld| weld.normals(mesh)).unwrap_or_default();
+    let weld = (needs.pieces || needs.welded_normals).then(|| Weld::new(&mesh.primitives));
+    let normals =
+        weld.as_ref().filter(|_| needs.welded_normals).map(|weld| weld.normals(&mesh.primitives)).unwrap_or_default();
     let cluster = |(index, primitive): (usize, &Primitive)| {
         let point = |vertex: usize| weld.as_ref().map(|weld| weld.points[index][vertex] as usize);
         let piece =
             |vertex: u32| weld.as_ref().zip(point(vertex as usize)).map_or(0, |(weld, point)| weld.pieces[point]);
-        let middle = |corners: &[u32; 3]| corners.iter().map(|&corner| primitive.positions[corner as usize]).sum();
-        let mut order: Vec<(Vec3, u32)> = primitive.triangles.iter().map(middle).zip(0..).collect();
-        group(&mut order);
-        let mut triangles = vec![Triangle::default(); order.len()];
-        let clusters = order.par_chunks(CLUSTER).zip(triangles.par_chunks_mut(CLUSTER));
-        let runs = clusters.map(|(members, out)| pack_cluster(primitive, members, piece, out)).collect();
+        let middle = |number: u32| {
+            primitive.triangles[number as usize].iter().map(|&corner| primitive.positions[corner as usize]).sum()
+        };
+        let pack_layer = |numbers: Vec<u32>| {
+            let mut order: Vec<(Vec3, u32)> = numbers.into_iter().map(|number| (middle(number), number)).collect();
+            group(&mut order);
+            let mut triangles = vec![Triangle::default(); order.len()];
+            let clusters = order.par_chunks(CLUSTER).zip(triangles.par_chunks_mut(CLUSTER));
+            let runs = clusters.map(|(members, out)| pack_cluster(primitive, members, piece, out)).collect();
+            (triangles, runs)
+        };
+        let largest_faces = coplanar::largest_faces(primitive);
+        let layers = coplanar::split(primitive, &largest_faces).into_iter().map(pack_layer).collect();
 
         let made =
             if needs.tangents && primitive.tangents.is_empty() { tangents_from_uvs(primitive) } else { Vec::new() };
@@ -152,9 +169,16 @@ fn cluster_mesh(mesh: &Mesh, needs: Needs) -> Vec<Clustered> {
             unused: 0,
         };
         let extras = (0..if needs.extras { primitive.positions.len() } else { 0 }).map(extra).collect();
-        Clustered { triangles, runs, extras }
+        Clustered { layers, largest_faces, extras }
     };
     mesh.primitives.par_iter().enumerate().map(cluster).collect()
+}
+
+/// Adds `more` to `list`, and gives where they are.
+fn append<T>(list: &mut Vec<T>, more: Vec<T>) -> Range<usize> {
+    let start = list.len();
+    list.extend(more);
+    start..list.len()
 }
 
 impl Geometry {
@@ -162,19 +186,14 @@ impl Geometry {
     pub(crate) fn new(models: Vec<Arc<Model>>, needs: Needs) -> Self {
         let (mut triangles, mut vertices) = (Vec::new(), Vertices::default());
         let mut place = |primitive: &Primitive, clustered: Clustered| {
-            let sources = clustered.runs.concat();
-            let mut end = 0;
-            let runs = clustered.runs.iter().map(|run| {
-                end += run.len();
-                end - run.len()..end
-            });
-            let packed = Packed {
-                triangles: triangles.len()..triangles.len() + clustered.triangles.len(),
-                vertices: vertices.list.len()..vertices.list.len() + sources.len(),
-                runs: runs.collect(),
-                sources,
-            };
-            triangles.extend(clustered.triangles);
+            let mut sources = Vec::new();
+            let mut layers = Vec::new();
+            for (own, runs) in clustered.layers {
+                let runs = runs.into_iter().map(|run| append(&mut sources, run)).collect();
+                layers.push(Layer { triangles: append(&mut triangles, own), runs });
+            }
+            let range = vertices.list.len()..vertices.list.len() + sources.len();
+            let packed = Packed { layers, vertices: range, largest_faces: clustered.largest_faces, sources };
             let sources = packed.sources.par_iter().with_min_len(4096).map(|&source| source as usize);
             vertices.list.par_extend(sources.clone().map(|source| {
                 let Vec2 { x: u, y: v } = primitive.uvs[0].get(source).copied().unwrap_or_default();

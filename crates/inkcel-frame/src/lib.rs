@@ -5,9 +5,12 @@
 
 mod aim;
 mod ambient;
+mod blank;
 mod cast;
+mod coplanar;
 mod cube;
 mod draws;
+mod focus;
 mod frame;
 mod geometry;
 mod ink;

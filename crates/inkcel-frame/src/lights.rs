@@ -1,6 +1,6 @@
 //! The lights of a frame: the scene's, the models' own, or the default key light.
 
-use glam::{DAffine3, DVec3, Vec2};
+use glam::{DAffine3, DVec3, Vec2, Vec3};
 use inkcel_scene::{ColorSpace, Light, LightKind, MAX_LIGHTS, Scene, model::Lamp, pose::Pose};
 use inkcel_shading::layout::{self, LIGHT_DIRECTIONAL, LIGHT_POINT, LIGHT_SPOT};
 
@@ -30,8 +30,8 @@ pub fn listed(scene: &Scene, cast: &Cast, poses: &[Pose], middle: DVec3) -> Vec<
     let by_default = lights.is_empty();
     for (actor, pose) in cast.actors.iter().zip(poses).filter(|(actor, _)| actor.placement.lights.unwrap_or(by_default))
     {
-        let lamps =
-            actor.model.nodes.iter().zip(&pose.world).filter_map(|(node, world)| Some((node.lamp.as_ref()?, world)));
+        let shown = actor.model.nodes.iter().enumerate().filter(|(index, _)| !pose.hidden[*index]);
+        let lamps = shown.filter_map(|(index, node)| Some((node.lamp.as_ref()?, &pose.world[index])));
         let own: Vec<Light> = lamps.map(|(lamp, world)| from_lamp(lamp, world, middle)).collect();
         let brightest = own.iter().map(Light::intensity).fold(0.0, f64::max);
         let shining = own.into_iter().filter(|light| light.intensity() > 0.0);
@@ -75,10 +75,40 @@ pub fn in_view(listed: &[Light], view: &DAffine3, middle: DVec3, space: ColorSpa
     let mut lights: Vec<_> = if listed.is_empty() { &key[..] } else { listed }.iter().map(convert).collect();
     lights.sort_by(|(a, _), (b, _)| b.color.max_element().total_cmp(&a.color.max_element()));
     lights.truncate(MAX_LIGHTS);
-    let brightest = lights[0].0.color.max_element();
-    for (light, _) in &mut lights {
-        // The fourth root lets a light of a tenth of the strength still make a patch of its own.
-        light.weight = if brightest > 0.0 { (light.color.max_element() / brightest).sqrt().sqrt() } else { 1.0 };
-    }
     lights
+}
+
+/// How far `light` is behind the models as the camera sees them, from 0 at their side to 1. Their middle is at `middle`.
+fn backness(light: &layout::Light, middle: Vec3) -> f32 {
+    const BEGINS: f32 = -0.05;
+    const WHOLE: f32 = -0.45;
+    let to_light =
+        if light.kind == LIGHT_DIRECTIONAL { light.place } else { (light.place - middle).normalize_or_zero() };
+    ((to_light.z - BEGINS) / (WHOLE - BEGINS)).clamp(0.0, 1.0)
+}
+
+/// Works out what each of `lights` does beside the others, and gives the colour of the shade. The shade that is seen
+/// faces away from the lights behind, so it takes its colour from the strongest in front, or else has none.
+pub fn balance(lights: &mut [layout::Light], middle: Vec3) -> Vec3 {
+    let brightest = lights[0].color.max_element();
+    let mut unclaimed = 1.0;
+    let mut hue = Vec3::ZERO;
+    let mut key_strength = 0.0;
+    for light in lights.iter().filter(|light| light.color != Vec3::ZERO) {
+        let share = unclaimed * (1.0 - backness(light, middle));
+        hue += share * light.color / light.color.max_element();
+        key_strength += share * light.color.max_element();
+        unclaimed -= share;
+    }
+    key_strength += unclaimed * brightest;
+    for light in lights.iter_mut() {
+        let strength = if key_strength > 0.0 { (light.color.max_element() / key_strength).min(1.0) } else { 1.0 };
+        let backness = backness(light, middle);
+        // The fourth root lets a light of a tenth of the strength still make a patch of its own.
+        light.weight = strength.sqrt().sqrt();
+        light.shade_color = light.color * (1.0 - backness);
+        light.rim = backness * strength * brightest.min(1.0);
+    }
+    lights[0].shade_color += unclaimed * brightest.min(1.0);
+    (hue + unclaimed) * brightest
 }

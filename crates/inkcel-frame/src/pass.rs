@@ -47,7 +47,13 @@ impl Frame {
     }
 
     fn without_light(&mut self) {
-        const PAINT: u32 = STAGE_TEXTURES | STAGE_VERTEX_COLOR | STAGE_SECOND_UV | STAGE_FLOW | STAGE_RECOLOR;
+        const PAINT: u32 = STAGE_TEXTURES
+            | STAGE_OPACITY_MAP
+            | STAGE_COVERAGE
+            | STAGE_VERTEX_COLOR
+            | STAGE_SECOND_UV
+            | STAGE_FLOW
+            | STAGE_RECOLOR;
         const FORM: u32 = STAGE_SMOOTH | STAGE_TWO_SIDED | STAGE_NORMAL_MAP | STAGE_SPHERE;
         self.without_lines();
         self.hide(|_, style| style.stages & STAGE_GROUND != 0);

@@ -13,6 +13,7 @@ use rayon::prelude::*;
 use crate::{
     Geometry, Version, Vertices,
     cast::{Cast, Part},
+    focus::{Focus, Share},
     geometry::{Packed, pack_tangent},
 };
 
@@ -46,9 +47,9 @@ pub(crate) struct Posed {
     pub matrices: Vec<DAffine3>,
     /// For each actor, the turn from the world to its own axes.
     pub axes: Vec<DMat3>,
-    /// For each part, a box that holds it in the world.
+    /// For each part, a box that holds it in the world. It is empty while the part is hidden.
     pub part_bounds: Vec<Bounds>,
-    /// The corners of boxes that together hold everything.
+    /// The corners of boxes that together hold the subject.
     pub corners: Vec<DVec3>,
     ranges: Vec<Range<usize>>,
 }
@@ -68,6 +69,9 @@ fn bend(cast: &Cast, geometry: &Geometry, pose: &Pose, part: &Part) -> (DAffine3
     for (index, (vertex, &source)) in vertices.iter_mut().zip(&packed.sources).enumerate() {
         let turn;
         (vertex.position, vertex.normal, turn) = bent.vertex(source as usize);
+        if let Some(uv) = bent.uv(source as usize) {
+            [vertex.u, vertex.v] = uv.to_array();
+        }
         if let Some(extra) = extras.get_mut(index) {
             extra.welded = (turn * extra.welded).normalize_or_zero() * extra.welded.length();
             let tangent = Vec3::from([0, 10, 20].map(|shift| ((extra.tangent >> shift) & 1023) as f32 - 511.0));
@@ -82,7 +86,7 @@ impl Posed {
         cast.actors.iter().map(|actor| actor.player.pose(&actor.model, time)).collect()
     }
 
-    pub fn new(cast: &Cast, geometry: &Geometry, poses: Vec<Pose>) -> Self {
+    pub fn new(cast: &Cast, geometry: &Geometry, focus: &Focus, poses: Vec<Pose>) -> Self {
         let ranges = vertex_ranges(cast, geometry);
         let mut matrices: Vec<DAffine3> = cast.parts.iter().map(|part| poses[part.actor].world[part.node]).collect();
         let fixed = &geometry.vertices;
@@ -106,21 +110,69 @@ impl Posed {
         let turns = cast.actors.iter().map(|actor| actor.placement.matrix().matrix3);
         let axes = turns.map(|turn| turn.transpose() / turn.x_axis.length()).collect();
         let mut posed = Self { axes, poses, vertices, matrices, part_bounds: Vec::new(), corners: Vec::new(), ranges };
-        posed.measure();
+        posed.measure(cast, focus);
         posed
     }
 
     /// Finds about a thousand boxes, or one for each part. Parts that share vertices share the work.
-    fn measure(&mut self) {
+    pub fn measure(&mut self, cast: &Cast, focus: &Focus) {
         let total: usize = self.ranges.iter().map(Range::len).sum();
         let mut local = foldhash::HashMap::default();
-        for (range, matrix) in self.ranges.iter().zip(&self.matrices) {
+        let mut corners = Vec::new();
+        self.part_bounds.clear();
+        for (index, part) in cast.parts.iter().enumerate() {
+            if self.poses[part.actor].hidden[part.node] {
+                self.part_bounds.push(Bounds::default());
+                continue;
+            }
+            let range = &self.ranges[index];
             let runs = || self.vertices.list[range.clone()].par_chunks((total / 1000).max(64)).map(bounds_of).collect();
             let boxes: &Vec<Bounds> = local.entry(range.start).or_insert_with(runs);
-            let first = self.corners.len();
-            self.corners.extend(boxes.iter().flat_map(Bounds::corners).map(|corner| matrix.transform_point3(corner)));
-            self.part_bounds.push(self.corners[first..].iter().copied().collect());
+            let first = corners.len();
+            let in_world = |corner| self.matrices[index].transform_point3(corner);
+            corners.extend(boxes.iter().flat_map(Bounds::corners).map(in_world));
+            self.part_bounds.push(corners[first..].iter().copied().collect());
+            if !matches!(focus.share(index), Share::All) {
+                corners.truncate(first);
+                let kept: Bounds = self.subject_points(index, focus).collect();
+                corners.extend(kept.corners().into_iter().filter(|_| !kept.is_empty()));
+            }
         }
+        self.corners = corners;
+    }
+
+    pub fn vertex_count(&self, part: usize) -> usize {
+        self.ranges[part].len()
+    }
+
+    /// Where one of a part's packed vertices is in the world.
+    pub fn position(&self, part: usize, vertex: usize) -> DVec3 {
+        self.matrices[part].transform_point3(self.vertices.list[self.ranges[part].start + vertex].position.into())
+    }
+
+    /// About which way it faces there.
+    pub fn normal(&self, part: usize, vertex: usize) -> DVec3 {
+        self.matrices[part].transform_vector3(self.vertices.list[self.ranges[part].start + vertex].normal.into())
+    }
+
+    /// The vertices of a part that belong to the subject, in the world.
+    fn subject_points<'a>(&'a self, part: usize, focus: &'a Focus) -> impl Iterator<Item = DVec3> + 'a {
+        let (count, kept): (usize, &[bool]) = match focus.share(part) {
+            _ if self.part_bounds[part].is_empty() => (0, &[]),
+            Share::Backdrop | Share::Scrap => (0, &[]),
+            Share::All => (self.vertex_count(part), &[]),
+            Share::Vertices(kept) => (kept.len(), kept),
+        };
+        (0..count)
+            .filter(move |&vertex| kept.get(vertex) != Some(&false))
+            .map(move |vertex| self.position(part, vertex))
+    }
+
+    /// The vertices of the subject or, if they are too many, the corners of boxes around them.
+    pub fn points<'a>(&'a self, focus: &'a Focus) -> impl Iterator<Item = DVec3> + 'a {
+        let too_many = self.ranges.iter().map(Range::len).sum::<usize>() > MOST_POINTS;
+        let (parts, corners) = if too_many { (0, &self.corners[..]) } else { (self.ranges.len(), &[][..]) };
+        (0..parts).flat_map(|part| self.subject_points(part, focus)).chain(corners.iter().copied())
     }
 
     /// A box that holds everything.
@@ -128,14 +180,8 @@ impl Posed {
         self.part_bounds.iter().copied().fold(Bounds::default(), Bounds::union)
     }
 
-    /// A few points that reach as far as the parts do.
-    pub fn extremes(&self) -> Vec<DVec3> {
-        if self.ranges.iter().map(Range::len).sum::<usize>() > MOST_POINTS {
-            return extremes(self.bounds(), self.corners.iter().copied());
-        }
-        let in_world = self.ranges.iter().zip(&self.matrices).flat_map(|(range, matrix)| {
-            self.vertices.list[range.clone()].iter().map(|vertex| matrix.transform_point3(vertex.position.into()))
-        });
-        extremes(self.bounds(), in_world)
+    /// A few points that reach as far as the subject does.
+    pub fn extremes(&self, focus: &Focus) -> Vec<DVec3> {
+        extremes(self.corners.iter().copied().collect(), self.points(focus))
     }
 }

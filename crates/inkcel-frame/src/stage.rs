@@ -13,9 +13,10 @@ use inkcel_shading::layout::{self, LIGHT_DIRECTIONAL, STAGE_SHADOWS};
 use crate::{
     Actor, Clusters, Files, Frame, Geometry, Resolution, Texels,
     aim::{self, Aim},
-    ambient,
+    ambient, blank,
     cast::Cast,
     draws::Plan,
+    focus::Focus,
     geometry::Needs,
     ink,
     lens::Lens,
@@ -63,9 +64,11 @@ pub struct Stage {
     wardrobe: Wardrobe,
     background: Color,
     ambient: [Vec4; 9],
+    focus: Focus,
     subject: Subject,
     aim: Aim,
     ground: DAffine3,
+    remarks: Vec<String>,
     /// The last pose that was asked for, and its time.
     last_posed: Mutex<(f64, Arc<Posed>)>,
 }
@@ -105,11 +108,17 @@ impl Stage {
             cache.geometry = Arc::new(Geometry::new(cast.models.clone(), needs));
         }
         let geometry = cache.geometry.clone();
-        let (plan, clusters) = Plan::new(&cast, &geometry).map_err(Fault::new)?;
-        let posed = Posed::new(&cast, &geometry, poses);
-        let subject = aim::subject(&scene.camera(), &cast, &geometry, &posed, times);
-        let ground = aim::ground_matrix(subject.bounds, ground.and_then(|it| it.height));
+        let mut posed = Posed::new(&cast, &geometry, &Focus::default(), poses);
+        let focus = if scene.camera().fit_all() { Focus::default() } else { Focus::new(&cast, &geometry, &posed) };
+        if !focus.leaves_nothing_out() {
+            posed.measure(&cast, &focus);
+        }
+        let (plan, clusters) = Plan::new(&cast, &geometry, &posed, &focus).map_err(Fault::new)?;
+        let subject = aim::subject(&scene.camera(), &cast, &geometry, &focus, &posed, times);
+        let floor = || aim::floor(&cast, &geometry, &focus, subject.bounds);
+        let ground = aim::ground_matrix(subject.bounds, ground.map_or(0.0, |it| it.height.unwrap_or_else(floor)));
         let mut stage = Self {
+            remarks: Vec::from_iter(focus.remark(&cast).filter(|_| scene.camera().is_fitted())),
             scene: Scene { model: None, ..scene.clone() },
             background: image.background.unwrap_or(look.background()),
             clusters: Arc::new(clusters),
@@ -121,29 +130,17 @@ impl Stage {
             plan,
             wardrobe,
             ambient,
+            focus,
             subject,
         };
-        if stage.cast.ground && scene.camera().is_fitted() && scene.camera().frame.is_none() {
-            stage.include_shadow(start);
-            stage.aim = Aim::new(&scene.camera(), &stage.cast, around.resolution.aspect(), &stage.subject)?;
+        let posed = stage.posed(start);
+        let still = Some(&*posed).filter(|_| times.len() <= 1);
+        // A model's own camera may move on to where there is something to see.
+        if still.is_some() || scene.camera().name.is_none() {
+            let reason = blank::reason(&stage.cast, still, &stage.subject, &stage.lens(&posed, 0.0));
+            stage.remarks.extend(reason.map(|reason| format!("nothing shows: {reason}")));
         }
         Ok(stage)
-    }
-
-    /// Adds the shadow that a directional key light throws on the ground to what the camera must show.
-    fn include_shadow(&mut self, time: f64) {
-        let frame = self.frame(Moment { time, turn: 0.0 });
-        let key = frame.uniforms.lights[0];
-        let to_light = (frame.uniforms.world_from_view * key.place).as_dvec3();
-        if key.kind == LIGHT_DIRECTIONAL && key.view_count > 0 && to_light.y > 0.0 {
-            // A very low light's shadow is left to run out of the picture.
-            let fallen = |point: &DVec3| {
-                let height = (point.y - self.ground.translation.y).max(0.0);
-                (point - to_light * (height / to_light.y.max(0.3))).with_y(point.y - height)
-            };
-            let shadow: Vec<DVec3> = self.subject.points.iter().map(fallen).collect();
-            self.subject.points.extend(shadow);
-        }
     }
 
     /// The sizes at which it is drawn and wanted.
@@ -166,6 +163,11 @@ impl Stage {
         &self.wardrobe.warnings
     }
 
+    /// What may surprise in its pictures, though nothing is missing.
+    pub fn remarks(&self) -> &[String] {
+        &self.remarks
+    }
+
     /// The models, with their places.
     pub fn actors(&self) -> &[Actor] {
         &self.cast.actors
@@ -174,7 +176,7 @@ impl Stage {
     /// Takes another camera. What that leaves open is fitted to the models as they stand at time 0.
     pub fn set_camera(&mut self, camera: &Camera) -> Result<(), Fault> {
         camera.check().map_err(|fault| fault.under("camera"))?;
-        self.subject = aim::subject(camera, &self.cast, &self.geometry, &self.posed(0.0), &[]);
+        self.subject = aim::subject(camera, &self.cast, &self.geometry, &self.focus, &self.posed(0.0), &[]);
         self.aim = Aim::new(camera, &self.cast, self.resolution().aspect(), &self.subject)?;
         Ok(())
     }
@@ -211,7 +213,7 @@ impl Stage {
         if time != last_time {
             let poses = Posed::poses(&self.cast, time);
             if poses != posed.poses {
-                posed = Arc::new(Posed::new(&self.cast, &self.geometry, poses));
+                posed = Arc::new(Posed::new(&self.cast, &self.geometry, &self.focus, poses));
             }
             *last() = (time, posed.clone());
         }
@@ -220,7 +222,7 @@ impl Stage {
 
     /// The camera at `moment`.
     pub fn shot(&self, moment: Moment) -> Shot {
-        self.aim.shot(&self.cast, &Posed::poses(&self.cast, moment.time), self.subject.bounds).turned(moment.turn)
+        self.aim.shot(&self.cast, &Posed::poses(&self.cast, moment.time), self.subject.extent).turned(moment.turn)
     }
 
     /// Where `point` of the world falls at `moment`, in pixels of the output from its top left corner.
@@ -233,7 +235,7 @@ impl Stage {
     }
 
     fn lens(&self, posed: &Posed, turn: f64) -> Lens {
-        let shot = self.aim.shot(&self.cast, &posed.poses, self.subject.bounds).turned(turn);
+        let shot = self.aim.shot(&self.cast, &posed.poses, self.subject.extent).turned(turn);
         let floor = Bounds { min: DVec3::new(-1.0, 0.0, -1.0), max: DVec3::new(1.0, 0.0, 1.0) }.corners();
         let floor = floor.into_iter().filter(|_| self.cast.ground).map(|corner| self.ground.transform_point3(corner));
         let (view, corners) = (shot.view(), posed.bounds().union(self.subject.bounds).corners());
@@ -255,7 +257,11 @@ impl Stage {
         }
         uniforms.views[..views.len()].copy_from_slice(&views);
         uniforms.lights.iter_mut().zip(&lights).for_each(|(slot, (light, _))| *slot = *light);
-        (uniforms.light_count, uniforms.brightness) = (lights.len() as u32, lights[0].0.color.max_element());
+        let placed = &mut uniforms.lights[..lights.len()];
+        uniforms.shade_color = lights::balance(placed, view.transform_point3(middle).as_vec3());
+        uniforms.backlit = placed.iter().any(|light| light.rim > 0.0).into();
+        uniforms.brightness = placed[0].color.max_element();
+        uniforms.light_count = lights.len() as u32;
         views.len() as u32
     }
 

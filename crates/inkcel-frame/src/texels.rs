@@ -1,13 +1,16 @@
 //! Every texture of a stage, in one array of words.
 
-use glam::UVec2;
+use glam::{UVec2, Vec2};
 use inkcel_scene::{
     Color, Ramp,
     model::{Bitmap, Image},
 };
 use rayon::prelude::*;
 
-use crate::{Version, cube, mipmaps};
+use crate::{
+    Version, cube,
+    mipmaps::{self, AlphaUse},
+};
 
 /// The texels of a ramp made from stops.
 const RAMP_TEXELS: u32 = 1024;
@@ -29,7 +32,7 @@ pub struct Texels {
 /// Where a texture's texels come from.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Source {
-    Picture { image: Image, mipmaps: bool, srgb: bool },
+    Picture { image: Image, mipmaps: bool, encoding: Encoding, alpha: AlphaUse },
     Ramp(Image),
     CubeSheet(Image),
     CubeFaces([Image; 6]),
@@ -38,12 +41,22 @@ pub(crate) enum Source {
     Colors(Vec<Color>),
 }
 
+/// What the bytes of a picture stand for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Encoding {
+    Plain,
+    Srgb,
+    Normals,
+}
+
 /// Where a texture is. One that could not be decoded has no levels.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Entry {
     pub first: u32,
     pub levels: u32,
     pub size: UVec2,
+    /// Whether its alpha is used, and is anywhere less than full.
+    pub has_holes: bool,
 }
 
 /// A ramp whose rows are all alike is one row, which is quicker to read.
@@ -54,6 +67,22 @@ fn flatten(mut ramp: Bitmap) -> Bitmap {
         ramp.height = 1;
     }
     ramp
+}
+
+/// Compressed normal maps keep only x and y: in red and green (BC5), or in alpha and green (DXT5nm).
+fn with_z(normals: Bitmap) -> Bitmap {
+    let x_channel = if normals.pixels.iter().all(|pixel| pixel[2] == 0) {
+        0
+    } else if normals.pixels.iter().all(|pixel| pixel[0] == 255) && normals.pixels.iter().any(|pixel| pixel[3] < 255) {
+        3
+    } else {
+        return normals;
+    };
+    normals.map(|pixel| {
+        let lean = Vec2::new(pixel[x_channel].into(), pixel[1].into()) / 127.5 - 1.0;
+        let z = (1.0 - lean.length_squared()).max(0.0).sqrt();
+        [pixel[x_channel], pixel[1], (z * 127.5 + 128.0) as u8, 255]
+    })
 }
 
 impl Source {
@@ -68,6 +97,7 @@ impl Source {
         };
         let about = |image: &Image, problem: String| format!("{}: {problem}", image.name());
         match self {
+            Self::Picture { image, encoding: Encoding::Normals, .. } => decode(image).map(with_z),
             Self::Picture { image, .. } => decode(image),
             Self::Ramp(image) => decode(image).map(flatten),
             Self::CubeSheet(image) => cube::from_sheet(decode(image)?).map_err(|problem| about(image, problem)),
@@ -86,6 +116,11 @@ impl Texels {
     /// Where `source` is, if it is here.
     pub(crate) fn find(&self, source: &Source) -> Option<Entry> {
         self.entries.iter().find(|(known, _)| known == source).map(|(_, entry)| *entry)
+    }
+
+    /// Whether the texture at address `first` has texels that are not opaque, and that count.
+    pub(crate) fn has_holes(&self, first: u32) -> bool {
+        self.entries.iter().any(|(_, entry)| entry.first == first && entry.has_holes)
     }
 
     /// Whether it holds, or has failed to decode, each of `sources`.
@@ -127,10 +162,13 @@ impl Texels {
 
     fn append(&mut self, source: &Source, bitmap: Bitmap) {
         let size = UVec2::new(bitmap.width, bitmap.height);
-        let (levels, srgb) = match *source {
-            Source::Picture { mipmaps: true, srgb, .. } => (size.max_element().ilog2() + 1, srgb),
-            _ => (1, false),
+        let (has_mipmaps, srgb, alpha) = match *source {
+            Source::Picture { mipmaps, encoding, alpha, .. } => (mipmaps, encoding == Encoding::Srgb, alpha),
+            _ => (false, false, AlphaUse::Ignored),
         };
+        let levels = if has_mipmaps { size.max_element().ilog2() + 1 } else { 1 };
+        let is_opaque = alpha == AlphaUse::Ignored || bitmap.pixels.iter().all(|pixel| pixel[3] == 255);
+        let alpha = if is_opaque { AlphaUse::Ignored } else { alpha };
         let first = self.words.len();
         self.words.resize(first + levels as usize, (first + levels as usize) as u32);
         self.words.extend(bitmap.pixels.into_iter().map(u32::from_le_bytes));
@@ -139,8 +177,15 @@ impl Texels {
             self.words[first + level as usize] = small as u32;
             self.words.resize(small + mipmaps::level_size(size, level).element_product() as usize, 0);
             let (before, after) = self.words.split_at_mut(small);
-            mipmaps::halve(&before[large..], mipmaps::level_size(size, level - 1), after, srgb);
+            let alpha = if level > 1 && !is_opaque { AlphaUse::Blended } else { alpha };
+            mipmaps::halve(&before[large..], mipmaps::level_size(size, level - 1), after, srgb, alpha);
         }
-        self.entries.push((source.clone(), Entry { first: first as u32, levels, size }));
+        for level in (0..levels).rev().filter(|_| !is_opaque) {
+            let start = self.words[first + level as usize] as usize;
+            let size = mipmaps::level_size(size, level);
+            let (texels, next) = self.words[start..].split_at_mut(size.element_product() as usize);
+            mipmaps::hide_clear_colors(texels, size, next);
+        }
+        self.entries.push((source.clone(), Entry { first: first as u32, levels, size, has_holes: !is_opaque }));
     }
 }

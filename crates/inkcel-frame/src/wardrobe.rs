@@ -40,7 +40,14 @@ impl Wardrobe {
     }
 
     fn maps<'a>(&'a self, texels: &'a Texels) -> Maps<'a> {
-        Maps { files: &*self.files, texels, space: self.around.space, wanted: Vec::new(), required: Vec::new() }
+        Maps {
+            files: &*self.files,
+            texels,
+            space: self.around.space,
+            wanted: Vec::new(),
+            required: Vec::new(),
+            opacity: Vec::new(),
+        }
     }
 
     fn style(&self, cast: &Cast, costume: &Costume, material: Cow<Material>, maps: &mut Maps) -> Result<Style, String> {
@@ -48,7 +55,7 @@ impl Wardrobe {
             Cow::Borrowed(_) => Cow::Borrowed(&costume.look),
             Cow::Owned(changed) => Cow::Owned(cast.actors[costume.actor].look_for(cast.look.as_ref(), changed)),
         };
-        style::make(&look, &material, costume.vertex_colors, self.around, maps)
+        style::make(&look, &material, costume, self.around, maps)
     }
 
     fn styles(&self, cast: &Cast, poses: &[Pose], maps: &mut Maps) -> Result<Vec<Style>, String> {
@@ -96,12 +103,11 @@ impl Wardrobe {
         Ok(())
     }
 
-    /// The styles at `poses`, whose expressions may change some materials.
+    /// The styles at `poses`, whose clips and expressions may change some materials.
     pub fn styles_at(&self, cast: &Cast, poses: &[Pose]) -> Vec<Style> {
         let mut styles = self.styles.clone();
         for (costume, style) in cast.costumes.iter().zip(&mut styles) {
-            let expressions = &cast.actors[costume.actor].model.expressions;
-            if expressions.iter().flat_map(|it| &it.materials).any(|(material, _)| *material == costume.material) {
+            if costume.is_animated {
                 // Its files opened when the wardrobe was filled, so this cannot fail.
                 let changed = self.style(cast, costume, material(cast, poses, costume), &mut self.maps(&self.texels));
                 *style = Style { material: style.material, caster: style.caster, ..changed.unwrap_or(*style) };

@@ -4,7 +4,7 @@ use std::hash::BuildHasher;
 
 use foldhash::{HashMap, HashMapExt, quality::FixedState};
 use glam::{Vec3, Vec3A};
-use inkcel_scene::model::Mesh;
+use inkcel_scene::model::Primitive;
 use inkcel_shading::layout::PIECE_OPEN;
 
 /// At a sharper corner the hull would grow a spike.
@@ -20,8 +20,8 @@ pub struct Weld {
 }
 
 impl Weld {
-    pub fn new(mesh: &Mesh) -> Self {
-        let positions = || mesh.primitives.iter().flat_map(|primitive| &primitive.positions);
+    pub fn new(mesh: &[Primitive]) -> Self {
+        let positions = || mesh.iter().flat_map(|primitive| &primitive.positions);
         let (min, max) = positions().fold((Vec3::MAX, Vec3::MIN), |(min, max), &at| (min.min(at), max.max(at)));
         // A millionth of the mesh forgives the rounding that separates the two sides of a seam.
         let scale = (1 << 20) as f32 / (max - min).max_element().max(f32::MIN_POSITIVE * 1e7);
@@ -31,21 +31,21 @@ impl Weld {
             let next = numbers.len() as u32;
             *numbers.entry(cell.x | cell.y << 21 | cell.z << 42).or_insert(next)
         };
-        let points = mesh.primitives.iter().map(|it| it.positions.iter().map(&mut point_at).collect()).collect();
+        let points = mesh.iter().map(|it| it.positions.iter().map(&mut point_at).collect()).collect();
         let mut weld = Self { points, pieces: Vec::new(), point_count: numbers.len() };
         weld.pieces = weld.find_pieces(mesh);
         weld
     }
 
     /// The vertices and the points of every triangle, with its primitive.
-    fn triangles<'a>(&'a self, mesh: &'a Mesh) -> impl Iterator<Item = (usize, [usize; 3], [usize; 3])> {
-        mesh.primitives.iter().zip(&self.points).enumerate().flat_map(|(index, (primitive, points))| {
+    fn triangles<'a>(&'a self, mesh: &'a [Primitive]) -> impl Iterator<Item = (usize, [usize; 3], [usize; 3])> {
+        mesh.iter().zip(&self.points).enumerate().flat_map(|(index, (primitive, points))| {
             let vertices = primitive.triangles.iter().map(|triangle| triangle.map(|vertex| vertex as usize));
             vertices.map(move |vertices| (index, vertices, vertices.map(|vertex| points[vertex] as usize)))
         })
     }
 
-    fn find_pieces(&self, mesh: &Mesh) -> Vec<u32> {
+    fn find_pieces(&self, mesh: &[Primitive]) -> Vec<u32> {
         fn root(parents: &mut [u32], mut point: usize) -> usize {
             while parents[point] as usize != point {
                 parents[point] = parents[parents[point] as usize];
@@ -79,10 +79,10 @@ impl Weld {
 
     /// For each point, the step that moves every face around it out by one unit. Faces count by their angle there,
     /// so the result does not depend on how they were cut into triangles.
-    pub fn normals(&self, mesh: &Mesh) -> Vec<Vec3> {
+    pub fn normals(&self, mesh: &[Primitive]) -> Vec<Vec3> {
         let mut sums = vec![glam::Vec4::ZERO; self.point_count];
         for (primitive, vertices, points) in self.triangles(mesh) {
-            let corners = vertices.map(|vertex| Vec3A::from(mesh.primitives[primitive].positions[vertex]));
+            let corners = vertices.map(|vertex| Vec3A::from(mesh[primitive].positions[vertex]));
             let sides = [0, 1, 2].map(|i| (corners[(i + 1) % 3] - corners[i]).normalize_or_zero());
             let Some(normal) = sides[0].cross(sides[1]).try_normalize() else { continue };
             for (i, point) in points.into_iter().enumerate() {

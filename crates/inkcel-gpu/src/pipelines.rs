@@ -68,7 +68,8 @@ impl Kernel {
     fn essentials(self, variant: Variant) -> Variant {
         use inkcel_shading::layout::*;
         const MOVING: u32 = STAGE_HULL | STAGE_WELD | STAGE_HULL_WIDTH;
-        const PAINTING: u32 = STAGE_TEXTURES | STAGE_VERTEX_COLOR | STAGE_SECOND_UV | STAGE_FLOW;
+        const PAINTING: u32 =
+            STAGE_TEXTURES | STAGE_OPACITY_MAP | STAGE_COVERAGE | STAGE_VERTEX_COLOR | STAGE_SECOND_UV | STAGE_FLOW;
         match self {
             Self::Clusters(pass) | Self::Queue(pass) => {
                 let cutouts = pass != Raster::Blend && (variant.cutouts || pass == Raster::Shadow && variant.layers);

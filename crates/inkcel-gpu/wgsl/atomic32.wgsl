@@ -16,6 +16,6 @@ fn keep_nearest(index: u32, nearness: u32, id: u32, second_pass: bool) {
     if !second_pass {
         atomicMax(&visibility[2 * index + 1], nearness);
     } else if atomicLoad(&visibility[2 * index + 1]) == nearness {
-        atomicMax(&visibility[2 * index], ~id);
+        atomicMax(&visibility[2 * index], id + 1);
     }
 }

@@ -13,5 +13,5 @@ fn visible(index: u32) -> vec2u {
 }
 
 fn keep_nearest(index: u32, nearness: u32, id: u32, second_pass: bool) {
-    atomicMax(&visibility[index], (u64(nearness) << 32) | u64(~id));
+    atomicMax(&visibility[index], (u64(nearness) << 32) | u64(id + 1));
 }

@@ -35,7 +35,7 @@ fn shade_nearest(pixel: vec2i, first: u32) -> Samples {
     let step = u32(frame.views[0].sample_shift != 0);
     let at = first + step * vec4u(0, 1, 2, 3);
     let found = array(visibility[at.x], visibility[at.y], visibility[at.z], visibility[at.w]);
-    let ids = ~vec4u(found[0].x, found[1].x, found[2].x, found[3].x);
+    let ids = vec4u(found[0].x, found[1].x, found[2].x, found[3].x) - 1;
     let nearness = bitcast<vec4f>(vec4u(found[0].y, found[1].y, found[2].y, found[3].y));
     var s = Samples(vec4u(frame.background), vec4u(0), vec4u(TAG_BACKGROUND), nearness);
     var left = ids != vec4u(NO_TRIANGLE);
@@ -51,21 +51,48 @@ fn shade_nearest(pixel: vec2i, first: u32) -> Samples {
     return s;
 }
 
-// Takes the first layer to draw out of the list at `head`. The list is in no order, and short.
-fn take_first_layer(head: u32) -> u32 {
-    var link = head;
-    var least = vec2u(0xffffffff);
-    for (var at = head; work[at] != 0; at = work[at]) {
-        // The id settles a tie.
-        let own = vec2u(work[work[at] + 6], work[work[at] + 1]);
-        if (own.x < least.x) | ((own.x == least.x) & (own.y < least.y)) {
-            least = own;
-            link = at;
+// Whether layer `a` is drawn before `b`. The id settles a tie.
+fn comes_before(a: u32, b: u32) -> bool {
+    return (work[a + 6] < work[b + 6]) | ((work[a + 6] == work[b + 6]) & (work[a + 1] < work[b + 1]));
+}
+
+// Merges each two runs of `run` layers of the list at `head`, and gives the length of the list.
+fn merge_runs(head: u32, run: u32) -> u32 {
+    var tail = head;
+    var rest = work[head];
+    var count = 0u;
+    while rest != 0 {
+        var next = vec2u(rest);
+        var left = vec2u(0, run);
+        for (; (left.x < run) & (next.y != 0); left.x++) {
+            next.y = work[next.y];
         }
+        while (left.x > 0) | ((left.y > 0) & (next.y != 0)) {
+            let second = (left.x == 0) || ((left.y > 0) && (next.y != 0) && comes_before(next.y, next.x));
+            let layer = select(next.x, next.y, second);
+            next = select(vec2u(work[layer], next.y), vec2u(next.x, work[layer]), second);
+            left -= select(vec2u(1, 0), vec2u(0, 1), second);
+            work[tail] = layer;
+            tail = layer;
+            count++;
+        }
+        rest = next.y;
     }
-    let layer = work[link];
-    work[link] = work[layer];
-    return layer;
+    work[tail] = 0;
+    return count;
+}
+
+// Sorts the list at `head`, and gives the first layer that is kept.
+fn sort_layers(head: u32) -> u32 {
+    let count = merge_runs(head, 1);
+    for (var run = 2u; run < count; run *= 2) {
+        merge_runs(head, run);
+    }
+    var first = work[head];
+    for (var left = count; left > MOST_LAYERS; left--) {
+        first = work[first];
+    }
+    return first;
 }
 
 fn over_each(top: u32, colors: vec4u) -> vec4u {
@@ -80,8 +107,12 @@ fn blend_layers(pixel: vec2i, opaque: Samples) -> Samples {
     let head = plan.heads + pixel_index(pixel);
     var s = opaque;
     var wall = vec4f(0.0);
-    while work[head] != 0 {
-        let layer = take_first_layer(head);
+    if work[head] == 0 {
+        return s;
+    }
+    let first = sort_layers(head);
+    work[head] = 0;
+    for (var layer = first; layer != 0; layer = work[layer]) {
         let id = work[layer + 1];
         let draw = clusters[id >> CLUSTER_SHIFT].draw;
         let nearness = bitcast<vec4f>(read_four(layer + 2));

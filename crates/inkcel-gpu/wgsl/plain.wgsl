@@ -1,7 +1,7 @@
 // The buffers, for passes in which each thread writes only its own pixel.
 
 @group(0) @binding(10) var<storage, read_write> work: array<u32>;
-// For each sample, the complement of the nearest triangle's id, and the bits of its nearness. Zero is nothing.
+// For each sample, one more than the nearest triangle's id, and the bits of its nearness. Zero is nothing.
 @group(0) @binding(11) var<storage, read_write> visibility: array<vec2u>;
 
 fn read(at: u32) -> u32 {

@@ -87,6 +87,12 @@ fn random(cell: vec2i, seed: u32) -> f32 {
     return f32(i32(bits >> 8)) * (1.0 / 16777216.0);
 }
 
+// Bayer's 4x4 thresholds, from 0 to 1.
+fn bayer(pixel: vec2i) -> f32 {
+    let mixed = pixel.x ^ pixel.y;
+    return (f32(((mixed & 1) << 3) | ((pixel.y & 1) << 2) | (mixed & 2) | ((pixel.y & 2) >> 1)) + 0.5) / 16.0;
+}
+
 // Smooth value noise from -1 to 1, with features one unit wide.
 fn noise(p: vec2f, seed: u32) -> f32 {
     let cell = vec2i(floor(p));

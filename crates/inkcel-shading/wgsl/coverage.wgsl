@@ -23,6 +23,11 @@ fn exact_cross(u: vec2i, v: vec2i) -> f32 {
     return select(f32(u.x * v.y - u.y * v.x), rough, abs(rough) > 5e8);
 }
 
+// Each layer of coplanar faces is lifted by more than snapping and rounding can move a plane: as far as its slope rises
+// over this many subpixels, and by this share of its nearness.
+const LIFT_SUBPIXELS: f32 = 4.0;
+const LIFT_SHARE: f32 = 4e-6;
+
 fn set_up(draw: u32, a: Corner, b: Corner, c: Corner) -> Setup {
     let ab = b.at - a.at;
     let ac = c.at - a.at;
@@ -39,7 +44,12 @@ fn set_up(draw: u32, a: Corner, b: Corner, c: Corner) -> Setup {
     let farthest = min(a.nearness, min(b.nearness, c.nearness));
     let anchor = select(select(c.at, b.at, b.nearness == farthest), a.at, a.nearness == farthest);
     let second = select(c.at, b.at, clockwise);
-    return Setup(low, select(high, low, culled), a.at, second, select(b.at, c.at, clockwise), anchor, farthest, slope);
+    var nearness = farthest;
+    if draws[draw].layer > 0.0 {
+        let nearest = max(a.nearness, max(b.nearness, c.nearness));
+        nearness += draws[draw].layer * (LIFT_SUBPIXELS * (abs(slope.x) + abs(slope.y)) + LIFT_SHARE * nearest);
+    }
+    return Setup(low, select(high, low, culled), a.at, second, select(b.at, c.at, clockwise), anchor, nearness, slope);
 }
 
 // Whether a sample exactly on the edge along `step` belongs to this triangle: it does on a top or a left edge.

@@ -14,7 +14,7 @@ fn sample_index(pixel: vec2i, sample: u32) -> u32 {
 }
 
 fn is_surface(tag: u32) -> bool {
-    return tag < TAG_HULL;
+    return tag < TAG_POROUS;
 }
 
 // The first tutorial's convolution: Sobel's gradient of the picture's brightness.
@@ -43,6 +43,16 @@ fn row_through(pixel: vec2i, sample: u32, step: vec2i) -> vec4u {
     return vec4u(before, sample_index(pixel, sample), sample_index(pixel + step, sample), after);
 }
 
+// The samples on either side of the middle two of that row.
+fn beside_row(pixel: vec2i, sample: u32, step: vec2i) -> vec4u {
+    let left = pixel - step.yx;
+    let right = pixel + step.yx;
+    return vec4u(
+        sample_index(left, sample), sample_index(left + step, sample),
+        sample_index(right, sample), sample_index(right + step, sample),
+    );
+}
+
 // How far the surface jumps between the middle samples, in pixels. Nearness is linear across a plane, so on an
 // unbroken surface the middle slope lies between those on either side, however slanted or folded it is.
 fn gap_in(nearness: vec4f) -> f32 {
@@ -57,6 +67,19 @@ fn fold_in(row: vec4u) -> f32 {
     let b = unpack_direction(sample_normal(row.z));
     let before = distance(a, unpack_direction(sample_normal(row.x)));
     return distance(a, b) - min(before, distance(b, unpack_direction(sample_normal(row.w))));
+}
+
+// The most that the normal must jump on the way between the middle samples, by way of a sample beside them. Facets that
+// meet only at a vertex have others between them there, and no crease.
+fn least_fold_in(row: vec4u, beside: vec4u) -> f32 {
+    let a = unpack_direction(sample_normal(row.y));
+    let b = unpack_direction(sample_normal(row.z));
+    var least = 2.0;
+    for (var i = 0; i < 4; i++) {
+        let between = unpack_direction(sample_normal(beside[i]));
+        least = min(least, max(distance(a, between), distance(between, b)));
+    }
+    return least;
 }
 
 fn nearness_in(row: vec4u) -> vec4f {
@@ -106,10 +129,14 @@ fn tapered(ratio: f32, full: f32, taper: f32) -> f32 {
 
 // Pieces that meet at less than about 10 degrees are parts of one surface, like floor tiles.
 const LEAST_INTERSECTION: f32 = 0.17;
+// A surface is outlined against a porous one that lies at least this many pixels behind it.
+const LEAST_POROUS_GAP: f32 = 4.0;
 // An overlap has its whole width at this many times the least gap.
 const WHOLE_GAP: f32 = 4.0;
 
-fn crossing_in(row: vec4u) -> Crossing {
+// The edge between a sample and the same one of the pixel a `step` on.
+fn crossing_at(pixel: vec2i, sample: u32, step: vec2i) -> Crossing {
+    let row = row_through(pixel, sample, step);
     let nearness = nearness_in(row);
     let tags = vec2u(sample_tag(row.y), sample_tag(row.z));
     let first_is_near = (tags.y == TAG_BACKGROUND) | ((tags.x != TAG_BACKGROUND) & (nearness.y >= nearness.z));
@@ -117,7 +144,7 @@ fn crossing_in(row: vec4u) -> Crossing {
     let far_tag = select(tags.x, tags.y, first_is_near);
     var best = Crossing(0.0, 0, 0.0, select(-1, 1, first_is_near), select(row.z, row.y, first_is_near));
     // A hull is a line already.
-    if !is_surface(near_tag) | (far_tag == TAG_HULL) {
+    if !is_surface(near_tag) | (far_tag == TAG_HULL) | ((far_tag == TAG_POROUS) & (gap_in(nearness) < LEAST_POROUS_GAP)) {
         return best;
     }
     let near_draw = near_tag >> TAG_DRAW_SHIFT;
@@ -128,7 +155,7 @@ fn crossing_in(row: vec4u) -> Crossing {
     let taper = styles[style].ink.taper;
     let hulled = has(near_tag, TAG_HULLED);
     let gap = gap_in(nearness) / max(dot(styles[style].ink.gap, vec2f(1.0, scale.y)), frame.lines.least_gap);
-    if (far_tag == TAG_BACKGROUND) | (gap > 1.0) {
+    if (far_tag >= TAG_POROUS) | (gap > 1.0) {
         let normal = unpack_direction(sample_normal(best.source));
         scale *= 1.0 - 0.7 * styles[style].ink.swell * dot(normal.xy, frame.lines.light);
         if far_tag != TAG_BACKGROUND {
@@ -140,7 +167,7 @@ fn crossing_in(row: vec4u) -> Crossing {
         if !hulled {
             best = widest(best, styles[style].ink.hull, scale);
         }
-        if far_tag == TAG_BACKGROUND {
+        if far_tag >= TAG_POROUS {
             return best;
         }
     }
@@ -152,9 +179,10 @@ fn crossing_in(row: vec4u) -> Crossing {
     if other_piece & (fold > LEAST_INTERSECTION) & (gap < WHOLE_GAP) {
         best = widest(best, styles[style].ink.intersection, scale * tapered(fold / LEAST_INTERSECTION, 3.0, taper));
     }
-    let crease = fold / styles[style].ink.chord;
-    if !other_piece & (crease > 1.0) & (gap < WHOLE_GAP) {
-        best = widest(best, styles[style].ink.crease, scale * tapered(crease, 1.25, taper));
+    let chord = styles[style].ink.chord;
+    if !other_piece & (fold > chord) & (gap < WHOLE_GAP) {
+        let is_crease = least_fold_in(row, beside_row(pixel, sample, step)) > chord;
+        best = widest(best, styles[style].ink.crease, scale * (tapered(fold / chord, 1.25, taper) * f32(is_crease)));
     }
     if near_draw != far_draw {
         if draws[near_draw].object != draws[far_draw].object {
@@ -185,9 +213,9 @@ fn pixel_line(pixel: vec2i, sample: u32) -> vec4f {
     for (var side = 0; side < 4; side++) {
         let step = vec2i(side & 1, 1 - (side & 1));
         let is_second = side >= 2;
-        let row = row_through(pixel - select(vec2i(0), step, is_second), sample, step);
-        if may_cross(row) {
-            let crossing = crossing_in(row);
+        let first = pixel - select(vec2i(0), step, is_second);
+        if may_cross(row_through(first, sample, step)) {
+            let crossing = crossing_at(first, sample, step);
             if (crossing.width > 0.0) & ((crossing.outward > 0) == is_second) {
                 color = ink_color(crossing);
             }

@@ -10,12 +10,6 @@ fn with_ink(pixel: u32, ink: u32) -> u32 {
     return pack4x8unorm(vec4f(mix(under.rgb, top.rgb, top.a / alpha), alpha));
 }
 
-// Bayer's 4x4 thresholds, from 0 to 1.
-fn bayer(pixel: vec2i) -> f32 {
-    let mixed = pixel.x ^ pixel.y;
-    return (f32(((mixed & 1) << 3) | ((pixel.y & 1) << 2) | (mixed & 2) | ((pixel.y & 2) >> 1)) + 0.5) / 16.0;
-}
-
 // Brightness and two colour differences, scaled so that distances are about as the eye finds them.
 fn opponent(color: vec3f) -> vec3f {
     return vec3f(luma(color), 0.55 * (color.r - color.g), 0.4 * (0.5 * (color.r + color.g) - color.b));

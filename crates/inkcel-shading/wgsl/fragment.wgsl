@@ -84,6 +84,9 @@ fn finished_surface(draw: u32, s: Surface, pixel: vec2f, paint: vec3f, albedo: v
     if uses(style, STAGE_RIM) {
         color = with_rim(style, s, lit.key, lit.light, albedo, color);
     }
+    if uses(style, STAGE_CEL) & (frame.backlit != 0) {
+        color = with_back_lights(style, s, albedo, color);
+    }
     if uses(style, STAGE_SCREEN) {
         let tones = select(vec4f(0.0), vec4f(1.0), vec4u(0, 1, 2, 3) < vec4u(max(styles[style].shade.count, 1)));
         let shade = select(1.0 - lit.key.lit, dot(1.0 - lit.key.above_tones, tones), uses(style, STAGE_CEL));
@@ -119,6 +122,8 @@ fn shading_point(style: u32, pixel: vec2i, covered: u32) -> vec2f {
 const TAG_DRAW_SHIFT: u32 = 12;
 const TAG_PIECE: u32 = 0xffe;
 const TAG_HULLED: u32 = 1;
+// A cut-out whose holes are too fine to outline.
+const TAG_POROUS: u32 = 0xfffffffd;
 const TAG_HULL: u32 = 0xfffffffe;
 const TAG_BACKGROUND: u32 = 0xffffffff;
 
@@ -161,7 +166,10 @@ fn shade_fragment(draw: u32, id: u32, pixel: vec2i, covered: u32) -> Fragment {
         return Fragment(data_color(draw, s), 0, TAG_BACKGROUND);
     }
     let paint = paint_of(style, s.coords, s.color);
-    let albedo = recolored(style, paint.rgb);
+    var albedo = recolored(style, paint.rgb);
+    if uses(style, STAGE_SPHERE_MAP) {
+        albedo = with_sphere_map(styles[style].matcap, s, albedo);
+    }
     let lit = lit_surface(draw, s, albedo);
     let depth = -s.positions[0].z;
     if uses(style, STAGE_GROUND) {
@@ -177,7 +185,12 @@ fn shade_fragment(draw: u32, id: u32, pixel: vec2i, covered: u32) -> Fragment {
         return Fragment(sample_from(fogged(hull_color(hull, lit.color), depth), cover), 0, TAG_HULL);
     }
     let color = finished_surface(draw, s, vec2f(pixel) + 0.5, paint.rgb, albedo, lit);
-    return Fragment(sample_from(fogged(color, depth), alpha), pack_direction(s.mesh_normal), tag_of(draw, s.piece));
+    var tag = tag_of(draw, s.piece);
+    if uses(style, STAGE_COVERAGE) {
+        let map = styles[style].opacity_map;
+        tag = select(tag, TAG_POROUS, porosity(map, footprint_in(map, s.coords)) > 0.5);
+    }
+    return Fragment(sample_from(fogged(color, depth), alpha), pack_direction(s.mesh_normal), tag);
 }
 
 // Whether a cut-out surface is there at `point`, a place in any view.
@@ -186,8 +199,25 @@ fn is_solid(view: u32, draw: u32, id: u32, point: vec2f) -> bool {
     let index = vertex_indices(id, triangle_of(draw, id));
     let uvs = uvs_of(vertices[index.x], vertices[index.y], vertices[index.z]);
     let decal = decal_at(draw, index, uvs, weigh(view, clip_corners(view, draw, id), point));
-    return paint_of(style, decal.coords, decal.color).a >= styles[style].cutoff;
+    if !uses(style, STAGE_COVERAGE) {
+        return paint_of(style, decal.coords, decal.color).a >= styles[style].cutoff;
+    }
+    let map = styles[style].opacity_map;
+    let footprint = footprint_in(map, decal.coords);
+    // Four samples lie in the four quarters of their pixel, and so see one level finer.
+    let finer = frame.views[view].sample_shift >> 1;
+    let level = u32(i32(max(footprint.lod - f32(finer), 0.0)));
+    let alpha = sample_level(map, footprint.uv, level).a;
+    var least_cover = 0.5;
+    if (level > 0) & (alpha > 0.0) & (alpha < 1.0) {
+        least_cover = mix(0.5, bayer(vec2i(floor(point * f32(1 + finer)))), porosity(map, footprint));
+    }
+    let opacity = styles[style].color.a * decal.color.a * select(alpha, f32(alpha > least_cover), level > 0);
+    return opacity >= styles[style].cutoff;
 }
+
+// A pixel keeps only the last this many blended fragments to be drawn, which bounds the memory that any file can take.
+const MOST_LAYERS: u32 = 256;
 
 // Blended fragments are drawn in rising order of this: by queue, then from far to near.
 fn layer_order(draw: u32, nearness: f32) -> u32 {

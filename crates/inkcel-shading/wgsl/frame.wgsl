@@ -26,6 +26,8 @@ struct Frame {
     light_count: u32,
     // The strongest channel of the strongest light.
     brightness: f32,
+    // Whether any light draws a rim.
+    backlit: u32,
     // Whether shading works in linear light.
     linear: u32,
     // Encoded, with premultiplied alpha.
@@ -33,6 +35,8 @@ struct Frame {
     time: f32,
     shows: u32,
     @align(16) camera: Camera,
+    // What merged lights give to places that none of them reaches.
+    @align(16) shade_color: vec3f,
     world_from_view: mat3x3f,
     ambient: array<vec4f, 9>,
     fog: Fog,
@@ -90,7 +94,7 @@ struct Light {
     place: vec3f,
     kind: u32,
     color: vec3f,
-    // How far its band reaches round a form, from 0 to 1 for the strongest light.
+    // How far its band reaches round a form, from 0 to 1 for the strongest light in front.
     weight: f32,
     axis: vec3f,
     inverse_range: f32,
@@ -99,6 +103,10 @@ struct Light {
     // Its shadow maps, among the views.
     first_view: u32,
     view_count: u32,
+    // What it gives to places that face away from it.
+    shade_color: vec3f,
+    // How strong a rim it draws from behind.
+    rim: f32,
 }
 
 const FOG_NONE: u32 = 0;
@@ -174,6 +182,8 @@ struct Draw {
     first_id: u32,
     first_triangle: u32,
     triangle_count: u32,
+    // How many layers of coplanar faces it lies on.
+    layer: f32,
 }
 
 const CLUSTER_SHIFT: u32 = 7;

@@ -103,16 +103,51 @@ fn with_rim(style: u32, s: Surface, l: Lighting, light: vec3f, albedo: vec3f, co
     return color;
 }
 
+// The N.V at the inner edge of the rim that a light from straight behind draws.
+const BACK_RIM: f32 = 0.45;
+
+// A light behind a form would reach nothing that is seen, so it is drawn as a bright rim, wider on its own side.
+fn with_back_lights(style: u32, s: Surface, albedo: vec3f, lit: vec3f) -> vec3f {
+    var best = vec4f(0.0);
+    for (var index = 0u; index < frame.light_count; index++) {
+        let light = frame.lights[index];
+        if light.rim > 0.0 {
+            var arriving = vec4f(light.place, 1.0);
+            if light.kind != LIGHT_DIRECTIONAL {
+                arriving = lamp_at(light, s.positions[0]);
+            }
+            let towards = vec3f(arriving.xy, 0.0) * s.normals;
+            let field = BACK_RIM * arriving.w * min(1.0 + 2.0 * towards, vec3f(1.2)) - s.to_eye * s.normals;
+            let hue = light.color / max(strongest(light.color), 1e-6);
+            let strength = edge(smoothed(style, s, field), 0.0) * light.rim;
+            best = select(best, vec4f(hue, strength), strength > best.a);
+        }
+    }
+    return lightened(lit, albedo, best, roundness(s));
+}
+
 // MToon's lookup, which follows the ray and not the camera's axis, so the ball stays whole at the picture's edge.
 fn matcap_uv(n: vec3f, to_eye: vec3f) -> vec2f {
     let right = normalize(vec3f(to_eye.z, 0.0, -to_eye.x));
     return 0.5 + 0.495 * vec2f(dot(right, n), -dot(cross(to_eye, right), n));
 }
 
-fn with_matcap(matcap: Matcap, s: Surface, light: vec3f, color: vec3f) -> vec3f {
+fn sample_matcap(matcap: Matcap, s: Surface) -> vec3f {
     let uv = matcap_uv(s.normals[0], s.to_eye).xyxy;
     let coords = Coords(uv, matcap_uv(s.normals[1], s.to_eye).xyxy - uv, matcap_uv(s.normals[2], s.to_eye).xyxy - uv);
-    let ball = matcap.color * sample_map(matcap.texture, coords).rgb;
+    return matcap.color * sample_map(matcap.texture, coords).rgb;
+}
+
+// MikuMikuDance's sphere map, which works on stored values.
+fn with_sphere_map(matcap: Matcap, s: Surface, albedo: vec3f) -> vec3f {
+    let ball = encoded(sample_matcap(matcap, s));
+    let stored = encoded(albedo);
+    let changed = saturate(select(stored + ball, stored * ball, matcap.multiply != 0));
+    return decoded(mix(stored, changed, sample_map(matcap.mask, s.coords).rgb));
+}
+
+fn with_matcap(matcap: Matcap, s: Surface, light: vec3f, color: vec3f) -> vec3f {
+    let ball = sample_matcap(matcap, s);
     let mask = sample_map(matcap.mask, s.coords).rgb;
     if matcap.multiply != 0 {
         return color * mix(vec3f(1.0), ball, mask);

@@ -19,9 +19,8 @@ fn seed_of(pixel: vec2i) -> Seed {
     var best: Crossing;
     for (var i = 0u; i < (2u << sample_shift); i++) {
         let step = vec2i(i32(i & 1), i32(1 - (i & 1)));
-        let row = row_through(pixel, i >> 1, step);
-        if may_cross(row) {
-            let crossing = crossing_in(row);
+        if may_cross(row_through(pixel, i >> 1, step)) {
+            let crossing = crossing_at(pixel, i >> 1, step);
             let middle = vec2u(sample_eighths(i >> 1, sample_shift) + 4 * step);
             let outward = vec2u(crossing.outward * step + 1);
             let packed = 1 | (middle.x << 6) | (middle.y << 13) | (outward.x << 20) | (outward.y << 26);

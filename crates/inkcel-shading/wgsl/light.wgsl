@@ -79,7 +79,6 @@ fn light_from(draw: u32, index: u32, s: Surface, bias: vec3f) -> Lighting {
     }
     // Merged, a weaker light makes a smaller patch of the same tone. Added, it is dimmer.
     l.h = (0.5 * l.h + 0.5) * select(reach * light.weight, vec3f(1.0), added) + bias;
-    l.color *= select(1.0, reach.x, added);
     let terminator = styles[style].shade.terminator;
     if uses(style, STAGE_SHADE_MAPS) & (styles[style].shade.face_map.levels != 0) {
         let to_light = draws[draw].model_from_view * l.direction;
@@ -92,6 +91,10 @@ fn light_from(draw: u32, index: u32, s: Surface, bias: vec3f) -> Lighting {
         l.unshadowed = unshadowed(style, light, s, dot(s.mesh_normal, l.direction));
         l.lit *= l.unshadowed;
     }
+    if uses(style, STAGE_CEL) & (added | (frame.light_count == 1)) & any(light.shade_color != light.color) {
+        l.color = mix(light.shade_color, light.color, l.lit);
+    }
+    l.color *= select(1.0, reach.x, added);
     // A cast shadow takes the terminator's tone, so it joins the shade without a seam.
     l.above_tones.x = l.lit;
     if uses(style, STAGE_CEL) & (styles[style].shade.count > 1) {
@@ -131,7 +134,7 @@ fn merged_light(draw: u32, first: u32, count: u32, s: Surface, bias: vec3f) -> L
         merged.lit = max(merged.lit, l.lit);
         merged.above_tones = max(merged.above_tones, l.above_tones);
     }
-    hue += key * (1.0 - merged.lit);
+    hue += frame.shade_color * (1.0 - merged.lit);
     merged.color = hue * (frame.brightness / max(strongest(hue), 1e-6));
     return merged;
 }

@@ -30,6 +30,12 @@ const STAGE_GROUND: u32 = 0x2000000;
 // Some stage needs to know how position and normal change across a pixel.
 const STAGE_SLOPES: u32 = 0x4000000;
 const STAGE_PHYSICAL: u32 = 0x8000000;
+// Opacity has a texture of its own.
+const STAGE_OPACITY_MAP: u32 = 0x10000000;
+// The matcap changes the surface's colour before it is shaded.
+const STAGE_SPHERE_MAP: u32 = 0x20000000;
+// The mipmaps of the opacity map hold coverage.
+const STAGE_COVERAGE: u32 = 0x40000000;
 
 // The stages that any style of the frame uses. A GPU pipeline is compiled without the rest.
 override STAGES_IN_USE: u32 = 0xffffffffu;
@@ -41,6 +47,8 @@ fn uses(style: u32, stage: u32) -> bool {
 struct Style {
     color: vec4f,
     texture: Texture,
+    // Its alpha is the opacity. Without `STAGE_OPACITY_MAP` it is `texture` again.
+    opacity_map: Texture,
     stages: u32,
     cutoff: f32,
     // Whether the surface's opacity is blended.
@@ -217,6 +225,8 @@ const HULL_CLIP: u32 = 3;
 struct Hull {
     color: vec4f,
     width_map: Texture,
+    // 1 in the channel that is read.
+    width_channel: vec4f,
     kind: u32,
     normal_z: f32,
     perspective: f32,

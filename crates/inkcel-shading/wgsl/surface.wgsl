@@ -209,5 +209,8 @@ fn paint_of(style: u32, coords: Coords, vertex_color: vec4f) -> vec4f {
     if uses(style, STAGE_TEXTURES) {
         color *= sample_map(styles[style].texture, coords);
     }
+    if uses(style, STAGE_OPACITY_MAP) {
+        color.a *= sample_map(styles[style].opacity_map, coords).a;
+    }
     return color;
 }

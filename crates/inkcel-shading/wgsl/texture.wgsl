@@ -68,15 +68,19 @@ fn sample_level(t: Texture, uv: vec2f, level: u32) -> vec4f {
     return bilinear(address, size.x, x, between(uv.y, size.y, t.wrap.y, t.flags), t.flags);
 }
 
-// The texture on a surface, blended between the two mipmap levels nearest to the pixel's size.
-fn sample_map(t: Texture, coords: Coords) -> vec4f {
-    if t.levels == 0 {
-        return vec4f(1.0);
-    }
+// Where a pixel lies in a texture.
+struct Footprint {
+    uv: vec2f,
+    // The mipmap level whose texels are the size of the pixel.
+    lod: f32,
+}
+
+fn footprint_in(t: Texture, coords: Coords) -> Footprint {
     let second = has(t.flags, TEXTURE_SECOND_UV);
     let mesh_uv = vec3f(select(coords.uv.xy, coords.uv.zw, second), 1.0);
     let uv = vec2f(dot(t.across, mesh_uv), dot(t.down, mesh_uv));
-    let to_texels = mat2x2f(t.across.xy * f32(t.size.x), t.down.xy * f32(t.size.y));
+    let size = vec2f(t.size);
+    let to_texels = mat2x2f(t.across.xy * size.x, t.down.xy * size.y);
     let dx = select(coords.dx.xy, coords.dx.zw, second) * to_texels;
     let dy = select(coords.dy.xy, coords.dy.zw, second) * to_texels;
     let stretch = max(dot(dx, dx), dot(dy, dy));
@@ -85,6 +89,17 @@ fn sample_map(t: Texture, coords: Coords) -> vec4f {
         // A float's bits are a piecewise-linear log2, which the specification allows and Mesa uses.
         lod = min(0.5 * (f32(bitcast<i32>(stretch)) / 0x800000 - 127.0), f32(t.levels - 1));
     }
+    return Footprint(uv, lod);
+}
+
+// The texture on a surface, blended between the two mipmap levels nearest to the pixel's size.
+fn sample_map(t: Texture, coords: Coords) -> vec4f {
+    if t.levels == 0 {
+        return vec4f(1.0);
+    }
+    let footprint = footprint_in(t, coords);
+    let uv = footprint.uv;
+    let lod = footprint.lod;
     let level = u32(i32(lod));
     var color = sample_level(t, uv, level);
     if fract(lod) > 0.0 {
@@ -98,6 +113,29 @@ fn sample_map_thrice(t: Texture, coords: Coords) -> mat3x4f {
     let across = Coords(coords.uv + coords.dx, coords.dx, coords.dy);
     let down = Coords(coords.uv + coords.dy, coords.dx, coords.dy);
     return mat3x4f(sample_map(t, coords), sample_map(t, across), sample_map(t, down));
+}
+
+// Cover that changes by this much from one texel to the next is the edge of a shape.
+const EDGE_SLOPE: f32 = 0.25;
+
+// 1 among holes too fine to outline, and 0 at the edge of a shape. Each mipmap of a cut-out's map holds the share of
+// its texels that pass the test. Among such holes that share is even, from one texel of a few pixels to the next.
+fn porosity(t: Texture, footprint: Footprint) -> f32 {
+    let level = min(u32(i32(footprint.lod)) + 2, t.levels - 1);
+    let cover = sample_level(t, footprint.uv, level).a;
+    if (footprint.lod <= 0.0) | (cover <= 0.0) | (cover >= 1.0) {
+        return 0.0;
+    }
+    let step = 1.0 / vec2f(max(t.size >> vec2u(level), vec2i(1)));
+    var least = cover;
+    var most = cover;
+    for (var side = 0; side < 4; side++) {
+        let offset = vec2f(vec2i(side & 1, 1 - (side & 1)) * (1 - (side & 2)));
+        let beside = sample_level(t, footprint.uv + offset * step, level).a;
+        least = min(least, beside);
+        most = max(most, beside);
+    }
+    return saturate(2.0 - (most - least) / EDGE_SLOPE) * saturate((1.0 - most) * 16.0);
 }
 
 // A ramp is read along its diagonal, as the tutorials do. Most are one texel high.

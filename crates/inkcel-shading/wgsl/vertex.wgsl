@@ -56,7 +56,7 @@ fn hull_offset(draw: u32, index: u32, vertex: Vertex, position: vec3f) -> vec3f 
     var width = draws[draw].hull_width;
     if uses(style, STAGE_HULL_WIDTH) {
         let coords = Coords(vec4f(vertex.u, vertex.v, extra.second_uv), vec4f(), vec4f());
-        width *= sample_map(styles[style].hull.width_map, coords).g;
+        width *= dot(sample_map(styles[style].hull.width_map, coords), styles[style].hull.width_channel);
         width *= select(1.0, unpack4x8unorm(extra.color).r, styles[style].hull.vertex_width != 0);
     }
     let normal = select(vertex.normal, extra.welded, uses(style, STAGE_WELD));

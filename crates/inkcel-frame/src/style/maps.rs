@@ -9,13 +9,18 @@ use inkcel_shading::layout::{
     TEXTURE_NEAREST, TEXTURE_SECOND_UV, TEXTURE_SRGB, Texture, WRAP_CLAMP, WRAP_MIRROR, WRAP_REPEAT,
 };
 
-use crate::{Files, Texels, texels::Source};
+use crate::{
+    Files, Texels,
+    mipmaps::AlphaUse,
+    texels::{Encoding, Source},
+};
 
-/// Whether a picture holds colours, which linear shading decodes, or numbers.
+/// Whether a picture holds colours, which linear shading decodes, or numbers or normals.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Content {
     Colors,
     Numbers,
+    Normals,
 }
 
 /// Looks textures up, and notes which were asked for. Styles are made once to learn that, and again when the texels
@@ -27,6 +32,8 @@ pub struct Maps<'a> {
     pub wanted: Vec<Source>,
     /// Those of `wanted` that the scene itself names. It cannot be drawn without them.
     pub required: Vec<Source>,
+    /// The pictures whose alpha the style at hand uses, and how. Its other slots share the texels.
+    pub opacity: Vec<(Image, AlphaUse)>,
 }
 
 impl Maps<'_> {
@@ -66,11 +73,30 @@ impl Maps<'_> {
         }
     }
 
+    /// Says that the style at hand takes its opacity from `map`.
+    pub fn use_alpha(&mut self, map: Option<&Map>, alpha: AlphaUse) -> Result<(), String> {
+        if let Some(map) = map {
+            self.opacity.push((self.open(map)?.image, alpha));
+        }
+        Ok(())
+    }
+
+    /// Whether `texture` has texels that are not opaque, and that count.
+    pub fn has_holes(&self, texture: &Texture) -> bool {
+        texture.levels > 0 && self.texels.has_holes(texture.first)
+    }
+
     /// A texture that lies on the surface. `tiling` applies before its own transform.
     pub fn surface(&mut self, map: Option<&Map>, content: Content, tiling: Affine2) -> Result<Texture, String> {
         let Some(map) = map else { return Ok(Texture::default()) };
         let model::Texture { image, sampler, uv_set, transform } = self.open(map)?;
-        let source = Source::Picture { image, mipmaps: sampler.mipmaps, srgb: self.is_srgb(content) };
+        let encoding = match content {
+            Content::Normals => Encoding::Normals,
+            _ if self.is_srgb(content) => Encoding::Srgb,
+            _ => Encoding::Plain,
+        };
+        let alpha = self.opacity.iter().find(|(masked, _)| *masked == image).map(|(_, alpha)| *alpha);
+        let source = Source::Picture { image, mipmaps: sampler.mipmaps, encoding, alpha: alpha.unwrap_or_default() };
         let texture = self.find(source, sampler, content, matches!(map, Map::File(..)));
         let rows = glam::Mat3::from(transform * tiling).transpose();
         let flags = texture.flags | if uv_set == 1 { TEXTURE_SECOND_UV } else { 0 };

@@ -13,7 +13,7 @@ use inkcel_shading::layout::*;
 use maps::Content::{self, Colors, Numbers};
 pub use maps::Maps;
 
-use crate::{Resolution, geometry::Needs, ink};
+use crate::{Resolution, cast::Costume, geometry::Needs, ink, mipmaps::AlphaUse};
 
 /// What styles depend on in the scene as a whole.
 #[derive(Clone, Copy)]
@@ -30,6 +30,7 @@ pub struct Surroundings {
 struct Tailor<'a, 'm> {
     look: &'a Look,
     material: &'a Material,
+    is_animated: bool,
     around: Surroundings,
     maps: &'a mut Maps<'m>,
     style: Style,
@@ -84,16 +85,29 @@ pub fn base_color(look: &Look, material: &Material, vertex_colors: bool, space: 
     material.color.unwrap_or(if painted { Color::WHITE } else { look.bare() }).rgba(space) * look.color().rgba(space)
 }
 
-/// The style of `material` under `look`.
+/// What the alpha of the textures of `material` does under `look`.
+pub fn alpha_use(look: &Look, material: &Material) -> AlphaUse {
+    let opacity = material.color.map_or(1.0, Color::alpha) * look.color().alpha();
+    match alpha(look, material) {
+        Alpha::Opaque => AlphaUse::Ignored,
+        Alpha::Blend => AlphaUse::Blended,
+        // A material that is cut away whole is waiting to be shown whole.
+        Alpha::Mask(cutoff) if opacity < cutoff => AlphaUse::CutBelow((255.0 * cutoff).ceil() as u8),
+        Alpha::Mask(cutoff) => AlphaUse::CutBelow((255.0 * cutoff / opacity).ceil() as u8),
+    }
+}
+
+/// The style of `material` under `look`. Both may have changed since `costume` was made.
 pub fn make(
     look: &Look,
     material: &Material,
-    vertex_colors: bool,
+    costume: &Costume,
     around: Surroundings,
     maps: &mut Maps,
 ) -> Result<Style, String> {
-    let mut tailor = Tailor { look, material, around, maps, style: Style::default() };
-    tailor.surface(vertex_colors)?;
+    let mut tailor = Tailor { look, material, is_animated: costume.is_animated, around, maps, style: Style::default() };
+    tailor.textures(costume.alpha_use)?;
+    tailor.surface(costume.vertex_colors)?;
     // Toon materials name the unlit extension only as a fallback for viewers that lack them.
     if !material.unlit || material.authored.is_some() {
         tailor.normals()?;
@@ -105,7 +119,7 @@ pub fn make(
     }
     tailor.screen();
     tailor.hull()?;
-    let needs_slopes = STAGE_SMOOTH | STAGE_SHADOWS | STAGE_MATCAP | STAGE_RIM | STAGE_SHEEN;
+    let needs_slopes = STAGE_SMOOTH | STAGE_SHADOWS | STAGE_MATCAP | STAGE_SPHERE_MAP | STAGE_RIM | STAGE_SHEEN;
     tailor.stage(STAGE_SLOPES, tailor.style.stages & needs_slopes != 0);
     Ok(Style { ink: ink::strokes(look, &around.resolution), ..tailor.style })
 }
@@ -142,11 +156,25 @@ impl Tailor<'_, '_> {
         self.map(map.or(own.clone().map(Map::Loaded).as_ref()), content)
     }
 
+    fn textures(&mut self, alpha_use: AlphaUse) -> Result<(), String> {
+        let color = self.look.texture.clone().or(self.material.texture.clone().map(Map::Loaded));
+        let opacity = self.material.opacity_texture.clone().filter(|_| alpha_use != AlphaUse::Ignored).map(Map::Loaded);
+        self.maps.opacity.clear();
+        self.maps.use_alpha(color.as_ref(), alpha_use)?;
+        self.maps.use_alpha(opacity.as_ref(), alpha_use)?;
+        self.style.texture = self.map(color.as_ref(), Colors)?;
+        self.style.opacity_map =
+            if opacity.is_some() { self.map(opacity.as_ref(), Numbers)? } else { self.style.texture };
+        self.stage(STAGE_OPACITY_MAP, opacity.is_some());
+        let is_cut = matches!(alpha_use, AlphaUse::CutBelow(_)) && self.maps.has_holes(&self.style.opacity_map);
+        self.stage(STAGE_COVERAGE, is_cut);
+        Ok(())
+    }
+
     fn surface(&mut self, vertex_colors: bool) -> Result<(), String> {
         let (look, material) = (self.look, self.material);
         let vertex_colors = vertex_colors && !ink::outline(look).is_some_and(|outline| outline.vertex_width());
         self.style.color = base_color(look, material, vertex_colors, self.around.space);
-        self.style.texture = self.map_or(look.texture.as_ref(), &material.texture, Colors)?;
         match alpha(look, material) {
             Alpha::Opaque => {}
             Alpha::Mask(cutoff) => self.style.cutoff = cutoff,
@@ -172,7 +200,8 @@ impl Tailor<'_, '_> {
         let normals = self.look.normals.clone().unwrap_or_default();
         let strength = normals.strength() as f32 * if normals.map.is_some() { 1.0 } else { self.material.normal_scale };
         if strength != 0.0 {
-            self.style.normals.map = self.map_or(normals.map.as_ref(), &self.material.normal_texture, Numbers)?;
+            self.style.normals.map =
+                self.map_or(normals.map.as_ref(), &self.material.normal_texture, Content::Normals)?;
         }
         (self.style.normals.strength, self.style.normals.sphere) = (strength, normals.sphere() as f32);
         self.stage(STAGE_NORMAL_MAP, self.style.normals.map.levels > 0);
@@ -237,7 +266,10 @@ impl Tailor<'_, '_> {
                 lighting: matcap.lighting() as f32,
                 ..Matcap::default()
             };
-            self.stage(STAGE_MATCAP, self.style.matcap.texture.levels > 0);
+            self.stage(
+                if matcap.before_shade() { STAGE_SPHERE_MAP } else { STAGE_MATCAP },
+                self.style.matcap.texture.levels > 0,
+            );
         }
         Ok(())
     }
@@ -250,10 +282,11 @@ impl Tailor<'_, '_> {
             (None, None) => self.rgb(material.emission) * material.emission_strength,
         };
         self.style.emission.color = color * emission.strength() as f32;
-        if self.style.emission.color != Vec3::ZERO {
+        // A clip may light it later, and its texture must be there by then.
+        if self.style.emission.color != Vec3::ZERO || self.is_animated {
             self.style.emission.texture = self.map_or(emission.texture.as_ref(), &material.emission_texture, Colors)?;
             let lost = self.style.emission.texture.levels == 0 && material.emission_texture.is_some();
-            self.stage(STAGE_EMISSION, !lost);
+            self.stage(STAGE_EMISSION, !lost && self.style.emission.color != Vec3::ZERO);
         }
         Ok(())
     }
@@ -285,6 +318,7 @@ impl Tailor<'_, '_> {
         self.style.hull = Hull {
             color: self.rgba(outline.color()),
             width_map: self.map(outline.width_map.as_ref(), Numbers)?,
+            width_channel: Vec4::AXES[outline.width_channel() as usize],
             kind: match outline.kind() {
                 OutlineKind::Object => HULL_OBJECT,
                 OutlineKind::View => HULL_VIEW,

@@ -7,6 +7,7 @@
     python3 benchmark/run.py cores      # the CPU back end on 1, 2, 4 ... cores
     python3 benchmark/run.py wide-cpu   # unusual scenes and every look; also wide-gpu
     python3 benchmark/run.py auto       # what `--backend auto` picks, beside both
+    python3 benchmark/run.py growth     # jobs at ten times their usual size
     python3 benchmark/run.py start      # cold start beside F3D, and with --vrm beside three-vrm (see three.mjs)
 
 It needs the packages in benchmark/requirements.txt, and an EGL driver.
@@ -24,6 +25,7 @@ import time
 from pathlib import Path
 from typing import Any
 
+import growth
 import wide
 import workloads
 
@@ -169,9 +171,24 @@ def auto(programs: Path, folder: Path) -> None:
         take_bytes(folder / "out")
 
 
+def grow(programs: Path, folder: Path) -> None:
+    def seconds(case: growth.Growth, size: int) -> float:
+        with tempfile.TemporaryDirectory(dir=folder) as scratch:
+            command = [programs / "inkcel", *case.arguments(Path(scratch), size), "--backend", "cpu"]
+            return run(*command)[1]
+
+    print("| Job | Usual | Ten times that | Work | Time |\n|---|---|---|--:|--:|")
+    for case in growth.CASES:
+        usual, large = (min(seconds(case, size) for _ in range(3)) for size in (case.usual, 10 * case.usual))
+        sizes = f"{case.usual}: {usual:.3f} s | {10 * case.usual}: {large:.3f} s"
+        print(f"| {case.name} | {sizes} | {10**case.power}x | {large / usual:.1f}x |", flush=True)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("what", choices=["cpu", "gpu", "cores", "wide-cpu", "wide-gpu", "start", "auto"], nargs="+")
+    parser.add_argument(
+        "what", choices=["cpu", "gpu", "cores", "wide-cpu", "wide-gpu", "start", "auto", "growth"], nargs="+"
+    )
     parser.add_argument("--programs", type=Path, default=HERE.parent / "target/release", help="where cargo built to")
     parser.add_argument("--frames", type=float, default=1.0, help="multiplies the number of frames")
     parser.add_argument("--keep", type=Path, help="a folder to leave the scenes in")
@@ -185,6 +202,8 @@ def main() -> None:
                 cores(args.programs, folder)
             elif what == "auto":
                 auto(args.programs, folder)
+            elif what == "growth":
+                grow(args.programs, folder)
             elif what == "start":
                 start(args.programs, folder, args.vrm)
             elif what.startswith("wide-"):

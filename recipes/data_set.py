@@ -2,9 +2,13 @@
 
 import argparse
 import json
+import os
+import site
 import sys
+import tempfile
 from collections import Counter, deque
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -89,6 +93,26 @@ class Worker:
         return {"turn": turn, **files}
 
 
+@contextmanager
+def cluster() -> Iterator[None]:
+    """Joins the cluster that RAY_ADDRESS names, or else starts one that keeps to this machine."""
+    import ray
+
+    with tempfile.TemporaryDirectory() as home:
+        # Unless this file names its provider, a new cluster asks the clouds' metadata services where it runs.
+        Path(home, "ray_bootstrap_config.yaml").write_text("provider: {type: local}")
+        local = {"HOME": home, "USERPROFILE": home, "RAY_USAGE_STATS_ENABLED": "0", "RAY_ADDRESS": "local"}
+        # Packages installed for the user are found from their home.
+        local["PYTHONUSERBASE"] = site.getuserbase()
+        if os.environ.get("RAY_ADDRESS", "local") == "local":
+            os.environ.update(local)
+        ray.init()
+        try:
+            yield
+        finally:
+            ray.shutdown()
+
+
 def draw_on_ray(data_set: DataSet, names: Sequence[str], workers: int) -> Iterator[Record]:
     """Gives each worker one model at a time, so that a death is blamed on the model that it was drawing."""
     import ray
@@ -128,7 +152,11 @@ def build(data_set: DataSet, workers: int) -> list[Record]:
     """Draws what is not finished, and writes the manifest."""
     known = {name: data_set.finished(name) for name in data_set.names()}
     names = [name for name, record in known.items() if record is None]
-    drawn = draw_on_ray(data_set, names, workers) if workers else map(Worker(data_set).draw, names)
+    if workers and names:
+        with cluster():
+            drawn = list(draw_on_ray(data_set, names, workers))
+    else:
+        drawn = list(map(Worker(data_set).draw, names))
     records = sorted([*filter(None, known.values()), *drawn], key=lambda record: record["model"])
     write_whole(data_set.folder / "manifest.jsonl", records)
     return records

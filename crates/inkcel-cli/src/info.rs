@@ -11,7 +11,7 @@ use crate::{flags::ReadingFlags, terminal};
 #[derive(Args)]
 #[command(after_help = "Examples:\n  inkcel info knight.glb\n  inkcel info knight.glb --json")]
 pub struct Info {
-    /// A model, or a scene file for each of its models
+    /// A model, a motion, or a scene file for each of its models
     input: PathBuf,
     /// Print JSON: an object for a model, a list of them for a scene file
     #[arg(long)]
@@ -24,7 +24,8 @@ impl Info {
     pub fn run(self) -> Result<()> {
         let placements = self.reading.loader().open(&self.input)?.model.unwrap_or_default();
         let paths: Vec<PathBuf> = placements.into_iter().filter_map(|placement| placement.path).collect();
-        let describe = |path: &PathBuf| Ok(import::describe(&import::load_model(path, &self.reading.options())?));
+        let importer = import::Importer::new(self.reading.options());
+        let describe = |path: &PathBuf| Ok(import::describe(&importer.model_or_motion(path)?));
         let models = paths.iter().map(describe).collect::<Result<Vec<_>>>()?;
         models.iter().flat_map(|model| &model.warnings).for_each(terminal::warning);
         if self.json {

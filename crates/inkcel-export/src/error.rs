@@ -13,6 +13,9 @@ pub enum ExportError {
     /// The output is a file that the job read.
     #[error("{} would overwrite {}, which this job reads; choose another output", output.display(), input.display())]
     OverwritesInput { output: PathBuf, input: PathBuf },
+    /// A file that a sheet needs beside it exists, and no sheet of that name wrote it.
+    #[error("the sheet {} would overwrite {file}, which is no part of it; move that file, or choose another output", sheet.display())]
+    NotOfSheet { file: Destination, sheet: PathBuf },
     /// The extension names no format.
     #[error("cannot tell the format of {}: end its name with one of {}", .0.display(), Format::extension_list())]
     UnknownFormat(PathBuf),
@@ -40,6 +43,19 @@ pub enum ExportError {
     /// The `ffmpeg` program gave up, with these last words.
     #[error("ffmpeg failed: {0}")]
     FfmpegFailed(String),
+}
+
+impl ExportError {
+    /// An error that says the same.
+    pub(crate) fn repeated(&self) -> Self {
+        match self {
+            Self::Write { destination, reason } => {
+                destination.blame()(io::Error::new(reason.kind(), reason.to_string()))
+            }
+            Self::FfmpegFailed(words) => Self::FfmpegFailed(words.clone()),
+            other => Self::Invalid(other.to_string()),
+        }
+    }
 }
 
 /// The result of writing an output.

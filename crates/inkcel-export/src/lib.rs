@@ -51,6 +51,6 @@ pub use inkcel_scene::model::Bitmap;
 pub use options::Options;
 pub use output::{Destination, Fields, InputGuard, Pattern};
 pub use psd::{Blend, Layer, save_layers};
-pub use sheet::{Layout, Sheet, SheetOptions, Strip};
+pub use sheet::{Layout, Sheet, SheetFiles, SheetOptions, Strip};
 pub use still::{encode_png, save, save_channels, save_grey16, save_with};
 pub use timeline::Timeline;

@@ -35,7 +35,7 @@ mod _native {
 
     #[pyfunction]
     fn info(py: Python, path: PathBuf) -> PyResult<String> {
-        let loaded = work(py, || import::load_model(&path, &import::Options::default()))?;
+        let loaded = work(py, || import::Importer::default().model_or_motion(&path))?;
         Ok(serde_json::json!(import::describe(&loaded)).to_string())
     }
 

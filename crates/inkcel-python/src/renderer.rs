@@ -88,7 +88,7 @@ impl Renderer {
                 None => Scene::default(),
             };
             let scene = changes.apply(scene, &mut loader)?;
-            let (stage, schedule) = job::Timing::from(timing).stage(&scene, &mut loader)?;
+            let (stage, schedule) = job::Timing::from(timing).holding(&scene, true).stage(&scene, &mut loader)?;
             Ok(Stage { stage, schedule, scene, loader })
         };
         work(py, stage)
@@ -99,9 +99,10 @@ impl Renderer {
         py: Python<'py>,
         stage: &Stage,
         names: Vec<String>,
-        time: f64,
+        time: Option<f64>,
         turn: f64,
     ) -> PyResult<Vec<Bound<'py, PyAny>>> {
+        let time = time.unwrap_or(stage.stage.still().time);
         if !(time.is_finite() && turn.is_finite()) {
             return Err(PyValueError::new_err("time and turn must be finite numbers"));
         }

@@ -2,6 +2,7 @@
 
 import json
 import os
+import runpy
 import shlex
 import shutil
 import signal
@@ -9,6 +10,8 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from types import SimpleNamespace
+from unittest.mock import patch
 
 import pytest
 
@@ -88,3 +91,18 @@ def test_a_second_run_draws_only_what_is_missing(recipe):
     Path("models/b.gltf").write_text("done, and so not read again")
     subprocess.call(alone)
     assert contents("set") == whole and Path("a.gltf/3.depth.exr") in whole
+
+
+def test_a_local_cluster_is_told_its_provider(project, tmp_path, monkeypatch):
+    """Ray is replaced here, so that nothing is started."""
+    seen = {}
+
+    def init():
+        seen.update(os.environ, config=Path("~/ray_bootstrap_config.yaml").expanduser().read_text())
+
+    monkeypatch.setitem(sys.modules, "ray", SimpleNamespace(init=init, shutdown=lambda: None))
+    with patch.dict(os.environ, HOME=str(tmp_path)):
+        os.environ.pop("RAY_ADDRESS", None)
+        with runpy.run_path(str(project / "recipes/data_set.py"))["cluster"]():
+            assert seen["config"] == "provider: {type: local}"
+            assert (seen["RAY_ADDRESS"], seen["RAY_USAGE_STATS_ENABLED"]) == ("local", "0")

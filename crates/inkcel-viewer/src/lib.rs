@@ -31,7 +31,13 @@ use eframe::{
 };
 use inkcel::{Backend, gpu::Gpu};
 
-use crate::{app::Viewer, chooser::Chooser, document::Opened, lean::LeanPainter, viewport::Projector};
+use crate::{
+    app::Viewer,
+    chooser::Chooser,
+    document::{Opened, Worn},
+    lean::LeanPainter,
+    viewport::Projector,
+};
 
 /// Why the viewer did not start.
 #[derive(Debug, thiserror::Error)]
@@ -50,9 +56,10 @@ pub enum Error {
 
 /// Shows `input`, or else the demo, until the window is closed. Call it on the main thread.
 ///
-/// The input is a model, a scene file, a look file or a Unity material. [`Backend::Auto`] draws on the window's GPU,
-/// unless that is a software driver.
-pub fn run(input: Option<&Path>, backend: Backend) -> Result<(), Error> {
+/// The input is a model, a scene file, a look file or a Unity material, and `look` is laid over it as `--look` is.
+/// [`Backend::Auto`] draws on the window's GPU, unless that is a software driver.
+pub fn run(input: Option<&Path>, look: Option<&Path>, backend: Backend) -> Result<(), Error> {
+    let look = look.map(Worn::read).transpose().map_err(Error::Input)?;
     if cfg!(all(unix, not(target_os = "macos"))) && std::env::var_os("DISPLAY").is_none_or(|name| name.is_empty()) {
         return Err(Error::NoDisplay);
     }
@@ -64,6 +71,7 @@ pub fn run(input: Option<&Path>, backend: Backend) -> Result<(), Error> {
         let painter = state.filter(|_| projector.is_none()).and_then(LeanPainter::new);
         let mut viewer = Viewer::new(&context.egui_ctx, projector, Chooser::native());
         opened.into_iter().for_each(|opened| viewer.take(opened));
+        look.into_iter().for_each(|look| viewer.lay_over(look));
         Ok(Box::new(Window { viewer, painter }) as _)
     };
     eframe::run_native("inkcel", options(), Box::new(create)).map_err(|error| match error {

@@ -2,7 +2,7 @@
 
 use eframe::egui::{ComboBox, RichText, Slider, Ui};
 use inkcel::{
-    Moment,
+    Moment, Scene,
     job::Timing,
     scene::{model::Clip, pose::ClipName},
 };
@@ -13,9 +13,20 @@ use crate::{document::Document, key::Key, studio::Facts, theme::Icon};
 /// The frames are those that `render` has by default, so that a paused picture is one that it can write.
 #[derive(Default)]
 pub struct Timeline {
-    frame: u32,
+    /// In seconds.
+    time: f64,
+    /// The time at which it last agreed with the scene's `image.time`.
+    agreed: f64,
     /// While it plays: the time on the window's clock at which frame 0 was shown.
     started: Option<f64>,
+}
+
+/// `scene` without the moment that it names. The timeline chooses that, and moving it must not stage anything again.
+pub fn timeless(scene: &Scene) -> Scene {
+    let mut scene = scene.clone();
+    scene.image.iter_mut().for_each(|image| image.time = None);
+    scene.image.take_if(|image| *image == Default::default());
+    scene
 }
 
 fn fps() -> f64 {
@@ -42,7 +53,25 @@ fn label(names: &[String], index: usize) -> String {
 
 impl Timeline {
     pub fn moment(&self) -> Moment {
-        Moment { time: f64::from(self.frame) / fps(), turn: 0.0 }
+        Moment { time: self.time, turn: 0.0 }
+    }
+
+    /// Writes the moment on screen to the scene.
+    pub fn record(&mut self, document: &mut Document) {
+        if self.time != self.agreed {
+            document.set(&Key::new("image.time"), Some(self.time).filter(|time| *time > 0.0));
+            self.agreed = self.time;
+        }
+    }
+
+    /// Goes to the scene's moment if that has changed, and otherwise gives the scene its own once it stands still.
+    pub fn keep_in_step(&mut self, document: &mut Document) {
+        let named = document.scene().image().time.unwrap_or_default();
+        if named != self.agreed {
+            *self = Self { time: named, agreed: named, started: None };
+        } else if !self.is_playing() {
+            self.record(document);
+        }
     }
 
     pub fn is_playing(&self) -> bool {
@@ -57,12 +86,11 @@ impl Timeline {
     pub fn advance(&mut self, ui: &Ui, frames: u32) {
         if let Some(started) = self.started.filter(|_| frames > 1) {
             let due = (ui.input(|input| input.time) - started) * fps();
-            self.frame = due as u32;
+            self.time = f64::from(due as u32 % frames) / fps();
             // egui wakes a predicted frame early.
             let wait = (1.0 - due.fract()) / fps();
             ui.ctx().request_repaint_after_secs(wait as f32 + ui.input(|input| input.predicted_dt));
         }
-        self.frame %= frames.max(1);
     }
 
     pub fn show(&mut self, ui: &mut Ui, document: &mut Document, facts: &Facts) {
@@ -76,11 +104,13 @@ impl Timeline {
                 self.toggle(ui.input(|input| input.time));
             }
             ui.spacing_mut().slider_width = (ui.available_width() - 110.0).max(40.0);
-            let slider = Slider::new(&mut self.frame, 0..=facts.frames.max(2) - 1).show_value(false).smart_aim(false);
+            let mut frame = (self.time * fps()).round() as u32 % facts.frames.max(1);
+            let slider = Slider::new(&mut frame, 0..=facts.frames.max(2) - 1).show_value(false).smart_aim(false);
             if ui.add(slider).accessible_name("Frame").changed() {
                 self.started = None;
+                self.time = f64::from(frame) / fps();
             }
-            let (number, time) = (self.frame + 1, self.moment().time);
+            let (number, time) = (frame + 1, self.time);
             if facts.frames > 1 {
                 ui.label(RichText::new(format!("{number} / {}   {time:.2} s", facts.frames)).weak());
             }
@@ -103,7 +133,8 @@ impl Timeline {
         if chosen != current {
             let value = chosen.map_or(Value::Null, |clip| clip_value(names, clip));
             document.set(&Key::new("model").at(index).at("clip"), value);
-            *self = Self { frame: 0, started: chosen.map(|_| ui.input(|input| input.time)) };
+            document.set(&Key::new("image.time"), Value::Null);
+            *self = Self { time: 0.0, agreed: 0.0, started: chosen.map(|_| ui.input(|input| input.time)) };
         }
     }
 }

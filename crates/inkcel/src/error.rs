@@ -35,6 +35,12 @@ pub enum Error {
     /// The frames that a job asks for do not suit an input's motion.
     #[error("{0}")]
     Timing(String),
+    /// The machine has too little memory for the pictures that were asked for.
+    #[error("this needs {:.1} GiB of memory, which the machine does not give: ask for a smaller size or fewer passes", *bytes as f64 / f64::from(1 << 30))]
+    Memory {
+        /// What they need.
+        bytes: u64,
+    },
     /// A folder gives a job no inputs.
     #[error("{}: {problem}", folder.display())]
     Folder {

@@ -6,6 +6,7 @@ use std::{
     sync::{Arc, Mutex},
 };
 
+use inkcel_import::{EntryKind, Importer};
 use inkcel_scene::model::{Bitmap, Image};
 
 use crate::lanes::lock;
@@ -22,15 +23,21 @@ impl Opened {
     }
 }
 
+/// What is in `folder`, if it is one.
+pub(crate) fn entries(importer: &Importer, folder: &Path) -> Vec<PathBuf> {
+    importer.assets().list(folder).unwrap_or_default().into_iter().map(|name| folder.join(name)).collect()
+}
+
 /// Opens pictures for one stage, and notes which.
 pub(crate) struct Pictures {
+    importer: Importer,
     opened: Opened,
     read: Mutex<BTreeSet<PathBuf>>,
 }
 
 impl Pictures {
-    pub fn new(opened: Opened) -> Self {
-        Self { opened, read: Mutex::default() }
+    pub fn new(importer: Importer, opened: Opened) -> Self {
+        Self { importer, opened, read: Mutex::default() }
     }
 
     pub fn read(&self) -> Vec<PathBuf> {
@@ -47,14 +54,16 @@ impl inkcel_frame::Files for Pictures {
         self.note(path);
         let mut opened = lock(&self.opened.0);
         if !opened.contains_key(path) {
-            opened.insert(path.to_owned(), inkcel_import::open_image(path).map_err(|error| error.to_string())?);
+            opened.insert(path.to_owned(), self.importer.image(path).map_err(|error| error.to_string())?);
         }
         Ok(opened[path].clone())
     }
 
     fn cube_faces(&self, path: &Path) -> Result<Option<[Image; 6]>, String> {
-        let Ok(entries) = path.read_dir() else { return Ok(None) };
-        let mut files: Vec<PathBuf> = entries.flatten().map(|entry| entry.path()).collect();
+        let mut files: Vec<PathBuf> = match self.importer.assets().target_kind(path) {
+            Ok(EntryKind::Folder) => entries(&self.importer, path),
+            _ => return Ok(None),
+        };
         files.sort();
         let face = |name: &str| match files
             .iter()
@@ -70,6 +79,6 @@ impl inkcel_frame::Files for Pictures {
 
     fn panorama(&self, path: &Path) -> Result<Bitmap<[f32; 3]>, String> {
         self.note(path);
-        inkcel_import::load_panorama(path).map_err(|error| error.to_string())
+        self.importer.panorama(path).map_err(|error| error.to_string())
     }
 }

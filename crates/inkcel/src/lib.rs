@@ -28,6 +28,7 @@ mod files;
 pub mod job;
 mod lanes;
 mod loader;
+mod memory;
 mod painter;
 mod palette;
 mod pass;
@@ -59,7 +60,8 @@ pub fn open(path: impl AsRef<Path>) -> Result<Scene> {
 
 /// Loads and draws one picture of `scene`.
 pub fn render(scene: &Scene) -> Result<Picture> {
-    Renderer::new(Backend::Auto)?.render(&Loader::default().stage(scene)?, Moment::default())
+    let stage = Loader::default().stage(scene)?;
+    Renderer::new(Backend::Auto)?.render(&stage, stage.still())
 }
 
 /// Writes `picture`, whole or not at all, in the format that the extension of `path` names.

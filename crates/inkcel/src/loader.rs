@@ -7,38 +7,43 @@ use std::{
 };
 
 use inkcel_frame::{Actor, Cache};
-use inkcel_import::Options;
+use inkcel_import::{Assets, EntryKind, Importer, Loaded, Options};
 use inkcel_scene::{
     Camera, Fault, Look, Model, Placement, Scene, SceneError, Setting, framing::Subject, model::Motion, presets,
 };
 use rayon::prelude::*;
 
 use crate::{
-    Error, Result, Stage, demo,
-    files::{Opened, Pictures},
+    Error, Moment, Result, Stage, demo,
+    files::{self, Opened, Pictures},
     palette, stage,
 };
 
-/// A model, and how its reading went.
-#[derive(Clone, Default)]
-struct Known {
-    model: Arc<Model>,
-    sources: Vec<PathBuf>,
-    warnings: Vec<String>,
+/// A model or a motion, and how its reading went.
+type Known<T = Model> = Loaded<Arc<T>>;
+
+fn shared<T>(Loaded { model, warnings, sources }: Loaded<T>) -> Known<T> {
+    Loaded { model: Arc::new(model), warnings, sources }
+}
+
+fn from_no_file(model: Arc<Model>) -> Known {
+    Loaded { model, warnings: Vec::new(), sources: Vec::new() }
 }
 
 /// Reads scenes and what they name. It keeps what it has read, so staging a changed scene again is quick.
 #[derive(Clone, Default)]
 pub struct Loader {
-    options: Options,
-    /// The demo has the empty path.
-    models: HashMap<PathBuf, Known>,
-    motions: HashMap<PathBuf, Arc<Motion>>,
+    importer: Importer,
+    /// The demo has no path.
+    models: HashMap<Option<PathBuf>, Known>,
+    motions: HashMap<PathBuf, Known<Motion>>,
     images: Opened,
-    /// What reading Unity materials took, and what it left out.
-    materials: Known,
+    /// What reading the last Unity material took, and what it left out.
+    material: Option<Loaded<()>>,
     /// The scene and look files that were read.
     documents: Vec<(PathBuf, String)>,
+    /// The input that was last opened, if it was a scene file.
+    scene_file: Option<PathBuf>,
     cache: Cache,
 }
 
@@ -49,11 +54,25 @@ fn has_extension(path: &Path, extension: &str) -> bool {
 impl Loader {
     /// A loader that reads models with `options`.
     pub fn new(options: Options) -> Self {
-        Self { options, ..Self::default() }
+        Self { importer: Importer::new(options), ..Self::default() }
+    }
+
+    /// A loader that reads everything from `files`: scenes, looks, models, motions and pictures.
+    pub fn with_assets(files: impl Assets + 'static, options: Options) -> Self {
+        Self { importer: Importer::with_assets(files, options), ..Self::default() }
+    }
+
+    /// The loader for a batch, some of whose models were found by searching `scanned` folders.
+    pub(crate) fn for_batch<'a>(&self, scanned: impl IntoIterator<Item = &'a Path>) -> Self {
+        Self { importer: self.importer.for_batch(scanned), ..self.clone() }
+    }
+
+    fn is_file(&self, path: &Path) -> bool {
+        matches!(self.importer.assets().target_kind(path), Ok(EntryKind::File(_)))
     }
 
     fn document<T>(&mut self, path: &Path, parse: fn(&str, &Path) -> Result<T, SceneError>) -> Result<T> {
-        let text = inkcel_import::read_text(path)?;
+        let text = self.importer.text(path)?;
         let parsed = parse(&text, path.parent().unwrap_or(path));
         self.documents.retain(|(known, _)| known != path);
         self.documents.push((path.to_owned(), text));
@@ -63,7 +82,9 @@ impl Loader {
     /// The scene in a `.toml` file, or the scene that shows one model. No model is read yet.
     pub fn open(&mut self, path: impl AsRef<Path>) -> Result<Scene> {
         let path = path.as_ref();
-        if has_extension(path, "toml") {
+        Setting::check(&path.to_owned()).map_err(|fault| fault.under("path"))?;
+        self.scene_file = has_extension(path, "toml").then(|| path.to_owned());
+        if self.scene_file.is_some() {
             return self.document(path, Scene::from_toml);
         }
         Ok(Scene { model: Some(vec![Placement::of(path)]), ..Scene::default() })
@@ -73,8 +94,8 @@ impl Loader {
     pub fn look(&mut self, name: impl AsRef<Path>) -> Result<Look> {
         let path = name.as_ref();
         if has_extension(path, "mat") {
-            let material = inkcel_import::load_unity_material(path, &self.options)?;
-            self.materials = Known { sources: material.sources, warnings: material.warnings, ..Known::default() };
+            let material = self.importer.unity_material(path)?;
+            self.material = Some(Loaded { model: (), sources: material.sources, warnings: material.warnings });
             return Ok(material.look);
         }
         if path.extension().is_some() || path.components().count() > 1 {
@@ -85,27 +106,38 @@ impl Loader {
 
     /// Makes `model` the one that scenes get for the path `name`. No file is read for it.
     pub fn insert(&mut self, name: impl Into<PathBuf>, model: impl Into<Arc<Model>>) {
-        self.models.insert(name.into(), Known { model: model.into(), ..Known::default() });
+        self.models.insert(Some(name.into()), from_no_file(model.into()));
     }
 
     /// Forgets what was read from `file`, so that the next stage reads it again.
     pub fn forget(&mut self, file: &Path) {
-        self.models.retain(|path, known| path != file && !known.sources.iter().any(|source| source == file));
-        self.motions.remove(file);
+        let has_file = |sources: &[PathBuf]| sources.iter().any(|source| source == file);
+        self.models.retain(|path, known| path.as_deref() != Some(file) && !has_file(&known.sources));
+        self.motions.retain(|_, known| !has_file(&known.sources));
         self.images.forget(file);
     }
 
-    fn read_model(&self, path: &Path) -> Result<Known> {
-        if path.as_os_str().is_empty() {
-            return Ok(Known { model: Arc::new(demo::model()), ..Known::default() });
-        }
-        let loaded = inkcel_import::load_model(path, &self.options)?;
-        Ok(Known { model: Arc::new(loaded.model), sources: loaded.sources, warnings: loaded.warnings })
+    fn read_model(&self, path: Option<&Path>) -> Result<Known> {
+        let Some(path) = path else { return Ok(from_no_file(Arc::new(demo::model()))) };
+        Ok(shared(self.importer.model(path)?))
     }
 
-    /// The files that the model at `path` is read from, or none if it cannot be read. The model is not kept.
-    pub(crate) fn sources_of(&self, path: &Path) -> Vec<PathBuf> {
-        self.read_model(path).map(|known| known.sources).unwrap_or_default()
+    /// Every file that belongs to `scene`, as far as that can be told even if some are damaged. Nothing is kept.
+    pub(crate) fn files_of(&self, scene: &Scene) -> Vec<PathBuf> {
+        let named = scene.placements().into_iter().flat_map(|placement| [placement.path, placement.motion]).flatten();
+        let mut sources: Vec<PathBuf> = named.flat_map(|path| self.importer.files_of(&path)).collect();
+        scene.clone().paths(&mut |path| {
+            sources.extend(files::entries(&self.importer, path));
+            sources.push(path.clone());
+        });
+        sources
+    }
+
+    /// Whether every model and motion that `scene` names is there.
+    pub(crate) fn has_models_of(&self, scene: &Scene) -> bool {
+        let mut named =
+            scene.placements().into_iter().flat_map(|placement| [placement.path, placement.motion]).flatten();
+        named.all(|path| self.is_file(&path) || self.models.contains_key(&Some(path)))
     }
 
     /// Says which line of which file holds the key of `fault`, if one does.
@@ -118,24 +150,25 @@ impl Loader {
         )
     }
 
-    /// The model that scenes get for `path`. The demo has the empty path.
-    pub fn model(&mut self, path: impl AsRef<Path>) -> Result<Arc<Model>> {
-        self.read_models(&[path.as_ref().to_owned()])?;
-        Ok(self.models[path.as_ref()].model.clone())
+    /// The model that `placement` shows.
+    pub fn model(&mut self, placement: &Placement) -> Result<Arc<Model>> {
+        self.read_models(std::slice::from_ref(&placement.path))?;
+        Ok(self.models[&placement.path].model.clone())
     }
 
-    fn read_models(&mut self, paths: &[PathBuf]) -> Result<()> {
+    fn read_models(&mut self, paths: &[Option<PathBuf>]) -> Result<()> {
         let new = paths.par_iter().filter(|path| !self.models.contains_key(*path));
-        let new: Vec<_> = new.map(|path| Ok((path.clone(), self.read_model(path)?))).collect();
+        let new: Vec<_> = new.map(|path| Ok((path.clone(), self.read_model(path.as_deref())?))).collect();
         self.models.extend(new.into_iter().collect::<Result<Vec<_>>>()?);
         Ok(())
     }
 
-    fn motion(&mut self, path: &Path) -> Result<Arc<Motion>> {
+    /// The motion in the file at `path`.
+    pub fn motion(&mut self, path: &Path) -> Result<Arc<Motion>> {
         if !self.motions.contains_key(path) {
-            self.motions.insert(path.to_owned(), Arc::new(inkcel_import::load_motion(path, &self.options)?));
+            self.motions.insert(path.to_owned(), shared(self.importer.motion(path)?));
         }
-        Ok(self.motions[path].clone())
+        Ok(self.motions[path].model.clone())
     }
 
     /// The scene's models, each with the motion file that it names.
@@ -144,11 +177,11 @@ impl Loader {
         self.read_models(&model_paths(scene))?;
         let actor = |(index, placement): (usize, Placement)| {
             let motion = placement.motion.as_ref().map(|path| self.motion(path)).transpose()?;
-            let model = self.models[&placement.path.clone().unwrap_or_default()].model.clone();
+            let model = self.models[&placement.path].model.clone();
             let actor = stage::actor(model, placement, motion.as_deref());
             Ok((actor.map_err(|fault| self.locate(fault.under(index).under("model")))?, motion))
         };
-        placements(scene).into_iter().enumerate().map(actor).collect()
+        scene.placements().into_iter().enumerate().map(actor).collect()
     }
 
     /// The seconds that the longest clip of `scene` lasts, or 0 where none plays.
@@ -158,41 +191,59 @@ impl Loader {
 
     /// Reads all that `scene` names, and prepares it for stills and turntables.
     pub fn stage(&mut self, scene: &Scene) -> Result<Stage> {
-        self.stage_over(scene, &[0.0])
+        self.stage_over(scene, &[scene.image().time.unwrap_or_default()])
     }
 
     /// [`Self::stage`], with the camera fitted once to the poses at all of `times`, in seconds.
     pub fn stage_over(&mut self, scene: &Scene, times: &[f64]) -> Result<Stage> {
         let (actors, motions): (Vec<_>, Vec<_>) = self.actors(scene)?.into_iter().unzip();
-        let files = Arc::new(Pictures::new(self.images.clone()));
+        let files = Arc::new(Pictures::new(self.importer.clone(), self.images.clone()));
         let mut make = |scene: &Scene, actors: Vec<Actor>, times: &[f64]| {
             inkcel_frame::Stage::new(scene, actors, times, files.clone(), &mut self.cache)
         };
         // A palette is picked from the models as they stand, so that every clip gets the same one.
         let standing = |actor: &Actor| {
-            stage::actor(actor.model.clone(), Placement { clip: None, ..actor.placement.clone() }, None)
+            stage::actor(actor.model.clone(), Placement { clip: None, motion: None, ..actor.placement.clone() }, None)
         };
         let chosen = palette::chosen_for(scene, |preview| {
             make(preview, actors.iter().map(standing).collect::<Result<_, _>>()?, &[0.0])
         });
         let inner = chosen.and_then(|scene| make(&scene, actors, times)).map_err(|fault| self.locate(fault))?;
-        if let Some(problem) = inner.warnings().first().filter(|_| self.options.strict) {
+        let demo = self.demo_notice(scene);
+        if let Some(problem) = inner.warnings().iter().chain(&demo).next().filter(|_| self.importer.options().strict) {
             return Err(Error::Incomplete(problem.clone()));
         }
 
         let paths = model_paths(scene);
-        let known = || paths.iter().map(|path| &self.models[path]).chain([&self.materials]);
+        let of_models = paths.iter().map(|path| &self.models[path]).map(|it| (&it.sources, &it.warnings));
+        let placements = scene.placements();
+        let motion_paths: BTreeSet<_> = placements.iter().filter_map(|placement| placement.motion.as_ref()).collect();
+        let of_motions = motion_paths.into_iter().map(|path| &self.motions[path]).map(|it| (&it.sources, &it.warnings));
+        let of_material = self.material.iter().map(|it| (&it.sources, &it.warnings));
+        let (read, said): (Vec<_>, Vec<_>) = of_models.chain(of_motions).chain(of_material).unzip();
+
         let mut sources = files.read();
-        sources.extend(
-            known().flat_map(|known| &known.sources).chain(self.documents.iter().map(|(path, _)| path)).cloned(),
-        );
+        sources.extend(read.into_iter().flatten().cloned());
+        sources.extend(self.documents.iter().map(|(path, _)| path.clone()));
         // A file that only an idle key names is the user's work all the same.
-        scene.clone().paths(&mut |path| sources.extend(path.is_file().then(|| path.clone())));
+        scene.clone().paths(&mut |path| sources.extend(self.is_file(path).then(|| path.clone())));
         sources.sort();
         sources.dedup();
-        let warnings =
-            known().flat_map(|known| &known.warnings).chain(inner.warnings()).cloned().chain(scene.advice()).collect();
-        Ok(Stage { inner, motions, sources, warnings })
+        let mut warnings: Vec<String> = said.into_iter().flatten().cloned().collect();
+        warnings.extend(inner.warnings().iter().chain(inner.remarks()).cloned());
+        warnings.extend(demo.into_iter().chain(scene.advice()));
+        let still = Moment { time: scene.image().time.unwrap_or_default(), turn: 0.0 };
+        Ok(Stage { inner, motions, sources, warnings, still })
+    }
+
+    /// What to say if `scene` came from a file, and shows the demo in place of a model.
+    fn demo_notice(&self, scene: &Scene) -> Option<String> {
+        let file = self.scene_file.as_ref().filter(|_| scene.placements().iter().any(|it| it.path.is_none()))?;
+        let fix = match &scene.model {
+            None if scene.look.is_some() => "To dress a model in it, give the model as the input and this with --look",
+            _ => "Give a [[model]] table a `path`",
+        };
+        Some(format!("{}: it names no model, so the built-in demo stands in. {fix}", file.display()))
     }
 
     /// The first scene's camera, fitted once to every scene at all of its times and from every side. It orbits the
@@ -202,29 +253,22 @@ impl Loader {
         let Some(((scene, _), first)) = scenes.first().zip(stages.first()) else { return Ok(Camera::default()) };
         let subject = Subject::union(stages.iter().map(|stage| stage.inner.subject().clone()));
         Ok(scene.camera().fixed_about(
-            placements(scene)[0].position().into(),
+            scene.placements()[0].position().into(),
             first.inner.resolution().aspect(),
             &subject,
         ))
     }
 }
 
-/// The models of `scene`, or the demo.
-fn placements(scene: &Scene) -> Vec<Placement> {
-    scene.model.clone().filter(|list| !list.is_empty()).unwrap_or_else(|| vec![Placement::default()])
-}
-
-/// Their paths, each once.
-fn model_paths(scene: &Scene) -> Vec<PathBuf> {
-    let paths: BTreeSet<PathBuf> =
-        placements(scene).into_iter().map(|placement| placement.path.unwrap_or_default()).collect();
+/// The paths of the models of `scene`, each once.
+fn model_paths(scene: &Scene) -> Vec<Option<PathBuf>> {
+    let paths: BTreeSet<_> = scene.placements().into_iter().map(|placement| placement.path).collect();
     paths.into_iter().collect()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Moment;
 
     #[test]
     fn a_changed_look_keeps_what_a_back_end_has_uploaded() {

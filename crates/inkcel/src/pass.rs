@@ -116,6 +116,11 @@ fn light_layers([picture, lines, unlined, flat]: [[u8; 4]; 4], background: Color
     [layer(shade - (1.0 - cover), cover), layer(highlight, brightness)]
 }
 
+/// How many pictures [`make`] holds at once.
+pub(crate) fn pictures_held(passes: &[Pass]) -> usize {
+    passes.len() + passes.iter().flat_map(|pass| pass.needs()).collect::<std::collections::HashSet<_>>().len()
+}
+
 /// The `passes` of `frame`. `draw` draws one aspect of it, and is called once for each that they need.
 pub(crate) fn make(
     frame: &Frame,

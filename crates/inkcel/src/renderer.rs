@@ -11,7 +11,7 @@ use std::{
 use inkcel_cpu::Cpu;
 use inkcel_frame::{Frame, Moment};
 
-use crate::{Error, Pass, Picture, Result, Stage, lanes, painter::Painter, pass};
+use crate::{Error, Pass, Picture, Result, Stage, lanes, memory, painter::Painter, pass};
 
 /// Opening a GPU and compiling for it takes about this many seconds, so a shorter job is done sooner on the CPU.
 const GPU_START: f64 = 0.35;
@@ -111,6 +111,7 @@ impl Renderer {
     /// [`Self::render`], using the memory of `picture` again.
     pub fn render_into(&self, stage: &Stage, moment: Moment, picture: &mut Picture) -> Result<()> {
         self.expect(stage, 1);
+        memory::require(stage.size(), usize::from(picture.pixels.is_empty()))?;
         self.paint(stage, &stage.inner.frame(moment), picture)
     }
 
@@ -129,6 +130,7 @@ impl Renderer {
     /// Draws `passes` of `stage` at `moment`. They share one pose, camera and set of lights, so they line up exactly.
     pub fn render_passes(&self, stage: &Stage, moment: Moment, passes: &[Pass]) -> Result<Vec<Picture>> {
         self.expect(stage, 1);
+        memory::require(stage.size(), pass::pictures_held(passes))?;
         let frame = stage.inner.frame(moment);
         pass::make(&frame, stage.inner.background(), passes, |aspect| {
             let mut picture = Picture::default();

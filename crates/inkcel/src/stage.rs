@@ -20,6 +20,7 @@ pub struct Stage {
     pub(crate) motions: Vec<Option<Arc<Motion>>>,
     pub(crate) sources: Vec<PathBuf>,
     pub(crate) warnings: Vec<String>,
+    pub(crate) still: Moment,
 }
 
 /// The actor that plays `model`, with `motion` if its placement names one.
@@ -45,6 +46,11 @@ impl Stage {
     /// What it had to do without, such as a missing texture, and keys that had no effect.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
+    }
+
+    /// The moment that a still of its scene shows.
+    pub fn still(&self) -> Moment {
+        self.still
     }
 
     /// The camera, with nothing left open, before it turns.
@@ -88,6 +94,11 @@ impl Stage {
         let mut color = [0];
         Cpu::default().draw(&frame, window, &mut color);
         self.inner.hit(part_of_color(color[0].to_le_bytes())?)
+    }
+
+    /// Whether a picture that is all one colour is so for want of a surface, and not because one fills it.
+    pub(crate) fn is_empty_at(&self, moment: Moment) -> bool {
+        self.pick(moment, self.size().map(|side| side / 2)).is_none()
     }
 
     /// Takes another camera, without staging again.

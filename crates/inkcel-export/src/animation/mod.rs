@@ -18,15 +18,20 @@ use crate::{
 /// How many frames are enough to choose a palette from.
 const PALETTE_SAMPLES: u32 = 8;
 
+/// Browsers show a frame of 10 ms or less for 100 ms.
+const BROWSER_FPS: f64 = 90.0;
+
 /// A looping animation being written. Its memory does not grow with the number of frames.
 ///
 /// The file appears on [`Animation::finish`]. An animation dropped before that leaves none.
 pub struct Animation {
-    /// Gone once writing has failed.
-    encoder: Option<Box<dyn Encoder>>,
+    /// Once writing has failed, the reason.
+    encoder: Result<Box<dyn Encoder>>,
     size: [u32; 2],
     frames: u32,
     pushed: u32,
+    /// How many of the frames the file has room for.
+    kept: u32,
 }
 
 /// A format's writer, which gets exactly the frames that it was created for.
@@ -53,6 +58,9 @@ impl Animation {
         let format = options.format_for(destination)?;
         format.check_size(size)?;
         timeline.check()?;
+        let frames = timeline.frames;
+        let is_for_browsers = matches!(format, Format::Png | Format::Apng | Format::WebP);
+        let timeline = if is_for_browsers { timeline.thinned(BROWSER_FPS) } else { timeline };
         let encoder = match format {
             Format::Png | Format::Apng => Batched::start(destination, apng::Apng::create(destination, size, timeline))?,
             Format::WebP => Batched::start(destination, webp::WebP::create(destination, size, timeline))?,
@@ -64,7 +72,7 @@ impl Animation {
             Format::Mp4 | Format::WebM => Box::new(video::Video::create(destination, format, size, timeline, options)?),
             Format::Jpeg | Format::Exr | Format::Psd => return Err(ExportError::NotAnimated(format)),
         };
-        Ok(Self { encoder: Some(encoder), size, frames: timeline.frames, pushed: 0 })
+        Ok(Self { encoder: Ok(encoder), size, frames, pushed: 0, kept: timeline.frames })
     }
 
     /// Adds the next frame. Every few frames, this waits while they are encoded on all cores.
@@ -73,23 +81,21 @@ impl Animation {
         if self.pushed == self.frames {
             return Err(ExportError::FrameCount { expected: self.frames, found: self.pushed.saturating_add(1) });
         }
-        let mut encoder = self.take_encoder()?;
-        encoder.push(frame)?;
-        self.encoder = Some(encoder);
+        let encoder = self.encoder.as_mut().map_err(|cause| cause.repeated())?;
+        let kept_before = |frame: u32| (u64::from(frame) * u64::from(self.kept)).div_ceil(self.frames.into());
+        if kept_before(self.pushed + 1) > kept_before(self.pushed) {
+            encoder.push(frame).inspect_err(|cause| self.encoder = Err(cause.repeated()))?;
+        }
         self.pushed += 1;
         Ok(())
     }
 
     /// Completes the file, which must have had all its frames.
-    pub fn finish(mut self) -> Result<()> {
-        let encoder = self.take_encoder()?;
+    pub fn finish(self) -> Result<()> {
+        let encoder = self.encoder?;
         if self.pushed != self.frames {
             return Err(ExportError::FrameCount { expected: self.frames, found: self.pushed });
         }
         encoder.finish()
-    }
-
-    fn take_encoder(&mut self) -> Result<Box<dyn Encoder>> {
-        self.encoder.take().ok_or_else(|| ExportError::Invalid("the animation was abandoned after an error".into()))
     }
 }

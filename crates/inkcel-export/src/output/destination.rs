@@ -42,6 +42,16 @@ impl Destination {
         }
     }
 
+    /// The file that writing reaches, as an absolute path with no links and no `..`.
+    pub fn resolved(&self) -> Option<PathBuf> {
+        self.path().map(|path| super::resolve::resolve(path).unwrap_or_else(|_| path.to_owned()))
+    }
+
+    /// Whether it is a file with something in it.
+    pub fn is_written(&self) -> bool {
+        self.path().and_then(|path| path.metadata().ok()).is_some_and(|file| file.is_file() && file.len() > 0)
+    }
+
     /// Writes `bytes` as the whole output.
     pub fn write(&self, bytes: &[u8]) -> Result<()> {
         self.write_with(|sink| sink.write_all(bytes))

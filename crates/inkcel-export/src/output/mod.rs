@@ -1,6 +1,7 @@
 //! Where bytes go, and how they get there whole or not at all.
 
 mod destination;
+mod group;
 mod guard;
 mod pattern;
 mod resolve;
@@ -8,6 +9,7 @@ mod sink;
 mod staged;
 
 pub use destination::Destination;
+pub(crate) use group::Group;
 pub use guard::InputGuard;
 pub use pattern::{Fields, Pattern};
 pub(crate) use sink::{Sink, Spool};

@@ -13,7 +13,15 @@ const BUFFER_BYTES: usize = 1 << 17;
 
 /// An open [`Destination`]. A file is only kept by [`Sink::commit`].
 pub enum Sink {
-    File { staged: Staged, target: PathBuf },
+    File {
+        staged: Staged,
+        target: PathBuf,
+    },
+    /// A whole file that waits under a hidden name.
+    Closed {
+        name: tempfile::TempPath,
+        target: PathBuf,
+    },
     Stream(Box<dyn Write + Send>),
 }
 
@@ -22,7 +30,7 @@ impl Sink {
         Ok(BufWriter::with_capacity(BUFFER_BYTES, Self::open(destination)?))
     }
 
-    fn open(destination: &Destination) -> io::Result<Self> {
+    pub fn open(destination: &Destination) -> io::Result<Self> {
         let stream: Box<dyn Write + Send> = match destination.path() {
             None => Box::new(io::stdout()),
             Some(path) if is_stream(path) => Box::new(File::options().append(true).open(path)?),
@@ -48,8 +56,15 @@ impl Sink {
         Ok(Self::File { staged: Staged::create(folder)?, target })
     }
 
+    /// Ends the writing of a file, so that committing is only a rename.
+    pub fn closed(self) -> io::Result<Self> {
+        let Self::File { staged, target } = self else { return Ok(self) };
+        Ok(Self::Closed { name: staged.into_hidden(&target)?, target })
+    }
+
     pub fn commit(self) -> io::Result<()> {
         match self {
+            Self::Closed { name, target } => Ok(name.persist(target)?),
             Self::File { staged, target } => staged.publish(&target),
             Self::Stream(mut stream) => stream.flush(),
         }
@@ -59,6 +74,7 @@ impl Sink {
         match self {
             Self::File { staged, .. } => &mut staged.file,
             Self::Stream(stream) => stream,
+            Self::Closed { .. } => unreachable!("nothing writes to a file that it has closed"),
         }
     }
 }

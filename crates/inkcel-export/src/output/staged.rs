@@ -36,20 +36,22 @@ impl Staged {
 
     /// Names it `target`, in the folder where it was created, replacing any file there in one step.
     pub fn publish(self, target: &Path) -> io::Result<()> {
+        if self.hidden_name.is_none() && unnamed::link(&self.file, target).is_ok() {
+            return Ok(());
+        }
+        // A link cannot replace a file, but a rename can.
+        Ok(self.into_hidden(target)?.persist(target)?)
+    }
+
+    /// Closes it under a hidden name, ready to take the place of `target`.
+    pub fn into_hidden(self, target: &Path) -> io::Result<TempPath> {
         if let Ok(replaced) = fs::metadata(target) {
             // Some file systems have no permissions to set, which is no reason to lose the output.
             _ = self.file.set_permissions(replaced.permissions());
         }
-        let hidden_name = match self.hidden_name {
-            Some(name) => name,
-            None if unnamed::link(&self.file, target).is_ok() => return Ok(()),
-            // A link cannot replace a file, but a rename can.
-            None => {
-                let folder = target.parent().unwrap_or(target);
-                hidden_names().make_in(folder, |name| unnamed::link(&self.file, name))?.into_temp_path()
-            }
-        };
-        Ok(hidden_name.persist(target)?)
+        let folder = target.parent().unwrap_or(target);
+        let link = || Ok(hidden_names().make_in(folder, |name| unnamed::link(&self.file, name))?.into_temp_path());
+        self.hidden_name.map_or_else(link, Ok)
     }
 }
 

@@ -1,14 +1,20 @@
 //! A page's description, in the JSON that Aseprite exports.
 
+use std::path::Path;
+
 use serde_json::{Map, Value, json};
 
 use super::{
-    PageFiles, Sheet, by_strip, file_name,
+    Sheet, by_strip,
+    files::{PageFiles, file_name},
     layout::{Cell, Page},
 };
 use crate::picture::Rect;
 
-pub(super) fn describe(sheet: &Sheet, page: &Page, files: &PageFiles) -> String {
+/// Page `index`. The first page lists the sheet's other files, so that a later sheet knows which to replace.
+pub(super) fn describe(sheet: &Sheet, index: usize, page_files: &[PageFiles], godot: Option<&Path>) -> String {
+    let page = &sheet.pages[index];
+    let files = &page_files[index];
     // Phaser finds a tag's frames by these keys, so they must be the frames' numbers.
     let frames: Map<_, _> =
         page.cells.iter().enumerate().map(|(index, cell)| (index.to_string(), frame(sheet, cell))).collect();
@@ -25,6 +31,15 @@ pub(super) fn describe(sheet: &Sheet, page: &Page, files: &PageFiles) -> String 
     });
     if let Some(normals) = &files.normals {
         meta["normalMap"] = file_name(normals).into();
+    }
+    if index > 0 {
+        meta["firstPage"] = file_name(&page_files[0].json).into();
+    } else {
+        // TexturePacker's name for them, which PixiJS follows.
+        meta["related_multi_packs"] = page_files[1..].iter().map(|files| file_name(&files.json)).collect();
+    }
+    if let Some(godot) = godot.filter(|_| index == 0) {
+        meta["godot"] = file_name(godot).into();
     }
     format!("{:#}\n", json!({ "frames": frames, "meta": meta }))
 }

@@ -48,30 +48,32 @@ fn spread_color(sprite: &mut Bitmap, distance: u32) {
         return;
     }
     let mut colored: Vec<bool> = sprite.pixels.iter().map(|pixel| pixel[3] != 0).collect();
+    let size = [sprite.width, sprite.height].map(|side| side as usize);
+    let mut reached = colored.clone();
+    let mut ring: Vec<usize> = (0..colored.len()).filter(|&index| colored[index]).collect();
     for _ in 0..distance {
-        let blank = (0..colored.len()).filter(|&index| !colored[index]);
-        let ring: Vec<_> = blank.filter_map(|index| Some((index, color_around(sprite, &colored, index)?))).collect();
-        if ring.is_empty() {
-            break;
+        let next = ring.iter().flat_map(|&index| around(index, size));
+        ring = next.filter(|&index| !std::mem::replace(&mut reached[index], true)).collect();
+        for &index in &ring {
+            sprite.pixels[index] = mean(around(index, size).filter(|&at| colored[at]).map(|at| sprite.pixels[at]));
         }
-        for (index, pixel) in ring {
-            (sprite.pixels[index], colored[index]) = (pixel, true);
-        }
+        ring.iter().for_each(|&index| colored[index] = true);
     }
 }
 
-/// A transparent pixel with the mean colour of the coloured ones around `index`.
-fn color_around(sprite: &Bitmap, colored: &[bool], index: usize) -> Option<Pixel> {
-    let (width, height) = (sprite.width as usize, sprite.height as usize);
+/// The pixel at `index` of a picture, and those that touch it.
+fn around(index: usize, [width, height]: [usize; 2]) -> impl Iterator<Item = usize> {
     let near = |center: usize, side: usize| center.saturating_sub(1)..side.min(center + 2);
-    let (mut sum, mut count) = ([0u16; 3], 0);
-    for y in near(index / width, height) {
-        for neighbor in near(index % width, width).map(|x| y * width + x).filter(|&neighbor| colored[neighbor]) {
-            sum = array::from_fn(|channel| sum[channel] + u16::from(sprite.pixels[neighbor][channel]));
-            count += 1;
-        }
-    }
-    (count > 0).then(|| [sum[0], sum[1], sum[2], 0].map(|total| (total / count) as u8))
+    let columns = near(index % width, width);
+    near(index / width, height).flat_map(move |y| y * width + columns.start..y * width + columns.end)
+}
+
+/// A transparent pixel with the mean colour of a few.
+fn mean(pixels: impl Iterator<Item = Pixel>) -> Pixel {
+    let add =
+        |sum: [u16; 4], [r, g, b, _]: Pixel| array::from_fn(|channel| sum[channel] + u16::from([r, g, b, 1][channel]));
+    let [r, g, b, count] = pixels.fold([0; 4], add);
+    [r, g, b, 0].map(|total| (total / count.max(1)) as u8)
 }
 
 fn paste(canvas: &mut Bitmap, sprite: &Bitmap, x: u32, y: u32) {

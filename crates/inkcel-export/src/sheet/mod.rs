@@ -2,21 +2,22 @@
 
 mod aseprite;
 mod compose;
+mod files;
 mod godot;
 mod layout;
 
-use std::{
-    collections::HashSet,
-    path::{Path, PathBuf},
-};
+use std::collections::HashSet;
 
+pub use files::SheetFiles;
+use files::file_name;
 use layout::{Cell, Page};
 
 use crate::{
-    Bitmap, Destination, ExportError, Format, Result, Timeline,
+    Bitmap, Destination, ExportError, Format, Result, Timeline, encode_png,
     error::require,
+    output::Group,
     picture::{check, check_matches, dimensions},
-    save,
+    webp,
 };
 
 /// The greatest page that may be asked for, and so the greatest padding and bleed.
@@ -90,13 +91,6 @@ pub struct Sheet<'a> {
     pages: Vec<Page>,
 }
 
-/// The files of one page.
-struct PageFiles {
-    picture: PathBuf,
-    json: PathBuf,
-    normals: Option<PathBuf>,
-}
-
 impl<'a> Sheet<'a> {
     /// Lays out `strips`. `pivot` is the point that stays put, in pixels from a frame's top left corner.
     pub fn new(strips: &'a [Strip], pivot: [f32; 2], options: SheetOptions) -> Result<Self> {
@@ -110,48 +104,39 @@ impl<'a> Sheet<'a> {
         Ok(Self { strips, frame_size, pivot, options, pages: layout::paginate(strips, options)? })
     }
 
-    /// Every file that [`Sheet::save`] would write, to check with an [`InputGuard`](crate::InputGuard) first.
-    pub fn outputs(&self, destination: &Destination) -> Result<Vec<Destination>> {
-        let path = sheet_path(destination)?;
-        let pages = self.page_files(path).flat_map(|page| [Some(page.picture), page.normals, Some(page.json)]);
-        Ok(pages.chain([self.godot_file(path)]).flatten().map(Destination::File).collect())
+    /// The files that [`Sheet::save`] would write, to check with an [`InputGuard`](crate::InputGuard) first.
+    pub fn files(&self, destination: &Destination) -> Result<SheetFiles> {
+        let mut files = SheetFiles::new(destination, !self.strips[0].normals.is_empty(), self.options.godot)?;
+        files.pages = self.pages.len();
+        Ok(files)
     }
 
-    /// The file that is written last, so that a sheet is whole if it is there.
-    pub fn last_output(destination: &Destination) -> Result<Destination> {
-        Ok(Destination::File(sheet_path(destination)?.with_extension("json")))
-    }
-
-    /// Writes the first page to `destination`, and the other files beside it.
+    /// Writes the first page to `destination`, and the other files beside it. They take the place of an older sheet's
+    /// together or not at all.
     pub fn save(&self, destination: &Destination) -> Result<()> {
-        let path = sheet_path(destination)?;
-        let page_files: Vec<_> = self.page_files(path).collect();
-        if let Some(path) = self.godot_file(path) {
-            let page_names: Vec<_> = page_files.iter().map(|files| file_name(&files.picture)).collect();
-            Destination::File(path).write(godot::describe(self, &page_names).as_bytes())?;
-        }
-        for (page, files) in self.pages.iter().zip(page_files).rev() {
-            let json = aseprite::describe(self, page, &files);
-            save(&compose::page(self, page, |strip| &strip.frames), &Destination::File(files.picture))?;
-            if let Some(normals) = files.normals {
-                save(&compose::page(self, page, |strip| &strip.normals), &Destination::File(normals))?;
+        let files = self.files(destination)?;
+        files.check()?;
+        let stale = files.stale();
+        let page_files: Vec<_> = files.page_files().collect();
+        let encode = |picture: Bitmap| match destination.format()? {
+            Format::WebP => webp::encode(&picture.pixels, dimensions(&picture)).map_err(destination.blame()),
+            _ => encode_png(&picture),
+        };
+        let mut group = Group::default();
+        for (index, (page, own)) in self.pages.iter().zip(&page_files).enumerate() {
+            let json = aseprite::describe(self, index, &page_files, files.godot_file().as_deref());
+            group.add(Destination::File(own.json.clone()), json.as_bytes())?;
+            let picture = encode(compose::page(self, page, |strip| &strip.frames))?;
+            group.add(Destination::File(own.picture.clone()), &picture)?;
+            if let Some(path) = own.normals.clone() {
+                group.add(Destination::File(path), &encode(compose::page(self, page, |strip| &strip.normals))?)?;
             }
-            Destination::File(files.json).write(json.as_bytes())?;
         }
-        Ok(())
-    }
-
-    fn page_files(&self, path: &Path) -> impl Iterator<Item = PageFiles> {
-        let has_normals = !self.strips[0].normals.is_empty();
-        (1..=self.pages.len()).map(move |number| {
-            let picture = if number == 1 { path.into() } else { with_suffix(path, &format!("-{number}")) };
-            let normals = has_normals.then(|| with_suffix(&picture, ".normal"));
-            PageFiles { json: picture.with_extension("json"), normals, picture }
-        })
-    }
-
-    fn godot_file(&self, path: &Path) -> Option<PathBuf> {
-        self.options.godot.then(|| path.with_extension("tres"))
+        if let Some(path) = files.godot_file() {
+            let page_names: Vec<_> = page_files.iter().map(|files| file_name(&files.picture)).collect();
+            group.add(Destination::File(path), godot::describe(self, &page_names).as_bytes())?;
+        }
+        group.commit(&stale)
     }
 }
 
@@ -171,25 +156,6 @@ fn check_strips(strips: &[Strip]) -> Result<[u32; 2]> {
         strip.frames.iter().chain(&strip.normals).try_for_each(|frame| check_matches(frame, dimensions(first)))?;
     }
     Ok(dimensions(first))
-}
-
-fn sheet_path(destination: &Destination) -> Result<&Path> {
-    let is_picture = |path: &&Path| matches!(Format::of(path), Ok(Format::Png | Format::WebP));
-    destination
-        .path()
-        .filter(is_picture)
-        .ok_or_else(|| ExportError::Invalid(format!("a sheet cannot go to {destination}; name a .png or .webp file")))
-}
-
-/// `path` with `suffix` before its extension.
-fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
-    let mut name = path.file_stem().unwrap_or_default().to_owned();
-    name.extend([suffix.as_ref(), ".".as_ref(), path.extension().unwrap_or_default()]);
-    path.with_file_name(name)
-}
-
-fn file_name(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().into()
 }
 
 /// The runs of `cells` that each belong to one strip.

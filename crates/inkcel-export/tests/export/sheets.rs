@@ -22,7 +22,7 @@ fn write(folder: &Path, strips: &[Strip], options: SheetOptions) {
     let (sheet, destination) =
         (Sheet::new(strips, [20.0, 18.0], options).unwrap(), Destination::new(folder.join("sheet.png")));
     sheet.save(&destination).unwrap();
-    let outputs = sheet.outputs(&destination).unwrap();
+    let outputs = sheet.files(&destination).unwrap().all();
     assert!(outputs.iter().all(|output| output.path().unwrap().is_file()));
     assert_eq!(fs::read_dir(folder).unwrap().count(), outputs.len());
 }

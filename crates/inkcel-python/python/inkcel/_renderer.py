@@ -69,12 +69,12 @@ class Renderer:
             warnings.warn(message, stacklevel=3)
         return stage
 
-    def render(self, source: Source = None, *, time: float = 0.0, turn: float = 0.0, **scene: Any) -> Picture:
-        """The picture at `time` seconds into the clip, with the camera `turn` of a circle round its orbit."""
+    def render(self, source: Source = None, *, time: float | None = None, turn: float = 0.0, **scene: Any) -> Picture:
+        """The picture at `time` seconds, by default the scene's, with the camera `turn` of a circle round its orbit."""
         return self.passes(source, "picture", time=time, turn=turn, **scene)["picture"].view(Picture)
 
     def passes(
-        self, source: Source, names: str | Sequence[str], *, time: float = 0.0, turn: float = 0.0, **scene: Any
+        self, source: Source, names: str | Sequence[str], *, time: float | None = None, turn: float = 0.0, **scene: Any
     ) -> dict[str, NDArray[Any]]:
         """Passes by name: picture, lines, flat, shade, highlight, normal, depth, id and mask.
 
@@ -174,7 +174,7 @@ def sprites(inputs: Source, output: StrPath | None = None, *, backend: str = "au
 
 
 def info(path: StrPath) -> dict[str, Any]:
-    """What `inkcel info --json` says of a model."""
+    """What `inkcel info --json` says of a model or a motion."""
     return dict(json.loads(_native.info(path)))
 
 

@@ -9,11 +9,11 @@ use serde_json::json;
 use super::{Departure, Viewer};
 use crate::{
     chooser::Question,
-    document::{Opened, command_line, paths},
+    document::{Opened, Worn, command_line, paths},
     export::Export,
     key::{Key, entries},
     studio::Facts,
-    timeline::Timeline,
+    timeline::{Timeline, timeless},
     viewport::camera,
 };
 
@@ -160,6 +160,9 @@ impl Viewer {
     /// Does `errand`, now that its file is known.
     pub(super) fn run_errand(&mut self, errand: Errand, path: PathBuf) {
         self.folder = path.parent().map(Path::to_owned);
+        if errand == Errand::SaveScene {
+            self.timeline.record(&mut self.document);
+        }
         let facts = self.viewport.facts().filter(|_| self.problems.picture.is_none());
         let materials = facts.map(Facts::materials).unwrap_or_default();
         let saved = match errand {
@@ -185,7 +188,7 @@ impl Viewer {
 
     fn start_export(&mut self, path: PathBuf) {
         let held = self.viewport.facts().filter(|facts| facts.frames > 1).map(|_| self.timeline.moment().time);
-        let job = self.export_choices.job(self.document.scene().clone(), self.pass, held, path);
+        let job = self.export_choices.job(timeless(self.document.scene()), self.pass, held, path);
         self.export = Some(Export::start(&self.window, job));
         self.report(Ok(String::new()));
     }
@@ -220,6 +223,11 @@ impl Viewer {
             }
         }
         self.document.scene_file().into_iter().chain(self.document.look_file()).for_each(|it| self.watcher.watch(it));
+    }
+
+    pub fn lay_over(&mut self, look: Worn) {
+        self.document.lay_over(look);
+        self.document.look_file().into_iter().for_each(|file| self.watcher.watch(file));
     }
 
     /// Reads `files` again or, with none, everything.

@@ -18,7 +18,7 @@ use crate::{
     inspector::{Inspector, Presets, Setting},
     studio::{Order, Studio},
     theme,
-    timeline::Timeline,
+    timeline::{Timeline, timeless},
     viewport::{self, Projector, Viewport},
     watch::Watcher,
 };
@@ -158,6 +158,7 @@ impl Viewer {
         if let (Some(hit), Some(facts)) = (click, self.viewport.facts()) {
             self.inspector.select(hit, facts);
         }
+        self.timeline.keep_in_step(&mut self.document);
         self.timeline.advance(ui, self.viewport.facts().map_or(1, |facts| facts.frames));
         self.order_picture(ui);
         let other_name = self.compared.as_ref().map_or("", |(name, _)| name);
@@ -166,7 +167,7 @@ impl Viewer {
     }
 
     fn order_picture(&mut self, ui: &Ui) {
-        let mut scene = self.document.scene().clone();
+        let mut scene = timeless(self.document.scene());
         scene.paths(&mut |path| self.watcher.watch(path));
         let moves = self.viewport.facts().is_some_and(|facts| facts.frames > 1);
         let order = Order {

@@ -42,6 +42,7 @@ pub fn command_line(document: &Document, pass: Pass, time: f64) -> String {
         words.push(file.to_string_lossy().into_owned());
     } else {
         let mut tree = document.tree().clone();
+        Key::new("image.time").set(&mut tree, Value::Null);
         for (flag, key) in [(None, Key::new("model.0.path")), (Some("--look"), Key::new("look.preset"))] {
             if let Some(word) = key.get(&tree).as_str() {
                 words.extend(flag.into_iter().chain([word]).map(str::to_owned));
@@ -50,7 +51,7 @@ pub fn command_line(document: &Document, pass: Pass, time: f64) -> String {
         }
         entries(&tidy(tree)).for_each(|(name, value)| settings(&Key::new(name), value, &mut words));
     }
-    if time != 0.0 {
+    if time != 0.0 || document.scene().image().time.is_some() {
         words.extend(["--time".to_owned(), time.to_string()]);
     }
     if pass != Pass::Picture {

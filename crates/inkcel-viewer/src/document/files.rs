@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use inkcel::{
-    Loader, Scene,
+    Loader, Look, Scene,
     export::Destination,
+    import::Importer,
     scene::{SceneError, Setting, model::Material},
 };
 use serde_json::{Value, json};
@@ -55,6 +56,20 @@ impl Opened {
     }
 }
 
+/// A look that is laid over a document: a built-in one, or that of a file.
+pub struct Worn {
+    look: Look,
+    file: Option<PathBuf>,
+}
+
+impl Worn {
+    pub fn read(name: &Path) -> Result<Self, String> {
+        let file = std::path::absolute(name).ok().filter(|_| name.extension().is_some());
+        let look = Loader::default().look(file.as_deref().unwrap_or(name)).map_err(|error| error.to_string())?;
+        Ok(Self { look, file })
+    }
+}
+
 /// `scene` as the tree of a file in `folder`.
 fn relative_tree(mut scene: Scene, folder: &Path) -> Result<Value, String> {
     scene.paths(&mut |path| *path = paths::relative(path, folder));
@@ -73,8 +88,16 @@ impl<'a> Existing<'a> {
         if !paths::has_extension(path, "toml") {
             return Err(format!("{} was not saved: end its name with .toml", path.display()));
         }
-        let text = if path.exists() { inkcel::import::read_text(path) } else { Ok(String::new()) };
+        let text = if path.exists() { Importer::default().text(path) } else { Ok(String::new()) };
         let text = text.map_err(|error| error.to_string())?;
+        // Reading has put this in place of each byte that is not UTF-8, and writing would make that loss final.
+        if let Some(index) = text.lines().position(|line| line.contains(char::REPLACEMENT_CHARACTER)) {
+            let (path, line) = (path.display(), index + 1);
+            return Err(format!(
+                "{path} was left as it is: line {line} has letters that are not UTF-8, which saving would lose. \
+                 Save it as UTF-8 in your editor, or save here under another name"
+            ));
+        }
         let scene = Scene::from_toml(&text, path.parent().unwrap_or(path)).map_err(|error| {
             format!("{} was left as it is. Mend it, or save under another name. {error}", path.display())
         })?;
@@ -111,6 +134,19 @@ impl Document {
     pub fn wear(&mut self, key: Key, path: PathBuf, look: Value) {
         self.set(&key, look.clone());
         self.link_look(Link { path, key, content: look });
+    }
+
+    /// Lays `worn` over the scene's look. If it is a file's, it follows that file from now on.
+    pub fn lay_over(&mut self, worn: Worn) {
+        let tree =
+            |look: Look| tree_of(&Scene { look: Some(look), ..Scene::default() }).unwrap_or_default()["look"].take();
+        let key = Key::new("look");
+        self.set(&key, tree(self.scene.look.clone().unwrap_or_default().under(&worn.look)));
+        match worn.file {
+            Some(path) => self.link_look(Link { path, key, content: tree(worn.look) }),
+            None if self.scene_link.is_none() => self.safe = self.tree.clone(),
+            None => {}
+        }
     }
 
     /// Unties the look from its file, once it no longer comes from there.

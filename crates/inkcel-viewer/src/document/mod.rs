@@ -11,7 +11,7 @@ pub mod text;
 use std::path::PathBuf;
 
 pub use command::command_line;
-pub use files::Opened;
+pub use files::{Opened, Worn};
 use history::History;
 use inkcel::Scene;
 use serde_json::{Value, json};

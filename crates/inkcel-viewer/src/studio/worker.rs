@@ -1,7 +1,6 @@
 //! Carries out orders.
 
 use std::{
-    collections::HashMap,
     panic::{AssertUnwindSafe, catch_unwind},
     path::PathBuf,
     sync::mpsc::{Receiver, Sender},
@@ -9,7 +8,7 @@ use std::{
 };
 
 use eframe::egui::Context;
-use inkcel::{Backend, Placement, Renderer, Result, Scene, import};
+use inkcel::{Backend, Renderer, Result, Scene};
 
 use super::{
     Cel, Facts, Order, PATIENCE, Request, Thumbnail, Work, draft::Coarseness, easel::Easel, fits_screen, print,
@@ -23,8 +22,6 @@ pub struct Worker {
     easel: Easel,
     /// For the look that is compared. With a cache of its own, neither look evicts what the other needs.
     other_easel: Option<Easel>,
-    /// The names of the clips in each motion file.
-    motions: HashMap<PathBuf, Vec<String>>,
     coarseness: Coarseness,
     gallery: Gallery,
 }
@@ -38,7 +35,6 @@ impl Worker {
             renderer: None,
             easel: Easel::default(),
             other_easel: None,
-            motions: HashMap::new(),
             coarseness: Coarseness::default(),
         }
     }
@@ -65,7 +61,6 @@ impl Worker {
     fn forget(&mut self, files: &[PathBuf]) {
         self.easel.forget(files);
         self.other_easel = None;
-        self.motions.retain(|path, _| !files.is_empty() && !files.contains(path));
         self.gallery.forget();
     }
 
@@ -107,14 +102,12 @@ impl Worker {
     }
 
     fn facts(&mut self, scene: &Scene) -> Result<Facts> {
-        let placements = scene.model.clone().unwrap_or_else(|| vec![Placement::default()]);
         let (mut models, mut clips) = (Vec::new(), Vec::new());
-        for placement in placements {
-            let model = self.easel.loader.model(placement.path.unwrap_or_default())?;
-            clips.push(match placement.motion {
-                Some(path) => self.clips_in(path)?,
-                None => model.clips.iter().map(|clip| clip.name.clone()).collect(),
-            });
+        for placement in scene.placements() {
+            let model = self.easel.loader.model(&placement)?;
+            let motion = placement.motion.map(|path| self.easel.loader.motion(&path)).transpose()?;
+            let rig = motion.as_ref().map_or(&*model, |motion| &motion.rig);
+            clips.push(rig.clips.iter().map(|clip| clip.name.clone()).collect());
             models.push(model);
         }
         let stage = self.easel.stage();
@@ -122,13 +115,5 @@ impl Worker {
         let (sources, warnings) = (stage.sources().to_vec(), stage.warnings().to_vec());
         let (frames, size) = (self.easel.frames, scene.image().size());
         Ok(Facts { models, clips, frames, shot: stage.shot(), size, sources, warnings })
-    }
-
-    fn clips_in(&mut self, motion: PathBuf) -> Result<Vec<String>> {
-        if !self.motions.contains_key(&motion) {
-            let clips = import::load_motion(&motion, &import::Options::default())?.rig.clips;
-            self.motions.insert(motion.clone(), clips.into_iter().map(|clip| clip.name).collect());
-        }
-        Ok(self.motions[&motion].clone())
     }
 }

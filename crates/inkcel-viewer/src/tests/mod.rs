@@ -69,7 +69,7 @@ fn project(scene: &str) -> TempDir {
 }
 
 fn read_picture(path: &Path) -> Picture {
-    inkcel::import::open_image(path).unwrap().decode().unwrap()
+    inkcel::import::Importer::default().image(path).unwrap().decode().unwrap()
 }
 
 /// What `inkcel` writes to `output` when it is given `arguments`.

@@ -86,3 +86,41 @@ fn any_way_of_writing_a_scene_can_become_any_other_and_keeps_its_comments() {
     }
     assert_eq!(rewrite("", &json!({}), &json!({ "ground": {} })).unwrap(), "[ground]\n");
 }
+
+#[test]
+fn the_moment_that_was_scrubbed_to_is_saved_and_opened_again() {
+    let mut user = User::with_scene(&SMALL.replace("\n\n", "\nclip = \"Hop\"\n"));
+    let first = user.screen();
+    user.drag("Frame", vec2(10.0, 0.0));
+    let scrubbed = user.screen();
+    user.press(Modifiers::COMMAND, Key::S);
+    assert!(scrubbed != first && user.read("scene.toml").contains("time = "));
+    user.assert_screen_is_scene("scene.toml");
+    user.open("scene.toml");
+    assert!(user.screen() == scrubbed);
+}
+
+#[test]
+fn a_file_whose_comments_are_not_utf8_is_not_saved_over() {
+    let mut user = User::with_scene(SMALL);
+    let bytes = [b"# caf\xe9\n", SMALL.as_bytes()].concat();
+    std::fs::write(user.path("scene.toml"), &bytes).unwrap();
+    user.click(&["Preset comic", "Save scene"]);
+    assert!(
+        user.viewer()
+            .problems
+            .request
+            .as_ref()
+            .is_some_and(|problem| problem.contains("line 1 has letters that are not UTF-8"))
+    );
+    assert_eq!(std::fs::read(user.path("scene.toml")).unwrap(), bytes);
+}
+
+#[test]
+fn a_look_is_laid_over_the_input_as_on_the_command_line() {
+    let mut user = User::with_scene(SMALL);
+    user.viewer().lay_over(crate::document::Worn::read("manga".as_ref()).unwrap());
+    user.settle();
+    let scene = user.path("scene.toml");
+    user.assert_screen_is(&["render", scene.to_str().unwrap(), "--look", "manga"]);
+}

@@ -7,12 +7,9 @@ use std::{
     sync::{Mutex, OnceLock},
 };
 
-use inkcel_scene::Setting;
-
 use super::{
-    Failure, Input, Job, Product, Report,
-    changes::placements,
-    frames,
+    Failure, Input, Job, Product, Report, frames,
+    input::Expanded,
     ledger::Ledger,
     naming::Naming,
     progress::{Tracker, Watch},
@@ -47,17 +44,27 @@ impl<'a> Batch<'a> {
         if let Product::Sprites(sprites) = &job.product {
             sprites.check(&job.timing)?;
         }
-        let inputs = if job.inputs.is_empty() { vec![Input::demo()] } else { Input::expand(&job.inputs)? };
-        let (naming, mut ledger, mut loader) = (Naming::new(job)?, Ledger::default(), loader.clone());
+        let Expanded { mut inputs, folders, escapes } = Expanded::new(&job.inputs)?;
+        if inputs.is_empty() {
+            inputs.push(Input::demo());
+        }
+        let naming = Naming::new(job)?;
+        let mut ledger = Ledger::default();
+        let mut loader = loader.for_batch(folders.iter().map(PathBuf::as_path));
         // A clip's length is not known yet, so its later frames are claimed when it has been read.
         let known = job.timing.schedule(0.0).ok().filter(|_| naming.is_numbered()).map_or(0..1, |it| it.wanted);
         for (index, input) in inputs.iter().enumerate() {
             let mut files = known.clone().flat_map(|frame| naming.destinations(input, frame));
             files.try_for_each(|file| ledger.claim(&file, &inputs, index))?;
         }
+        let tracker = Tracker::new(watch, inputs.len());
+        for link in escapes {
+            tracker
+                .warn(&link, "it is a link that leads out of the folder, so it is passed over. Name it to draw it")?;
+        }
         Ok(Self {
             look: job.changes.read_look(&mut loader)?,
-            tracker: Tracker::new(watch, inputs.len()),
+            tracker,
             ledger: Mutex::new(ledger),
             everything_read: OnceLock::new(),
             job,
@@ -114,14 +121,7 @@ impl<'a> Batch<'a> {
     /// The files that `input` reads, as far as it can be read.
     fn sources(&self, input: &Input) -> Vec<PathBuf> {
         let mut sources = vec![input.label().to_owned()];
-        if let Ok((mut scene, loader)) = self.open(input) {
-            let models = placements(&mut scene).iter().filter_map(|placement| placement.path.as_ref());
-            sources.extend(models.flat_map(|path| loader.sources_of(path)));
-            scene.paths(&mut |path| {
-                let cube_faces = path.read_dir().into_iter().flatten().flatten();
-                sources.extend(cube_faces.map(|face| face.path()).chain([path.clone()]));
-            });
-        }
+        sources.extend(self.open(input).iter().flat_map(|(scene, loader)| loader.files_of(scene)));
         sources
     }
 
@@ -136,15 +136,11 @@ impl<'a> Batch<'a> {
 
     /// Refuses to replace a file that any of several inputs reads.
     fn spare_other_inputs(&self, destination: &Destination) -> Result<()> {
-        if self.inputs.len() > 1 && exists(destination) {
+        if self.inputs.len() > 1 && destination.is_written() {
             self.everything_read.get_or_init(|| self.survey()).check(destination)?;
         }
         Ok(())
     }
-}
-
-fn exists(destination: &Destination) -> bool {
-    destination.path().is_some_and(|path| path.is_file())
 }
 
 /// The work on one input.
@@ -181,12 +177,13 @@ impl Task<'_> {
 
     /// Whether `destination` is to be left as it is.
     pub fn keeps(&self, destination: &Destination) -> bool {
-        self.batch.job.skip_existing && exists(destination)
+        self.batch.job.skip_existing && destination.is_written()
     }
 
-    /// Whether all its `destinations` are kept, so that it need not even be loaded. If so, they are counted.
-    pub fn skips(&self, destinations: &[Destination]) -> bool {
-        let skips = destinations.iter().all(|destination| self.keeps(destination));
+    /// Whether all the `destinations` of `scene` are kept, so that it need not even be loaded. If so, they are counted.
+    /// A scene that lacks a model is loaded, to say so.
+    pub fn skips(&self, destinations: &[Destination], scene: &Scene, loader: &Loader) -> bool {
+        let skips = destinations.iter().all(|destination| self.keeps(destination)) && loader.has_models_of(scene);
         self.batch.tracker.skipped(if skips { destinations.len() } else { 0 });
         skips
     }

@@ -39,9 +39,7 @@ impl Changes {
     /// [`Self::apply`], with the look already read, and short of what needs the models.
     pub(super) fn apply_with(&self, mut scene: Scene, look: Option<&Look>) -> Result<Scene> {
         if let Some(look) = look {
-            let own = scene.look.get_or_insert_default();
-            own.preset = None;
-            own.overlay(look);
+            scene.look = Some(scene.look.unwrap_or_default().under(look));
         }
         scene.overlay(&self.scene);
         if self.placement != Placement::default() {

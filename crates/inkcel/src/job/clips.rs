@@ -7,8 +7,7 @@ use crate::{Loader, Result, Scene};
 
 /// For each model of `scene`, how many clips of its own it has.
 fn clip_counts(scene: &mut Scene, loader: &mut Loader) -> Result<Vec<usize>> {
-    let paths = placements(scene).iter().map(|placement| placement.path.clone().unwrap_or_default());
-    paths.map(|path| Ok(loader.model(path)?.clips.len())).collect()
+    placements(scene).iter().map(|placement| Ok(loader.model(placement)?.clips.len())).collect()
 }
 
 /// The positions of the models that have clips to play, their own or a motion file's.

@@ -1,6 +1,6 @@
 //! Stills, numbered frames and animations of one input.
 
-use std::sync::Mutex;
+use std::sync::{Mutex, OnceLock};
 
 use super::{Schedule, Timing, batch::Task, clips, draw, encode::Encoder, reel::Reel};
 use crate::{
@@ -11,8 +11,10 @@ use crate::{
 
 /// Draws and writes `passes` of `scene`.
 pub fn make(task: &Task, passes: &[Pass], mut scene: Scene, mut loader: Loader) -> Result<()> {
-    let (job, naming, timing) = (task.batch.job, &task.batch.naming, task.batch.job.timing);
-    if !naming.is_numbered() && task.skips(&task.destinations(0)) {
+    let job = task.batch.job;
+    let naming = &task.batch.naming;
+    let timing = job.timing.holding(&scene, naming.takes_motion());
+    if !naming.is_numbered() && task.skips(&task.destinations(0), &scene, &loader) {
         return Ok(());
     }
     clips::spare_props(&job.changes, &mut scene, &mut loader)?;
@@ -28,8 +30,34 @@ pub fn make(task: &Task, passes: &[Pass], mut scene: Scene, mut loader: Loader) 
     }
     task.announce(&stage, schedule.length as usize)?;
     let encoder = Encoder::new(&stage, passes, naming.format, &job.encoding)?;
-    let shoot = Shoot { task, stage: &stage, schedule, passes, encoder };
-    if naming.is_numbered() || shoot.schedule.wanted.len() == 1 { shoot.stills() } else { shoot.animations() }
+    let shoot =
+        Shoot { task, stage: &stage, schedule, passes, encoder, blank: OnceLock::new(), shown: OnceLock::new() };
+    if naming.is_numbered() || shoot.schedule.wanted.len() == 1 {
+        shoot.stills()?;
+    } else {
+        shoot.animations()?;
+    }
+    let is_explained = stage.warnings().iter().any(|warning| warning.starts_with("nothing shows"));
+    if shoot.blank.get().is_some() && shoot.shown.get().is_none() && !is_explained {
+        task.warn(
+            "nothing shows: the faces in view are turned away, edge-on or cut out. \
+             Try another side, look.cull = \"off\" or look.alpha = \"opaque\"",
+        )?;
+    }
+    if naming.is_numbered() && timing.frames.is_none() {
+        name_older_frames(task, shoot.schedule.length)?;
+    }
+    Ok(())
+}
+
+/// Warns of the numbered files after the last of `length` frames. A program that reads them all would take them too.
+fn name_older_frames(task: &Task, length: u32) -> Result<()> {
+    let written = |frame: u32| task.destinations(frame).into_iter().find(Destination::is_written);
+    match &Vec::from_iter((length..u32::MAX).map_while(written))[..] {
+        [] => Ok(()),
+        [only] => task.warn(&format!("{only} is left from a longer run")),
+        [first, .., last] => task.warn(&format!("{first} to {last} are left from a longer run")),
+    }
 }
 
 /// An input that is ready to draw.
@@ -39,13 +67,23 @@ struct Shoot<'a> {
     schedule: Schedule,
     passes: &'a [Pass],
     encoder: Encoder<'a>,
+    /// Set once a picture has been only background, and once one has been more.
+    blank: OnceLock<()>,
+    shown: OnceLock<()>,
 }
 
 impl Shoot<'_> {
     /// Gives `take` the position in `frames` and the pictures of each.
     fn draw(&self, frames: &[u32], take: impl Fn(usize, &[Picture]) -> Result<()> + Sync) -> Result<()> {
         let moments: Vec<Moment> = frames.iter().map(|&frame| self.schedule.moment(frame)).collect();
-        draw::each(self.task.batch.renderer, self.stage, &moments, &self.encoder.drawn, take)
+        draw::each(self.task.batch.renderer, self.stage, &moments, &self.encoder.drawn, |index, pictures| {
+            if self.passes[0] == Pass::Picture && self.shown.get().is_none() {
+                let pixels = &pictures[0].pixels;
+                let is_blank = pixels.iter().all(|pixel| *pixel == pixels[0]) && self.stage.is_empty_at(moments[index]);
+                _ = if is_blank { &self.blank } else { &self.shown }.set(());
+            }
+            take(index, pictures)
+        })
     }
 
     /// The passes of `frame` that are still to be written, and where.

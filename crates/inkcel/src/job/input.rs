@@ -52,19 +52,44 @@ impl Input {
             Self::Scene(_, scene) => Ok(Scene::clone(scene)),
         }
     }
+}
 
-    /// `inputs`, with each folder replaced by the models in and below it, in the order of their paths.
-    pub fn expand(inputs: &[Self]) -> Result<Vec<Self>> {
-        let mut expanded = Vec::new();
+/// A job's inputs, with each folder replaced by the models in and below it, in the order of their paths.
+#[derive(Default)]
+pub struct Expanded {
+    pub inputs: Vec<Input>,
+    pub folders: Vec<PathBuf>,
+    /// The links that lead out of their folder, and are passed over.
+    pub escapes: Vec<PathBuf>,
+}
+
+impl Expanded {
+    pub fn new(inputs: &[Input]) -> Result<Self> {
+        let mut expanded = Self::default();
         for input in inputs {
             match input {
-                Self::Path(folder) if folder.is_dir() => {
-                    expanded.extend(models_in(folder)?.into_iter().map(Self::Path))
+                Input::Path(path) if path.as_os_str().is_empty() => {
+                    return Err(Error::usage("an input's path is empty"));
                 }
-                _ => expanded.push(input.clone()),
+                Input::Path(folder) if folder.is_dir() => expanded.add_folder(folder)?,
+                _ => expanded.inputs.push(input.clone()),
             }
         }
         Ok(expanded)
+    }
+
+    fn add_folder(&mut self, folder: &Path) -> Result<()> {
+        let real = folder.canonicalize().unwrap_or_else(|_| folder.to_owned());
+        let stays = |path: &PathBuf| !path.is_symlink() || path.canonicalize().is_ok_and(|it| it.starts_with(&real));
+        let (inside, outside): (Vec<_>, Vec<_>) = models_in(folder)?.into_iter().partition(stays);
+        if inside.is_empty() {
+            let problem = "its only models are links that lead out of it. Name them one by one".into();
+            return Err(Error::Folder { folder: folder.into(), problem });
+        }
+        self.inputs.extend(inside.into_iter().map(Input::Path));
+        self.escapes.extend(outside);
+        self.folders.push(folder.to_owned());
+        Ok(())
     }
 }
 

@@ -38,7 +38,7 @@ impl Ledger {
 
 /// Windows and macOS take names that differ only in letter case for one.
 fn key(destination: &Destination) -> Option<OsString> {
-    let path = destination.path()?.as_os_str();
+    let path = destination.resolved()?;
     let ignores_case = cfg!(any(windows, target_os = "macos"));
     Some(if ignores_case { path.to_string_lossy().to_lowercase().into() } else { path.into() })
 }

@@ -5,7 +5,7 @@ use std::path::{self, Path, PathBuf};
 use super::{Input, Job, Product};
 use crate::{
     Error, Pass, Result,
-    export::{Destination, ExportError, Fields, Format, Pattern, Sheet},
+    export::{Destination, ExportError, Fields, Format, Pattern, SheetFiles},
 };
 
 /// A job's output, checked against what the job asks for.
@@ -28,9 +28,14 @@ impl Naming {
             None => default_name(job),
         };
         let (pattern, example) = (Pattern::new(&path), Destination::new(path));
+        if pattern.undoes_a_blank() {
+            return Err(Error::Usage(format!(
+                "in {example}, the .. would send several files to one place: take it out"
+            )));
+        }
         let format = job.encoding.format_for(&example).map_err(Error::usage)?;
         if matches!(job.product, Product::Sprites(_)) {
-            Sheet::last_output(&example).map_err(Error::usage)?;
+            SheetFiles::new(&example, false, false).map_err(Error::usage)?;
         } else if job.timing.wants_several() && !pattern.has_frame() && !format.animates() {
             return Err(Error::usage(ExportError::NotAnimated(format)));
         }

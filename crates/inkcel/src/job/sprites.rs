@@ -8,7 +8,7 @@ use inkcel_scene::Fault;
 use super::{Schedule, Timing, batch::Task, changes::placements, clips, draw, pivot};
 use crate::{
     Color, Error, Loader, Moment, Pass, Picture, Result, Scene, Stage,
-    export::{Sheet, SheetOptions, Strip},
+    export::{Sheet, SheetFiles, SheetOptions, Strip},
     lanes::{self, lock},
     scene::pose::ClipName,
 };
@@ -64,12 +64,14 @@ impl Sprites {
     /// Draws and writes the sheet of `scene`.
     pub(super) fn make(&self, task: &Task, mut scene: Scene, mut loader: Loader) -> Result<()> {
         let destination = task.destinations(0).remove(0);
-        if task.skips(&[destination.clone(), Sheet::last_output(&destination)?]) {
+        let first_page = SheetFiles::new(&destination, self.normals, self.sheet.godot)?;
+        if first_page.finished().is_some_and(|files| task.skips(&files, &scene, &loader)) {
             return Ok(());
         }
         fill_defaults(&mut scene);
         let first = loader.stage(&scene)?;
-        task.reserve([destination.clone()], first.sources())?;
+        task.reserve(first_page.all(), first.sources())?;
+        first_page.check()?;
         let mut takes = self.takes(task, scene, &first, &mut loader)?;
         let frames = self.directions as usize * takes.iter().map(|take| take.schedule.wanted.len()).sum::<usize>();
         if frames.saturating_mul(self.passes().len() * lanes::picture_bytes(first.size())) > MAX_BYTES {
@@ -90,8 +92,9 @@ impl Sprites {
             )?);
         }
         let sheet = Sheet::new(&strips, pivot, self.sheet)?;
-        let outputs = sheet.outputs(&destination)?;
-        task.reserve(outputs.clone(), first.sources())?;
+        let files = sheet.files(&destination)?;
+        let outputs = files.all();
+        task.reserve([outputs.clone(), files.stale()].concat(), first.sources())?;
         sheet.save(&destination)?;
         outputs.into_iter().for_each(|output| task.batch.tracker.wrote(output));
         Ok(())
@@ -158,6 +161,7 @@ impl Sprites {
 fn fill_defaults(scene: &mut Scene) {
     let (image, camera) = (scene.image.get_or_insert_default(), scene.camera.get_or_insert_default());
     image.size.get_or_insert(DEFAULT_SIZE);
+    image.time = None;
     image.background.get_or_insert(Color::TRANSPARENT);
     if camera.is_fitted() && camera.view.is_none() {
         camera.orthographic.get_or_insert(true);

@@ -72,6 +72,12 @@ impl Timing {
         self.frames.map_or(self.turntable.is_some_and(|count| count > 1), |range| range.last != Some(range.first))
     }
 
+    /// This timing, holding the moment that `scene` names if it makes a turntable or, unless it `plays`, a still.
+    pub fn holding(self, scene: &Scene, plays: bool) -> Self {
+        let holds = self.turntable.is_some() || !plays && self.frames.is_none();
+        Self { time: self.time.or(scene.image().time.filter(|_| holds)), ..self }
+    }
+
     /// The stage of `scene`, with its camera fitted once to the whole motion, and its frames.
     pub fn stage(&self, scene: &Scene, loader: &mut Loader) -> Result<(Stage, Schedule)> {
         let schedule = self.schedule(loader.duration(scene)?)?;

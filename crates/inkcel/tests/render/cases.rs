@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use inkcel::{Loader, Moment, Renderer, import::open_image};
+use inkcel::{Loader, Moment, Renderer, import::Importer};
 
 use crate::support::*;
 
@@ -11,7 +11,7 @@ fn check_folder(renderer: &Renderer, folder: &Path, level: u8, limit: f64) -> us
     let files = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
     let check = |path: std::path::PathBuf| {
         let stage = Loader::default().stage(&inkcel::open(&path).unwrap()).unwrap();
-        let expected = open_image(&path.with_extension("png")).unwrap().decode().unwrap();
+        let expected = Importer::default().image(&path.with_extension("png")).unwrap().decode().unwrap();
         let name = path.file_stem().unwrap().to_string_lossy();
         assert_agree_within(&name, &expected, &renderer.render(&stage, Moment::default()).unwrap(), level, limit);
     };

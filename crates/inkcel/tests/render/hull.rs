@@ -42,7 +42,7 @@ fn an_unwelded_hull_tears_and_a_welded_one_does_not(renderer: &Renderer) {
 
 fn a_skinned_hull_turns_with_its_joints(renderer: &Renderer) {
     let mut mesh = cube(0.5);
-    mesh.influences = vec![Influence { joints: [1, 0, 0, 0], weights: [1.0, 0.0, 0.0, 0.0] }; mesh.positions.len()];
+    mesh.influences = vec![Influence::new([(1, 1.0)]); mesh.positions.len()];
     let mut skinned = white([mesh]);
     skinned.nodes.extend([Node::default(), Node::default()]);
     skinned.nodes[2].transform.rotation = DQuat::from_rotation_y(2.5) * DQuat::from_rotation_x(0.5);

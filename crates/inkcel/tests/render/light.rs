@@ -76,11 +76,16 @@ fn shade_shifts_hue_and_gains_saturation(renderer: &Renderer) {
 }
 
 fn six_lights_give_no_more_tones_than_one(renderer: &Renderer) {
-    let plain = "image.color_space=linear look.rim.kind=none look.lines.kind=none light.0.from=1,1,1";
+    // Half-covered pixels of the silhouette are numerous enough to pass for a tone.
+    let tones = |picture: &Picture| Vec::from_iter(tones(picture).into_iter().filter(|tone| tone[3] == 255));
+    let plain = "image.color_space=linear image.background=transparent look.rim.kind=none look.lines.kind=none light.0.from=1,1,1";
     let one = tones(&draw(renderer, &globe(CLAY), plain));
-    let more = "light.1.from=1,0.2,0 light.2.from=0,1,0.3 light.3.from=1,1,-1 light.4.from=0.5,0.5,1 light.5.from=1,-0.3,0.2 light.5.intensity=3";
+    let more = "light.1.from=1,0.2,0.1 light.2.from=0,1,0.3 light.3.from=1,1,0.5 light.4.from=0.5,0.5,1 light.5.from=1,-0.3,0.2 light.5.intensity=3";
     let six = tones(&draw(renderer, &globe(CLAY), &format!("{plain} {more}")));
-    assert!(six.len() >= 3 && six.iter().all(|tone| one.contains(tone)), "{six:?} and {one:?}");
+    assert!(six.len() >= 2 && six.iter().all(|tone| one.contains(tone)), "{six:?} and {one:?}");
+    let behind =
+        tones(&draw(renderer, &globe(CLAY), &format!("{plain} {more} light.3.from=1,1,-1 light.6.from=0,1,-1")));
+    assert_eq!(behind.iter().filter(|tone| !one.contains(tone)).count(), 1, "lights behind add only their rim");
 }
 
 fn a_coloured_lamp_tints_only_its_patch(renderer: &Renderer) {
@@ -195,7 +200,20 @@ fn an_unlit_material_ignores_the_light(renderer: &Renderer) {
     assert!((26..174).all(|along| [picture.at(along, 100), picture.at(100, along)] == [CLAY.to_bytes(); 2]));
 }
 
+fn a_light_from_behind_draws_a_rim_and_leaves_the_front_alone(renderer: &Renderer) {
+    let fill = "look.preset=none look.smooth=true look.shade.kind=cel image.background=black \
+                light.0.from=0.8,0,0.6 light.0.color=#6080ff light.0.intensity=0.5";
+    let back = "light.1.from=0,0,-1 light.1.color=#ff8020 light.1.intensity=2";
+    for mix in ["merged", "added"] {
+        let picture = draw(renderer, &globe(Color::hex(0xa0a0a0)), &format!("{fill} {back} look.lights={mix}"));
+        let [rim, shade, lit] = [23, 40, 130].map(|x| picture.at(x, 100));
+        assert!(shade[2] > shade[0] && lit[2] > lit[0] && lit[2] > shade[2], "{mix}: {shade:?} {lit:?}");
+        assert!(rim[0] > 220 && rim[0] > rim[2], "{mix}: {rim:?}");
+    }
+}
+
 on_both!(
+    a_light_from_behind_draws_a_rim_and_leaves_the_front_alone,
     a_tone_begins_where_it_says,
     bands_and_inline_ramps_step_where_they_say,
     four_tones_make_five_colours,

@@ -139,7 +139,31 @@ fn a_pixel_outline_is_one_hard_pixel_outside_the_shape(renderer: &Renderer) {
     assert_eq!((counts.len(), counts[&[255, 0, 0, 255]], counts[&BLACK]), (3, 100 * 100, 4 * 100));
 }
 
+fn the_vertices_of_a_faceted_ball_get_no_specks(renderer: &Renderer) {
+    let round = ball(Vec3::ZERO, 0.8, 12);
+    let facet = |corners: &[u32; 3]| {
+        let positions = corners.map(|corner| round.positions[corner as usize]);
+        let normal = (positions[1] - positions[0]).cross(positions[2] - positions[0]).try_normalize()?;
+        Some(inkcel::scene::model::Primitive {
+            triangles: vec![[0, 1, 2]],
+            positions: positions.into(),
+            normals: vec![normal; 3],
+            ..Default::default()
+        })
+    };
+    let faceted = white([joined(round.triangles.iter().filter_map(facet))]);
+    for yaw in (0..30).step_by(3) {
+        let picture = draw(
+            renderer,
+            &faceted,
+            &format!("look.preset=none look.lines.width=2px look.lines.angle=35 camera.yaw={yaw} camera.pitch=7"),
+        );
+        assert_eq!((55..145).map(|y| ink_across(&picture, y, 55..145)).sum::<f64>(), 0.0, "{yaw}");
+    }
+}
+
 on_both!(
+    the_vertices_of_a_faceted_ball_get_no_specks,
     each_kind_has_its_own_switch_width_and_colour,
     lines_have_their_width_at_every_slant,
     a_thin_line_fades_and_never_breaks,

@@ -24,10 +24,13 @@ macro_rules! on_both {
 mod accents;
 mod ambient;
 mod cases;
+mod coplanar;
 mod coverage;
+mod cutouts;
 #[cfg(feature = "gpu")]
 mod device;
 mod extremes;
+mod framing;
 mod hull;
 mod light;
 mod lines;

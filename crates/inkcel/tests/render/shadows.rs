@@ -95,12 +95,18 @@ fn the_ground_shows_only_its_shadow(renderer: &Renderer) {
     assert_eq!(spot.at(5, 5), [0; 4], "what a light never reaches is not in its shadow");
 }
 
-fn a_fitted_camera_keeps_the_grounds_shadow_in_the_picture(renderer: &Renderer) {
-    let picture = renderer
-        .render(&demo("ground.show=true light.from=-1,0.6,0 image.background=transparent"), inkcel::Moment::default())
-        .unwrap();
-    assert!(count(&picture, |pixel| pixel[3] == 64) > 300);
-    assert!((0..200).all(|y| picture.at(0, y)[3] == 0 && picture.at(239, y)[3] == 0));
+fn the_ground_adds_a_shadow_and_moves_nothing(renderer: &Renderer) {
+    let draw = |show: bool| {
+        let stage = demo(&format!("ground.show={show} light.from=-1,0.6,0 image.background=transparent"));
+        renderer.render(&stage, inkcel::Moment::default()).unwrap()
+    };
+    let [bare, grounded] = [false, true].map(draw);
+    assert!(count(&grounded, |pixel| pixel[3] == 64) > 300);
+    assert_near(
+        count(&grounded, |pixel| pixel[3] == 255) as f64 / count(&bare, |pixel| pixel[3] == 255) as f64,
+        1.0,
+        0.005,
+    );
 }
 
 on_both!(
@@ -112,5 +118,5 @@ on_both!(
     switches_choose_who_casts_and_who_receives,
     a_cut_out_throws_only_what_is_left_of_it,
     the_ground_shows_only_its_shadow,
-    a_fitted_camera_keeps_the_grounds_shadow_in_the_picture
+    the_ground_adds_a_shadow_and_moves_nothing
 );

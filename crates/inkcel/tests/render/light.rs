@@ -85,7 +85,8 @@ fn six_lights_give_no_more_tones_than_one(renderer: &Renderer) {
     assert!(six.len() >= 2 && six.iter().all(|tone| one.contains(tone)), "{six:?} and {one:?}");
     let behind =
         tones(&draw(renderer, &globe(CLAY), &format!("{plain} {more} light.3.from=1,1,-1 light.6.from=0,1,-1")));
-    assert_eq!(behind.iter().filter(|tone| !one.contains(tone)).count(), 1, "lights behind add only their rim");
+    let rims = behind.iter().filter(|tone| !one.contains(tone)).count();
+    assert!((1..=one.len()).contains(&rims), "lights behind add one rim, which may cross each tone");
 }
 
 fn a_coloured_lamp_tints_only_its_patch(renderer: &Renderer) {

@@ -36,6 +36,7 @@ mod light;
 mod lines;
 mod looks;
 mod passes;
+mod pictures;
 mod shadows;
 mod shapes;
 mod support;

@@ -121,19 +121,27 @@ pub fn assert_agree(name: &str, expected: &Picture, actual: &Picture) {
 
 #[track_caller]
 pub fn assert_agree_within(name: &str, expected: &Picture, actual: &Picture, level: u8, limit: f64) {
+    if let Some(problem) = disagreement(name, expected, actual, level, limit) {
+        panic!("{problem}");
+    }
+}
+
+/// What is wrong, if over `limit` of the drawn pixels differ by more than `level`.
+#[track_caller]
+pub fn disagreement(name: &str, expected: &Picture, actual: &Picture, level: u8, limit: f64) -> Option<String> {
     assert_eq!((expected.width, expected.height), (actual.width, actual.height), "{name}");
     let differs = |x: u32, y: u32| distance(expected.at(x, y), actual.at(x, y)) > level;
     let marks =
         Picture::from_fn(expected.width, expected.height, |x, y| if differs(x, y) { [255, 0, 0, 255] } else { WHITE });
     let drawn = expected.pixels.len() - histogram(expected).values().max().unwrap();
     let share = count(&marks, |pixel| pixel != WHITE) as f64 / drawn.max(1) as f64;
-    if share > limit {
+    (share > limit).then(|| {
         let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{name}.png"));
         let side_by_side =
             |x: u32, y: u32| [expected, &marks, actual][(x / expected.width) as usize].at(x % expected.width, y);
         inkcel::save(&Picture::from_fn(3 * expected.width, expected.height, side_by_side), &path).unwrap();
-        panic!("{name}: {:.3}% of the pixels differ. See {}", 100.0 * share, path.display());
-    }
+        format!("{name}: {:.3}% of the pixels differ. See {}", 100.0 * share, path.display())
+    })
 }
 
 /// A picture in a file that lasts as long as this does. It prints as its path.

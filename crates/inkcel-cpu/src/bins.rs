@@ -10,7 +10,7 @@ use inkcel_shading::{
 use rayon::prelude::*;
 
 use crate::{
-    Pass, clip,
+    ViewContext, clip,
     cluster::{Projected, Setup, lanes_of},
 };
 
@@ -48,7 +48,7 @@ fn add_pieces<S: Simd>(s: S, g: &Globals, draw: u32, id: u32, vertices: [u32; 3]
 fn add_cluster<S: Simd>(
     s: S,
     g: &Globals,
-    pass: &Pass,
+    context: &ViewContext,
     cluster: u32,
     projected: &mut Projected,
     items: &mut Vec<Item>,
@@ -58,7 +58,7 @@ fn add_cluster<S: Simd>(
     projected.load(
         s,
         g,
-        pass.frame,
+        context.frame,
         cluster,
         #[inline(always)]
         |corner| {
@@ -73,7 +73,7 @@ fn add_cluster<S: Simd>(
     );
     let low = IVec2::new(low[0].reduce_min(), low[1].reduce_min()) >> SUBPIXEL_SHIFT;
     let high = IVec2::new(high[0].reduce_max(), high[1].reduce_max()) >> SUBPIXEL_SHIFT;
-    let area = Rect { min: low, max: high + 1 }.intersection(pass.window);
+    let area = Rect { min: low, max: high + 1 }.intersection(context.window);
     let (draw, needs_clipping) = (projected.draw, outside.simd_ne(0).any_true());
     let mut seen = false;
     for first in (0..projected.triangle_count).step_by(U::<S>::LEN) {
@@ -96,14 +96,14 @@ fn add_cluster<S: Simd>(
 }
 
 /// All that may cover a sample of the pass's window, in the order of their ids.
-pub fn find_items(level: Level, pass: &Pass) -> Vec<Vec<Item>> {
-    let sheet = pass.sheet(IVec2::ZERO, pass.window, 0);
-    let g = &pass.globals(&sheet);
+pub fn find_items(level: Level, context: &ViewContext) -> Vec<Vec<Item>> {
+    let viewport = context.viewport(IVec2::ZERO, context.window, 0);
+    let g = &context.globals(&viewport);
     let task = |projected: &mut Projected, (number, clusters): (usize, &[_])| {
         let mut items = Vec::with_capacity(TASK);
         dispatch!(level, s => for cluster in number * TASK..number * TASK + clusters.len() {
-            if Frame::shows(pass.view, &g.draws[g.clusters[cluster].draw as usize]) {
-                add_cluster(s, g, pass, cluster as u32, projected, &mut items);
+            if Frame::shows(context.view, &g.draws[g.clusters[cluster].draw as usize]) {
+                add_cluster(s, g, context, cluster as u32, projected, &mut items);
             }
         });
         items

@@ -19,7 +19,7 @@ pub fn clip<S: Simd>(s: S, g: &Globals, draw: u32, vertices: [u32; 3]) -> Vec<[u
     for plane in 0..CLIP_PLANES {
         let mut points = Vec::with_capacity(polygon.len());
         for [x, y, z, w] in polygon.drain(..) {
-            points.push(([x, y, z, w], shader::inside_plane(s, g, g.sheet.view, plane, x, y, z, w)));
+            points.push(([x, y, z, w], shader::inside_plane(s, g, g.viewport.view, plane, x, y, z, w)));
         }
         for (index, &point) in points.iter().enumerate() {
             let next = points[(index + 1) % points.len()];

@@ -25,7 +25,7 @@ pub struct Corner<S: Simd> {
 impl<S: Simd> Corner<S> {
     #[inline(always)]
     pub fn snap(s: S, g: &Globals, [x, y, z, w]: [F<S>; 4]) -> Self {
-        let (x, y, nearness, outside) = shader::snap(s, g, g.sheet.view, x, y, z, w);
+        let (x, y, nearness, outside) = shader::snap(s, g, g.viewport.view, x, y, z, w);
         Self { x, y, nearness, outside }
     }
 
@@ -123,7 +123,7 @@ impl Default for Projected {
 /// The clip-space position of the vertices `index`.
 #[inline(always)]
 pub fn project<S: Simd>(s: S, g: &Globals, draw: u32, index: U<S>) -> [F<S>; 4] {
-    shader::project(s, g, g.sheet.view, draw, index).into()
+    shader::project(s, g, g.viewport.view, draw, index).into()
 }
 
 impl Projected {

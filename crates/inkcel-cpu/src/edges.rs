@@ -69,7 +69,7 @@ impl Tile {
             || {
                 let (extent, samples) = (self.extent, self.planes.lend(g));
                 let seed_of = |x: i32, y: i32| extent.sample([x, y].into()) >> extent.sample_shift;
-                let held = Rect { min: extent.sheet.low, max: extent.sheet.high + 1 };
+                let held = Rect { min: extent.viewport.low, max: extent.viewport.high + 1 };
                 let mut suspects = self.suspects(s, &samples, extent.core.grown(1).intersection(held));
                 let (mut found, mut own) = (Vec::new(), Pixels::default());
                 for (first, count) in suspects.batches(U::<S>::LEN) {

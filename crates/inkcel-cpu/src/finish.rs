@@ -8,7 +8,7 @@ use inkcel_frame::Rect;
 use inkcel_shading::{lanes::*, layout::Globals, shader};
 use rayon::prelude::*;
 
-use crate::{Pass, edges::Dab};
+use crate::{ViewContext, edges::Dab};
 
 /// The rows in one task.
 const BAND: i32 = 16;
@@ -98,8 +98,8 @@ fn apply_palette<S: Simd>(s: S, g: &Globals, band: Rect, pixels: &mut [u32]) {
 }
 
 /// Finishes `pixels`, which are the pass's window.
-pub fn finish(level: Level, pass: &Pass, dabs: &[Vec<Dab>], pixels: &mut [u32]) {
-    let (window, has_palette) = (pass.window, pass.frame.uniforms.palette.count > 0);
+pub fn finish(level: Level, context: &ViewContext, dabs: &[Vec<Dab>], pixels: &mut [u32]) {
+    let (window, has_palette) = (context.window, context.frame.uniforms.palette.count > 0);
     if !has_palette && dabs.iter().all(Vec::is_empty) {
         return;
     }
@@ -107,8 +107,8 @@ pub fn finish(level: Level, pass: &Pass, dabs: &[Vec<Dab>], pixels: &mut [u32]) 
     let reach = |dabs: &Vec<Dab>| dabs.iter().fold(Rect::EMPTY, |area, dab| area.union(dab.area()));
     let tiles: Vec<(Rect, &Vec<Dab>)> =
         dabs.par_iter().filter(|dabs| !dabs.is_empty()).map(|dabs| (reach(dabs), dabs)).collect();
-    let sheet = pass.sheet(IVec2::ZERO, window, 0);
-    let g = &pass.globals(&sheet);
+    let viewport = context.viewport(IVec2::ZERO, window, 0);
+    let g = &context.globals(&viewport);
     let bands: Vec<Rect> = window.bands(BAND).collect();
     bands.into_par_iter().zip(pixels.par_chunks_mut((window.size().x * BAND) as usize)).for_each(|(band, pixels)| {
         let touches = |area: Rect| !area.intersection(band).is_empty();

@@ -25,7 +25,7 @@ pub struct Fragments {
 #[inline(always)]
 pub fn shade_at<S: Simd>(s: S, g: &Globals, draw: u32, id: U<S>, place: U<S>) -> (U<S>, U<S>, U<S>) {
     let (x, y): (I<S>, I<S>) = ((place & 255).bitcast(), ((place >> 8) & 255).bitcast());
-    shader::shade_fragment(s, g, draw, id, x + g.sheet.origin.x, y + g.sheet.origin.y, (place >> 16) & 15)
+    shader::shade_fragment(s, g, draw, id, x + g.viewport.origin.x, y + g.viewport.origin.y, (place >> 16) & 15)
 }
 
 /// Appends the lanes `kept` to `list`, which holds `count` values.
@@ -83,7 +83,7 @@ impl Tile {
         let own_bit = U::<S>::splat(s, 1 << 16) << sample;
         let mut count = 0;
         for (y, row) in extent.rows(extent.active) {
-            let start = (extent.active.min.x - extent.sheet.origin.x) | (y - extent.sheet.origin.y) << 8;
+            let start = (extent.active.min.x - extent.viewport.origin.x) | (y - extent.viewport.origin.y) << 8;
             let mut place = ((lane_numbers(s) >> extent.sample_shift) + start as u32) | sample << 24 | own_bit;
             for at in row.step_by(U::<S>::LEN) {
                 let id: U<S> = load(s, &self.planes.ids.0, at);
@@ -108,7 +108,7 @@ impl Tile {
         for at in range.clone().step_by(U::<S>::LEN) {
             let place: U<S> = load(s, &self.fragments.places, at);
             let (color, normal, tag) = shade_at(s, g, draw, load(s, &self.fragments.ids, at), place);
-            let pixel = ((place >> 8) & 255) * g.sheet.stride as u32 + (place & 255);
+            let pixel = ((place >> 8) & 255) * g.viewport.stride as u32 + (place & 255);
             let leader = (pixel << self.extent.sample_shift) | place >> 24;
             for lane in 0..U::<S>::LEN.min(range.end - at) {
                 self.planes.colors.0[leader[lane] as usize] = color[lane];

@@ -19,7 +19,7 @@ const NO_LAYER: u32 = u32::MAX;
 
 /// A triangle in one pixel.
 #[derive(Clone, Copy, Default)]
-struct Layer {
+struct BlendedFragment {
     /// At each sample, or 0 where it is absent or hidden.
     nearness: [f32; 4],
     id: u32,
@@ -37,8 +37,8 @@ struct Layer {
 #[derive(Default)]
 pub struct Layers {
     /// Those that are still to be shaded.
-    pending: Vec<Layer>,
-    list: Vec<Layer>,
+    pending: Vec<BlendedFragment>,
+    list: Vec<BlendedFragment>,
     /// Each pixel's first layer, and how many it has. They are in no order until they are sorted.
     heads: Vec<u32>,
     counts: Vec<u32>,
@@ -50,7 +50,7 @@ pub struct Layers {
 
 struct Collect<'a> {
     opaque: &'a [f32],
-    layers: &'a mut Vec<Layer>,
+    layers: &'a mut Vec<BlendedFragment>,
     sample_shift: u32,
 }
 
@@ -66,11 +66,11 @@ impl<S: Simd> Sink<S> for Collect<'_> {
                 0 => [values[first], 0.0, 0.0, 0.0],
                 _ => [values[first], values[first + 1], values[first + 2], values[first + 3]],
             };
-            self.layers.push(Layer {
+            self.layers.push(BlendedFragment {
                 nearness,
                 id,
                 pixel: ((at + first) >> self.sample_shift) as u32,
-                ..Layer::default()
+                ..BlendedFragment::default()
             });
             bits &= u64::MAX << (first + (1 << self.sample_shift));
         }
@@ -87,7 +87,7 @@ impl Layers {
             let (mut ids, mut places, mut nearest) = ([batch[0].id; MAX_LANES], [1 << 16; MAX_LANES], [0.0; MAX_LANES]);
             for (lane, layer) in batch.iter().enumerate() {
                 let covered: u32 = (0..4).map(|sample| u32::from(layer.nearness[sample] > 0.0) << sample).sum();
-                let stride = g.sheet.stride as u32;
+                let stride = g.viewport.stride as u32;
                 (ids[lane], places[lane]) =
                     (layer.id, (layer.pixel % stride) | (layer.pixel / stride) << 8 | covered << 16);
                 nearest[lane] = layer.nearness.into_iter().fold(0.0, f32::max);
@@ -95,7 +95,7 @@ impl Layers {
             let (color, normal, tag) = shade_at(s, g, draw, load(s, &ids, 0), load(s, &places, 0));
             let order = shader::layer_order(s, g, draw, load(s, &nearest, 0));
             for (lane, layer) in batch.iter().enumerate().filter(|(lane, _)| color[*lane] >> 24 != 0) {
-                self.link(Layer {
+                self.link(BlendedFragment {
                     color: color[lane],
                     normal: normal[lane],
                     tag: tag[lane],
@@ -110,9 +110,9 @@ impl Layers {
     }
 
     #[inline(always)]
-    fn link(&mut self, layer: Layer) {
+    fn link(&mut self, layer: BlendedFragment) {
         let pixel = layer.pixel as usize;
-        let layer = Layer { next: self.heads[pixel], ..layer };
+        let layer = BlendedFragment { next: self.heads[pixel], ..layer };
         self.heads[pixel] = self.free.pop().unwrap_or(self.list.len() as u32);
         match self.list.get_mut(self.heads[pixel] as usize) {
             Some(dropped) => *dropped = layer,
@@ -149,12 +149,15 @@ impl Layers {
         let (pixels, samples) = (U::<S>::LEN >> sample_shift, 1 << sample_shift);
         let mut current = [NO_LAYER; MAX_LANES];
         current[..pixels].copy_from_slice(&self.heads[at >> sample_shift..][..pixels]);
-        let mut wall = F::<S>::splat(s, 0.0);
+        let mut written_nearness = F::<S>::splat(s, 0.0);
         while current != [NO_LAYER; MAX_LANES] {
             let (mut nearness, mut words) = ([0.0; MAX_LANES + 3], [[0; MAX_LANES + 3]; 4]);
             for (pixel, index) in current[..pixels].iter_mut().enumerate() {
-                let layer =
-                    self.list.get(*index as usize).copied().unwrap_or(Layer { next: NO_LAYER, ..Layer::default() });
+                let layer = self
+                    .list
+                    .get(*index as usize)
+                    .copied()
+                    .unwrap_or(BlendedFragment { next: NO_LAYER, ..BlendedFragment::default() });
                 nearness[pixel * samples..][..4].copy_from_slice(&layer.nearness);
                 for (lanes, word) in
                     words.iter_mut().zip([layer.color, layer.normal, layer.tag, layer.depth_write.into()])
@@ -165,8 +168,8 @@ impl Layers {
             }
             let (nearness, color): (F<S>, U<S>) = (load(s, &nearness, 0), load(s, &words[0], 0));
             let (normal, tag): (U<S>, U<S>) = (load(s, &words[1], 0), load(s, &words[2], 0));
-            let shown = nearness.simd_gt(0.0) & nearness.simd_ge(wall);
-            wall = (shown & load::<S, U<S>>(s, &words[3], 0).simd_ne(0)).select(nearness, wall);
+            let shown = nearness.simd_gt(0.0) & nearness.simd_ge(written_nearness);
+            written_nearness = (shown & load::<S, U<S>>(s, &words[3], 0).simd_ne(0)).select(nearness, written_nearness);
             let blended = shader::over(s, g, color, load(s, &planes.colors.0, at));
             let takes = shown & shader::takes_lines(s, g, color, normal, tag, load(s, &planes.tags.0, at));
             store(takes.select(nearness, load(s, &planes.nearnesses.0, at)), &mut planes.nearnesses.0, at);

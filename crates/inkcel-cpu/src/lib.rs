@@ -18,7 +18,7 @@ mod visibility;
 use fearless_simd::{Level, dispatch};
 use glam::IVec2;
 use inkcel_frame::{Frame, Rect};
-use inkcel_shading::layout::{Globals, INK_APRON, Sheet};
+use inkcel_shading::layout::{Globals, INK_APRON, Viewport};
 use rayon::prelude::*;
 
 use crate::{
@@ -46,30 +46,30 @@ impl Default for Cpu {
 
 /// What every step of a pass over one view reads.
 #[derive(Clone, Copy)]
-struct Pass<'a> {
+struct ViewContext<'a> {
     frame: &'a Frame,
     shadows: &'a [u32],
     view: u32,
     window: Rect,
 }
 
-impl<'a> Pass<'a> {
+impl<'a> ViewContext<'a> {
     fn sample_shift(&self) -> u32 {
         self.frame.view(self.view).sample_shift
     }
 
-    /// The sheet that holds `area`, where a row is `stride` pixels from `origin`.
-    fn sheet(&self, origin: IVec2, area: Rect, stride: i32) -> Sheet {
+    /// The viewport that holds `area`, where a row is `stride` pixels from `origin`.
+    fn viewport(&self, origin: IVec2, area: Rect, stride: i32) -> Viewport {
         let area = area.intersection(self.window);
-        Sheet { origin, low: area.min, high: area.max - 1, stride, view: self.view }
+        Viewport { origin, low: area.min, high: area.max - 1, stride, view: self.view }
     }
 
     /// The shading's variables, without those that a tile holds.
-    fn globals(&self, sheet: &'a Sheet) -> Globals<'a> {
+    fn globals(&self, viewport: &'a Viewport) -> Globals<'a> {
         let frame = self.frame;
         Globals {
             frame: &frame.uniforms,
-            sheet,
+            viewport,
             draws: &frame.draws,
             styles: &frame.styles,
             clusters: &frame.clusters.list,
@@ -138,13 +138,13 @@ impl Cpu {
         }
         for view in 1..frame.view_count {
             let window = Rect::sized(frame.view(view).size);
-            let pass = Pass { frame, shadows: &[], view, window };
+            let context = ViewContext { frame, shadows: &[], view, window };
             let map = &mut self.shadows[frame.view(view).first_texel as usize..][..window.area()];
-            pass.each_tile(
+            context.each_tile(
                 level,
                 0,
                 map,
-                |tile, items, rows| dispatch!(level, s => tile.draw_shadow(s, &pass, items, rows)),
+                |tile, items, rows| dispatch!(level, s => tile.draw_shadow(s, &context, items, rows)),
             );
         }
     }
@@ -152,17 +152,17 @@ impl Cpu {
     /// Draws `window` of the frame that was last prepared, as RGBA rows with straight alpha.
     pub fn draw(&self, frame: &Frame, window: Rect, pixels: &mut [u32]) {
         assert_eq!(pixels.len(), window.area(), "the pixels must fill the window");
-        let (level, pass) = (self.level, Pass { frame, shadows: &self.shadows, view: 0, window });
+        let (level, context) = (self.level, ViewContext { frame, shadows: &self.shadows, view: 0, window });
         let apron = if frame.has_lines() { INK_APRON } else { 0 };
         // Entering the pool once keeps its threads awake from one pass to the next.
         rayon::scope(|_| {
-            let dabs = pass.each_tile(
+            let dabs = context.each_tile(
                 level,
                 apron,
                 pixels,
-                |tile, items, rows| dispatch!(level, s => tile.draw(s, &pass, items, rows)),
+                |tile, items, rows| dispatch!(level, s => tile.draw(s, &context, items, rows)),
             );
-            finish::finish(level, &pass, &dabs, pixels);
+            finish::finish(level, &context, &dabs, pixels);
         });
     }
 }

@@ -31,7 +31,7 @@ pub struct Footprint<S: Simd> {
 impl<S: Simd> Footprint<S> {
     #[inline(always)]
     pub fn new(s: S, g: &Globals) -> Self {
-        let sample_shift = g.frame.views[g.sheet.view as usize].sample_shift;
+        let sample_shift = g.frame.views[g.viewport.view as usize].sample_shift;
         let (x, y) = shader::sample_eighths(s, g, lane_numbers(s) & ((1 << sample_shift) - 1), sample_shift);
         let pixel: I<S> = (lane_numbers(s) >> sample_shift).bitcast();
         Self {
@@ -60,7 +60,7 @@ pub fn draw<S: Simd>(
     }
     let [[ax, ay], [bx, by], [cx, cy]] = t.corners;
     let small = shader::is_small(s, g, ax, ay, bx, by, cx, cy);
-    let origin = g.sheet.origin;
+    let origin = g.viewport.origin;
     // Vectors start on multiples of their width, so that a load never straddles two recent stores.
     let (left, top) = (((t.low[0] - origin.x) & -lanes.pixels) + origin.x, t.low[1]);
     let (x, y) = (left * PIXEL, top * PIXEL);
@@ -69,10 +69,10 @@ pub fn draw<S: Simd>(
         shader::small_edge(s, g, bx, by, cx, cy, x, y),
         shader::small_edge(s, g, cx, cy, ax, ay, x, y),
     ];
-    let first_sample = ((top - origin.y) * g.sheet.stride + left - origin.x) << lanes.sample_shift;
+    let first_sample = ((top - origin.y) * g.viewport.stride + left - origin.x) << lanes.sample_shift;
     let (columns, rows) = ((t.high[0] - left + (lanes.pixels - 1)) >> lanes.pixels.ilog2(), t.high[1] - top);
     let from_anchor: [F<S>; 2] = [(x - t.anchor[0]).to_float(), (y - t.anchor[1]).to_float()];
-    let row_samples = (g.sheet.stride << lanes.sample_shift) as usize;
+    let row_samples = (g.viewport.stride << lanes.sample_shift) as usize;
 
     for lane in lanes_of::<S>(drawn & small) {
         let (mut starts, mut across, mut down) = ([lanes.x; 3], [0; 3], [0; 3]);
@@ -120,7 +120,7 @@ fn draw_large<S: Simd>(
 ) {
     let point = |[x, y]: [I<S>; 2]| IVec2::new(x[lane], y[lane]);
     let [a, b, c] = [point(t.corners[0]), point(t.corners[1]), point(t.corners[2])];
-    let (low, high, anchor, origin) = (point(t.low), point(t.high), point(t.anchor), g.sheet.origin);
+    let (low, high, anchor, origin) = (point(t.low), point(t.high), point(t.anchor), g.viewport.origin);
     // Clockwise, an edge that goes up bounds the left and one that goes down the right. Each side has one or two.
     let mut sides = [[Slant { x_at_zero: -1e9, per_row: 0.0 }; 2], [Slant { x_at_zero: 1e9, per_row: 0.0 }; 2]];
     for (start, end) in [(a, b), (b, c), (c, a)].into_iter().filter(|(start, end)| start.y != end.y) {
@@ -154,7 +154,7 @@ fn draw_large<S: Simd>(
             let (across, down) = ((x - anchor.x).to_float(), (y - anchor.y).to_float());
             let nearness =
                 shader::nearness_at(s, g, t.nearness[lane], t.slope[0][lane], t.slope[1][lane], across, down);
-            let at = ((row - origin.y) * g.sheet.stride + column - origin.x) << lanes.sample_shift;
+            let at = ((row - origin.y) * g.viewport.stride + column - origin.x) << lanes.sample_shift;
             sink.cover(s, at as usize, inside, nearness, id);
             column += lanes.pixels;
         }

@@ -6,12 +6,12 @@ use glam::{IVec2, UVec4};
 use inkcel_frame::Rect;
 use inkcel_shading::{
     lanes::*,
-    layout::{Globals, NO_TRIANGLE, Sheet},
+    layout::{Globals, NO_TRIANGLE, Viewport},
     shader,
 };
 
 use crate::{
-    Pass, TILE, bins::Item, cluster::Projected, edges::Dab, fragments::Fragments, layers::Layers,
+    TILE, ViewContext, bins::Item, cluster::Projected, edges::Dab, fragments::Fragments, layers::Layers,
     visibility::Candidates,
 };
 
@@ -54,7 +54,7 @@ impl Planes {
 /// Where a tile is.
 #[derive(Clone, Copy)]
 pub struct Extent {
-    pub sheet: Sheet,
+    pub viewport: Viewport,
     /// The pixels that it writes to the picture.
     pub core: Rect,
     /// The pixels whose samples are in use: those near anything drawn.
@@ -66,14 +66,14 @@ impl Extent {
     /// The first sample of `pixel`.
     #[inline(always)]
     pub fn sample(&self, pixel: IVec2) -> usize {
-        let inside = pixel - self.sheet.origin;
-        ((inside.y * self.sheet.stride + inside.x) << self.sample_shift) as usize
+        let inside = pixel - self.viewport.origin;
+        ((inside.y * self.viewport.stride + inside.x) << self.sample_shift) as usize
     }
 
     /// `area`, widened to whole vectors.
     #[inline(always)]
     pub fn aligned(&self, area: Rect) -> Rect {
-        let down = |x: i32| ((x - self.sheet.origin.x) & -ALIGN) + self.sheet.origin.x;
+        let down = |x: i32| ((x - self.viewport.origin.x) & -ALIGN) + self.viewport.origin.x;
         Rect { min: area.min.with_x(down(area.min.x)), max: area.max.with_x(down(area.max.x + ALIGN - 1)) }
     }
 
@@ -98,7 +98,7 @@ pub struct Tile {
 
 thread_local! {
     static TILE_OF_THREAD: RefCell<Tile> = RefCell::new(Tile {
-        extent: Extent { sheet: Sheet::default(), core: Rect::EMPTY, active: Rect::EMPTY, sample_shift: 0 },
+        extent: Extent { viewport: Viewport::default(), core: Rect::EMPTY, active: Rect::EMPTY, sample_shift: 0 },
         planes: Planes {
             nearnesses: bytemuck::zeroed_box(),
             ids: bytemuck::zeroed_box(),
@@ -117,7 +117,7 @@ thread_local! {
 impl Tile {
     /// Runs `draw` on this thread's tile, placed to hold `core` with its apron, which make at most `held` pixels.
     pub fn with<T>(
-        pass: &Pass,
+        context: &ViewContext,
         core: Rect,
         apron: i32,
         held: IVec2,
@@ -125,11 +125,11 @@ impl Tile {
         draw: impl FnOnce(&mut Self) -> T,
     ) -> T {
         TILE_OF_THREAD.with_borrow_mut(|tile| {
-            let (whole, sample_shift) = (core.grown(apron), pass.sample_shift());
+            let (whole, sample_shift) = (core.grown(apron), context.sample_shift());
             let drawn = items.iter().fold(Rect::EMPTY, |area, item| area.union(item.area));
-            let drawn = drawn.grown(apron).intersection(whole).intersection(pass.window);
-            let sheet = pass.sheet(whole.min, drawn, row_samples(held.x, sample_shift) >> sample_shift);
-            tile.extent = Extent { sheet, core, active: Rect::EMPTY, sample_shift };
+            let drawn = drawn.grown(apron).intersection(whole).intersection(context.window);
+            let viewport = context.viewport(whole.min, drawn, row_samples(held.x, sample_shift) >> sample_shift);
+            tile.extent = Extent { viewport, core, active: Rect::EMPTY, sample_shift };
             if !drawn.is_empty() {
                 tile.extent.active = tile.extent.aligned(drawn);
             }
@@ -169,19 +169,19 @@ impl Tile {
 
     /// Draws a piece of a shadow map.
     #[inline(always)]
-    pub fn draw_shadow<S: Simd>(&mut self, s: S, pass: &Pass, items: &[&Item], rows: &mut [&mut [u32]]) {
-        let sheet = self.extent.sheet;
+    pub fn draw_shadow<S: Simd>(&mut self, s: S, context: &ViewContext, items: &[&Item], rows: &mut [&mut [u32]]) {
+        let viewport = self.extent.viewport;
         self.clear(0.0, false);
-        self.find_shadow(s, &pass.globals(&sheet), pass.frame, items);
+        self.find_shadow(s, &context.globals(&viewport), context.frame, items);
         let texels: &[u32] = bytemuck::cast_slice(&self.planes.nearnesses.0);
         self.write(rows, 0, |samples, line| line[..samples.len()].copy_from_slice(&texels[samples]));
     }
 
     /// Draws a piece of the picture, and gives the dabs of ink that start in it.
     #[inline(always)]
-    pub fn draw<S: Simd>(&mut self, s: S, pass: &Pass, items: &[&Item], rows: &mut [&mut [u32]]) -> Vec<Dab> {
-        let (frame, sheet) = (pass.frame, self.extent.sheet);
-        let g = &pass.globals(&sheet);
+    pub fn draw<S: Simd>(&mut self, s: S, context: &ViewContext, items: &[&Item], rows: &mut [&mut [u32]]) -> Vec<Dab> {
+        let (frame, viewport) = (context.frame, self.extent.viewport);
+        let g = &context.globals(&viewport);
         let mut dabs = Vec::new();
         if !self.extent.active.is_empty() {
             self.clear(frame.view(0).far, true);

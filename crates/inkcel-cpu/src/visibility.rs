@@ -76,11 +76,11 @@ impl Candidates {
         for first in (0..count).step_by(U::<S>::LEN) {
             let sample: U<S> = load(s, &self.samples, first);
             let pixel: F<S> = (sample >> sample_shift).bitcast::<I<S>>().to_float();
-            let row = ((pixel + 0.5) / g.sheet.stride as f32).floor();
+            let row = ((pixel + 0.5) / g.viewport.stride as f32).floor();
             let (x, y) = shader::sample_eighths(s, g, sample & ((1 << sample_shift) - 1), sample_shift);
-            let x = pixel - row * g.sheet.stride as f32 + g.sheet.origin.x as f32 + x.to_float::<F<S>>() / 8.0;
-            let y = row + g.sheet.origin.y as f32 + y.to_float::<F<S>>() / 8.0;
-            let solid = shader::is_solid(s, g, g.sheet.view, draw, load(s, &self.ids, first), x, y);
+            let x = pixel - row * g.viewport.stride as f32 + g.viewport.origin.x as f32 + x.to_float::<F<S>>() / 8.0;
+            let y = row + g.viewport.origin.y as f32 + y.to_float::<F<S>>() / 8.0;
+            let solid = shader::is_solid(s, g, g.viewport.view, draw, load(s, &self.ids, first), x, y);
             for index in lanes_of::<S>(solid).map(|lane| first + lane).filter(|&index| index < count) {
                 let (at, lane) = (self.samples[index] as usize, self.samples[index] % U::<S>::LEN as u32);
                 let nearness = F::<S>::splat(s, self.nearnesses[index]);

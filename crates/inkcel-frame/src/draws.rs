@@ -10,13 +10,13 @@ use inkcel_shading::layout::*;
 
 use crate::{
     Clusters, Geometry,
-    cast::Cast,
+    assembly::Assembly,
     coplanar::{self, Face},
     focus::Focus,
     geometry::Packed,
     ink,
-    lens::Lens,
-    posed::{Posed, vertex_ranges},
+    posed::{PosedParts, vertex_ranges},
+    projection::Projection,
     style,
 };
 
@@ -26,7 +26,7 @@ const MOST_CLUSTERS: usize = 1 << (31 - CLUSTER_SHIFT);
 
 /// A draw, without what changes from frame to frame.
 #[derive(Clone, Copy)]
-struct Planned {
+struct StaticDraw {
     /// Nothing for the ground.
     part: Option<usize>,
     cull: Cull,
@@ -34,8 +34,8 @@ struct Planned {
 }
 
 #[derive(Default)]
-pub(crate) struct Plan {
-    draws: Vec<Planned>,
+pub(crate) struct DrawList {
+    draws: Vec<StaticDraw>,
 }
 
 /// The flags of a surface or hull whose opacity means `alpha`.
@@ -49,23 +49,23 @@ fn alpha_flags(alpha: Alpha) -> u32 {
 
 /// The lowest layer of each part. What is cut out or blended lies on what is opaque, and otherwise the later on the
 /// earlier.
-fn part_layers(cast: &Cast, geometry: &Geometry, posed: &Posed) -> Vec<f32> {
+fn part_layers(assembly: &Assembly, geometry: &Geometry, posed: &PosedParts) -> Vec<f32> {
     /// The faces of all parts together that are placed in the world.
     const MOST_FACES: usize = 1 << 17;
-    let mut order: Vec<usize> = (0..cast.parts.len()).collect();
+    let mut order: Vec<usize> = (0..assembly.parts.len()).collect();
     order.sort_by_key(|&index| {
-        let costume = &cast.costumes[cast.parts[index].costume];
-        alpha_flags(style::alpha(&costume.look, cast.material(costume)))
+        let material_instance = &assembly.materials[assembly.parts[index].material_instance];
+        alpha_flags(style::alpha(&material_instance.look, assembly.material(material_instance)))
     });
     let mut faces = Vec::new();
     for (owner, &index) in order.iter().enumerate().filter(|_| order.len() > 1) {
-        let part = &cast.parts[index];
-        let matrix = &posed.poses[part.actor].world[part.node];
+        let part = &assembly.parts[index];
+        let matrix = &posed.poses[part.instance].world[part.node];
         let own = geometry.of(part).largest_faces.iter().take((MOST_FACES / order.len()).max(12));
-        faces.extend(own.map(|&face| Face::new(cast.primitive(part), face, matrix, owner as u32)));
+        faces.extend(own.map(|&face| Face::new(assembly.primitive(part), face, matrix, owner as u32)));
     }
     // A part lies on all the layers of one below it.
-    let thickest = cast.parts.iter().map(|part| geometry.of(part).layers.len()).max().unwrap_or(1).min(3);
+    let thickest = assembly.parts.iter().map(|part| geometry.of(part).layers.len()).max().unwrap_or(1).min(3);
     let mut layers = vec![0.0; order.len()];
     for (&index, layer) in order.iter().zip(coplanar::layers(faces, order.len())) {
         layers[index] = f32::from(layer) * thickest as f32;
@@ -73,22 +73,27 @@ fn part_layers(cast: &Cast, geometry: &Geometry, posed: &Posed) -> Vec<f32> {
     layers
 }
 
-impl Plan {
+impl DrawList {
     /// `posed` is the first pose, in which coplanar parts are found.
-    pub fn new(cast: &Cast, geometry: &Geometry, posed: &Posed, focus: &Focus) -> Result<(Self, Clusters), String> {
-        let mut plan = Self::default();
+    pub fn new(
+        assembly: &Assembly,
+        geometry: &Geometry,
+        posed: &PosedParts,
+        focus: &Focus,
+    ) -> Result<(Self, Clusters), String> {
+        let mut draw_list = Self::default();
         let mut clusters = Clusters::default();
-        let layers = part_layers(cast, geometry, posed);
-        for (index, (part, vertices)) in cast.parts.iter().zip(vertex_ranges(cast, geometry)).enumerate() {
-            let (costume, packed) = (&cast.costumes[part.costume], geometry.of(part));
-            let (look, material) = (&costume.look, cast.material(costume));
+        let layers = part_layers(assembly, geometry, posed);
+        for (index, (part, vertices)) in assembly.parts.iter().zip(vertex_ranges(assembly, geometry)).enumerate() {
+            let (material_instance, packed) = (&assembly.materials[part.material_instance], geometry.of(part));
+            let (look, material) = (&material_instance.look, assembly.material(material_instance));
             let alpha = style::alpha(look, material);
             let casts = material.casts_shadow
                 && !focus.is_backdrop(index)
                 && look.shadow.as_ref().is_none_or(|shadow| shadow.cast());
             let surface = Draw {
                 flags: alpha_flags(alpha) | if casts { DRAW_CASTS_SHADOW } else { 0 },
-                style: part.costume as u32,
+                style: part.material_instance as u32,
                 object: part.object,
                 part: index as u32,
                 ..Draw::default()
@@ -99,29 +104,34 @@ impl Plan {
             if let Some(outline) = ink::outline(look).filter(|outline| !fills(outline)) {
                 let blends = if outline.color().alpha() < 1.0 { DRAW_BLEND } else { 0 };
                 let draw = Draw { flags: DRAW_HULL | alpha_flags(alpha) | blends, ..surface };
-                plan.add(
-                    Planned { part: Some(index), cull: Cull::Front, draw },
+                draw_list.add(
+                    StaticDraw { part: Some(index), cull: Cull::Front, draw },
                     packed,
                     vertices.start,
                     &mut clusters,
                 )?;
             }
             let draw = Draw { layer: layers[index], ..surface };
-            let planned = Planned { part: Some(index), cull: style::cull(look, material), draw };
-            plan.add(planned, packed, vertices.start, &mut clusters)?;
+            let fixed = StaticDraw { part: Some(index), cull: style::cull(look, material), draw };
+            draw_list.add(fixed, packed, vertices.start, &mut clusters)?;
         }
-        if cast.ground {
-            let packed = &geometry.packed[cast.models.len() - 1][0][0];
-            let draw = Draw { style: cast.costumes.len() as u32, ..Draw::default() };
-            plan.add(Planned { part: None, cull: Cull::Back, draw }, packed, packed.vertices.start, &mut clusters)?;
+        if assembly.ground {
+            let packed = &geometry.packed[assembly.models.len() - 1][0][0];
+            let draw = Draw { style: assembly.materials.len() as u32, ..Draw::default() };
+            draw_list.add(
+                StaticDraw { part: None, cull: Cull::Back, draw },
+                packed,
+                packed.vertices.start,
+                &mut clusters,
+            )?;
         }
-        Ok((plan, clusters))
+        Ok((draw_list, clusters))
     }
 
     /// Adds a draw for each layer of a primitive.
     fn add(
         &mut self,
-        planned: Planned,
+        fixed: StaticDraw,
         packed: &Packed,
         first_vertex: usize,
         clusters: &mut Clusters,
@@ -132,30 +142,36 @@ impl Plan {
                     "the scene is too large: the limits are {MOST_DRAWS} parts and 2 billion triangles, outlines included"
                 ));
             }
-            let is_hull = planned.draw.flags & DRAW_HULL != 0;
+            let is_hull = fixed.draw.flags & DRAW_HULL != 0;
             let draw = Draw {
                 first_id: (clusters.list.len() as u32) << CLUSTER_SHIFT,
                 first_triangle: layer.triangles.start as u32,
                 triangle_count: layer.triangles.len() as u32,
-                layer: if is_hull { 0.0 } else { planned.draw.layer + number as f32 },
-                ..planned.draw
+                layer: if is_hull { 0.0 } else { fixed.draw.layer + number as f32 },
+                ..fixed.draw
             };
             for run in &layer.runs {
                 let first_vertex = (first_vertex + run.start) as u32;
                 clusters.list.push(Cluster { draw: self.draws.len() as u32, first_vertex });
                 clusters.vertex_counts.push(run.len() as u16);
             }
-            self.draws.push(Planned { draw, ..planned });
+            self.draws.push(StaticDraw { draw, ..fixed });
         }
         Ok(())
     }
 
     /// The draws of one frame. `ground` is the ground's matrix.
-    pub fn draws(&self, cast: &Cast, posed: &Posed, ground: DAffine3, lens: &Lens) -> Vec<Draw> {
-        let view = lens.shot.view();
-        let place = |planned: &Planned| {
-            let mut draw = planned.draw;
-            let world = planned.part.map_or(ground, |part| posed.matrices[part]);
+    pub fn draws(
+        &self,
+        assembly: &Assembly,
+        posed: &PosedParts,
+        ground: DAffine3,
+        projection: &Projection,
+    ) -> Vec<Draw> {
+        let view = projection.shot.view();
+        let place = |fixed: &StaticDraw| {
+            let mut draw = fixed.draw;
+            let world = fixed.part.map_or(ground, |part| posed.matrices[part]);
             let matrix = view * world;
             let determinant = matrix.matrix3.determinant();
             let scale =
@@ -163,15 +179,16 @@ impl Plan {
             draw.view_from_object = DMat4::from(matrix).as_mat4();
             draw.normal_matrix =
                 (cofactors(matrix.matrix3 / scale.max(1e-300)) * determinant.signum()).as_mat3().into();
-            draw.flags |= winding_flags(planned.cull, determinant < 0.0);
-            if let Some(index) = planned.part {
-                let (part, look) = (&cast.parts[index], &cast.costumes[cast.parts[index].costume].look);
+            draw.flags |= winding_flags(fixed.cull, determinant < 0.0);
+            if let Some(index) = fixed.part {
+                let (part, look) =
+                    (&assembly.parts[index], &assembly.materials[assembly.parts[index].material_instance].look);
                 let center = look.normals.as_ref().and_then(|normals| normals.center).map(DVec3::from);
                 draw.center = view.transform_point3(center.unwrap_or(posed.part_bounds[index].center())).as_vec3();
 
-                draw.model_from_view = (posed.axes[part.actor] * view.matrix3.transpose()).as_mat3().into();
-                draw.hull_width = lens.hull_width(look, scale);
-                if posed.poses[part.actor].hidden[part.node] {
+                draw.model_from_view = (posed.axes[part.instance] * view.matrix3.transpose()).as_mat3().into();
+                draw.hull_width = projection.hull_width(look, scale);
+                if posed.poses[part.instance].hidden[part.node] {
                     draw.flags = draw.flags & !DRAW_CASTS_SHADOW | DRAW_CULL_CLOCKWISE | DRAW_CULL_COUNTER_CLOCKWISE;
                 }
             }
@@ -195,7 +212,7 @@ fn winding_flags(cull: Cull, mirrored: bool) -> u32 {
     culled | if mirrored { DRAW_MIRRORED } else { 0 }
 }
 
-impl Lens {
+impl Projection {
     /// `Draw::hull_width`. For a classic hull, a width with a unit becomes the number that gives it at the target.
     fn hull_width(&self, look: &Look, scale: f64) -> Vec2 {
         let Some(outline) = ink::outline(look) else { return Vec2::ZERO };

@@ -3,7 +3,7 @@
 use glam::DVec3;
 use inkcel_scene::framing::Bounds;
 
-use crate::{Geometry, cast::Cast, posed::Posed, weld::Weld};
+use crate::{Geometry, assembly::Assembly, posed::PosedParts, weld::Weld};
 
 /// A backdrop is at least this many times the size of all else together.
 const VAST: f64 = 8.0;
@@ -48,7 +48,7 @@ fn union<'a>(items: impl IntoIterator<Item = &'a Item>) -> Bounds {
 }
 
 /// Whether most of a part lies in a small corner of its box.
-fn is_lopsided(posed: &Posed, part: usize) -> bool {
+fn is_lopsided(posed: &PosedParts, part: usize) -> bool {
     let count = posed.vertex_count(part);
     let sample: Vec<DVec3> = (0..count).step_by(count / 200 + 1).map(|vertex| posed.position(part, vertex)).collect();
     let spread = |axis: usize| {
@@ -59,9 +59,9 @@ fn is_lopsided(posed: &Posed, part: usize) -> bool {
     count > 12 && DVec3::from([0, 1, 2].map(spread)).length() * FAR < posed.part_bounds[part].radius()
 }
 
-fn pieces(cast: &Cast, geometry: &Geometry, posed: &Posed, index: usize) -> Vec<Item> {
-    let part = &cast.parts[index];
-    let weld = Weld::new(std::slice::from_ref(cast.primitive(part)));
+fn pieces(assembly: &Assembly, geometry: &Geometry, posed: &PosedParts, index: usize) -> Vec<Item> {
+    let part = &assembly.parts[index];
+    let weld = Weld::new(std::slice::from_ref(assembly.primitive(part)));
     let mut members: Vec<Vec<u32>> = Vec::new();
     for (&source, vertex) in geometry.of(part).sources.iter().zip(0..) {
         let piece = (weld.pieces[weld.points[0][source as usize] as usize] >> 1) as usize;
@@ -77,7 +77,7 @@ fn pieces(cast: &Cast, geometry: &Geometry, posed: &Posed, index: usize) -> Vec<
     members.into_iter().filter(|vertices| !vertices.is_empty()).map(item).collect()
 }
 
-fn faces_inward(item: &Item, posed: &Posed, middle: DVec3) -> bool {
+fn faces_inward(item: &Item, posed: &PosedParts, middle: DVec3) -> bool {
     let all = || (0..posed.vertex_count(item.part) as u32).collect();
     let vertices: Vec<u32> = item.vertices.clone().unwrap_or_else(all);
     let inward = |vertex: &&u32| {
@@ -87,7 +87,7 @@ fn faces_inward(item: &Item, posed: &Posed, middle: DVec3) -> bool {
     vertices.iter().filter(inward).count() * 10 > vertices.len() * 9
 }
 
-fn is_backdrop(item: &Item, rest: Bounds, posed: &Posed) -> bool {
+fn is_backdrop(item: &Item, rest: Bounds, posed: &PosedParts) -> bool {
     let size = item.bounds.size();
     let thin = size.min_position();
     if size[thin] <= FLAT * size.length() {
@@ -99,7 +99,7 @@ fn is_backdrop(item: &Item, rest: Bounds, posed: &Posed) -> bool {
 }
 
 /// Takes the backdrops out of `items`.
-fn take_backdrops(items: &mut Vec<Item>, posed: &Posed) -> Vec<Item> {
+fn take_backdrops(items: &mut Vec<Item>, posed: &PosedParts) -> Vec<Item> {
     items.sort_by(|a, b| a.bounds.radius().total_cmp(&b.bounds.radius()));
     let total: usize = items.iter().map(|item| item.weight).sum();
     let mut rest = Bounds::default();
@@ -118,7 +118,7 @@ fn take_backdrops(items: &mut Vec<Item>, posed: &Posed) -> Vec<Item> {
 }
 
 /// Takes out of `items` those that lie far from the main one, if they are slight.
-fn take_scraps(items: &mut Vec<Item>, cast: &Cast) -> Vec<Item> {
+fn take_scraps(items: &mut Vec<Item>, assembly: &Assembly) -> Vec<Item> {
     let importance = |item: &Item| item.weight as f64 * item.bounds.radius().sqrt();
     let Some(main) = items.iter().max_by(|a, b| importance(a).total_cmp(&importance(b))) else { return Vec::new() };
     let is_near = |item: &Item, group: Bounds| group.gap_to(&item.bounds) <= FAR * 2.0 * group.radius();
@@ -132,38 +132,38 @@ fn take_scraps(items: &mut Vec<Item>, cast: &Cast) -> Vec<Item> {
     let area = |items: &[&Item]| items.iter().map(|item| item.bounds.radius().powi(2)).sum::<f64>();
     let is_slight = weight(&far) <= SLIGHT * weight(&near) || area(&far) <= SLIGHT * SLIGHT * area(&near);
     // A model that was placed far away was meant to be there.
-    let actors: foldhash::HashSet<usize> = near.iter().map(|item| cast.parts[item.part].actor).collect();
+    let instances: foldhash::HashSet<usize> = near.iter().map(|item| assembly.parts[item.part].instance).collect();
     let is_scrap =
-        |item: &mut Item| is_slight && !is_near(item, group) && actors.contains(&cast.parts[item.part].actor);
+        |item: &mut Item| is_slight && !is_near(item, group) && instances.contains(&assembly.parts[item.part].instance);
     items.extract_if(.., is_scrap).collect()
 }
 
 impl Focus {
-    pub fn new(cast: &Cast, geometry: &Geometry, posed: &Posed) -> Self {
+    pub fn new(assembly: &Assembly, geometry: &Geometry, posed: &PosedParts) -> Self {
         let whole = posed.bounds().radius();
         let items_of = |part: usize| {
             let bounds = posed.part_bounds[part];
             if bounds.radius() * VAST >= whole && is_lopsided(posed, part) {
-                return pieces(cast, geometry, posed, part);
+                return pieces(assembly, geometry, posed, part);
             }
             vec![Item { part, vertices: None, bounds, weight: posed.vertex_count(part) }]
         };
-        let shown = (0..cast.parts.len()).filter(|&part| !posed.part_bounds[part].is_empty());
+        let shown = (0..assembly.parts.len()).filter(|&part| !posed.part_bounds[part].is_empty());
         let mut items: Vec<Item> = shown.flat_map(items_of).collect();
         let mut focus = Self::default();
         // A scrap would make a floor look small, and a floor would make a scrap look near.
-        focus.leave_out(take_scraps(&mut items, cast), Share::Scrap, cast, posed);
+        focus.leave_out(take_scraps(&mut items, assembly), Share::Scrap, assembly, posed);
         let backdrops = take_backdrops(&mut items, posed);
         if !backdrops.is_empty() {
-            focus.leave_out(backdrops, Share::Backdrop, cast, posed);
-            focus.leave_out(take_scraps(&mut items, cast), Share::Scrap, cast, posed);
+            focus.leave_out(backdrops, Share::Backdrop, assembly, posed);
+            focus.leave_out(take_scraps(&mut items, assembly), Share::Scrap, assembly, posed);
         }
         focus
     }
 
-    fn leave_out(&mut self, items: Vec<Item>, whole: Share, cast: &Cast, posed: &Posed) {
+    fn leave_out(&mut self, items: Vec<Item>, whole: Share, assembly: &Assembly, posed: &PosedParts) {
         for item in items {
-            self.shares.resize(cast.parts.len(), Share::All);
+            self.shares.resize(assembly.parts.len(), Share::All);
             let share = &mut self.shares[item.part];
             let Some(vertices) = item.vertices.filter(|piece| piece.len() < posed.vertex_count(item.part)) else {
                 *share = whole.clone();
@@ -191,9 +191,9 @@ impl Focus {
     }
 
     /// What is left out, in words.
-    pub fn remark(&self, cast: &Cast) -> Option<String> {
-        let part = &cast.parts[self.shares.iter().position(|share| !matches!(share, Share::All))?];
-        let model = &cast.models[part.model];
+    pub fn remark(&self, assembly: &Assembly) -> Option<String> {
+        let part = &assembly.parts[self.shares.iter().position(|share| !matches!(share, Share::All))?];
+        let model = &assembly.models[part.model];
         let name = model.names_of(&model.nodes[part.node]).find(|name| !name.is_empty());
         let example = name.map(|name| format!(", as in {name:?}")).unwrap_or_default();
         Some(format!(

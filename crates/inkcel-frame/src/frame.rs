@@ -11,7 +11,7 @@ use crate::{Geometry, Texels, Version, Vertices};
 #[derive(Clone)]
 pub struct Frame {
     /// The camera, the lights and the settings of the whole picture.
-    pub uniforms: Box<layout::Frame>,
+    pub uniforms: Box<layout::Uniforms>,
     /// How many of its views are in use: the camera's, and one for each shadow map.
     pub view_count: u32,
     /// The draws, in the order of their triangle ids.

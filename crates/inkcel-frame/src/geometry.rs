@@ -50,7 +50,7 @@ pub struct Vertices {
 /// Where a primitive is in the geometry.
 pub(crate) struct Packed {
     /// Its triangles. Those that lie on others in their plane come in later layers.
-    pub layers: Vec<Layer>,
+    pub layers: Vec<CoplanarGroup>,
     pub vertices: Range<usize>,
     /// Those of the primitive's own triangles that could lie on another primitive's, or under them.
     pub largest_faces: Vec<u32>,
@@ -59,7 +59,7 @@ pub(crate) struct Packed {
 }
 
 /// Some of a primitive's triangles, in clusters.
-pub(crate) struct Layer {
+pub(crate) struct CoplanarGroup {
     pub triangles: Range<usize>,
     /// Each cluster's vertices, counted from the primitive's first.
     pub runs: Vec<Range<usize>>,
@@ -190,7 +190,7 @@ impl Geometry {
             let mut layers = Vec::new();
             for (own, runs) in clustered.layers {
                 let runs = runs.into_iter().map(|run| append(&mut sources, run)).collect();
-                layers.push(Layer { triangles: append(&mut triangles, own), runs });
+                layers.push(CoplanarGroup { triangles: append(&mut triangles, own), runs });
             }
             let range = vertices.list.len()..vertices.list.len() + sources.len();
             let packed = Packed { layers, vertices: range, largest_faces: clustered.largest_faces, sources };

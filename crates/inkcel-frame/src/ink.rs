@@ -7,7 +7,7 @@ use inkcel_scene::{
 };
 use inkcel_shading::layout::{self, Ink, LINES_NONE, LINES_NORMAL, LINES_PIXEL, LINES_SOBEL, Stroke, Style};
 
-use crate::{Resolution, lens::Lens};
+use crate::{Resolution, projection::Projection};
 
 /// The widest stroke, in pixels of the output.
 const WIDEST: f32 = 512.0;
@@ -83,11 +83,13 @@ pub fn widest(ink: &Ink) -> Vec2 {
 /// The settings of the whole picture, from each style and its look.
 pub fn settings<'a>(
     styles: impl Iterator<Item = (&'a Style, &'a Look)> + Clone,
-    lens: &Lens,
+    projection: &Projection,
     key_light: Vec3,
 ) -> layout::Lines {
-    let (resolution, [pixel, closest]) =
-        (lens.resolution, [lens.shot.distance, lens.depths[0]].map(|depth| lens.pixel(depth) as f32));
+    let (resolution, [pixel, closest]) = (
+        projection.resolution,
+        [projection.shot.distance, projection.depths[0]].map(|depth| projection.pixel(depth) as f32),
+    );
     let in_pixels = |length: Length| resolution.measure(length).dot(Vec2::new(1.0, 1.0 / pixel));
     let all = styles.clone().filter_map(|(_, look)| look.lines.as_ref());
     let lines = all.clone().find(|lines| !matches!(lines.kind(), LinesKind::None | LinesKind::Ink));

@@ -1,12 +1,11 @@
 //! Flattens a scene into the arrays that both back ends draw.
 //!
-//! A [`Stage`] holds all that stays the same through a job: clustered meshes, texels, styles and the fitted camera.
+//! A [`PreparedScene`] holds all that stays the same through a job: clustered meshes, texels, styles and the fitted camera.
 //! It gives a [`Frame`] for any [`Moment`]. A back end sees nothing but frames.
 
-mod aim;
 mod ambient;
+mod assembly;
 mod blank;
-mod cast;
 mod coplanar;
 mod cube;
 mod draws;
@@ -14,17 +13,18 @@ mod focus;
 mod frame;
 mod geometry;
 mod ink;
-mod lens;
 mod lights;
 mod mipmaps;
 mod pass;
 mod posed;
+mod prepared;
+mod projection;
 mod resolution;
 mod shadow_maps;
-mod stage;
 mod style;
+mod style_table;
 mod texels;
-mod wardrobe;
+mod viewpoint;
 mod weld;
 
 use std::{
@@ -32,13 +32,13 @@ use std::{
     sync::atomic::{AtomicU64, Ordering},
 };
 
-pub use cast::Actor;
+pub use assembly::Instance;
 pub use frame::{Clusters, Frame, Rect};
 pub use geometry::{Geometry, Vertices};
 use inkcel_scene::model::{Bitmap, Image};
 pub use pass::{Aspect, part_of_color};
+pub use prepared::{Cache, Hit, Moment, PreparedScene};
 pub use resolution::Resolution;
-pub use stage::{Cache, Hit, Moment, Stage};
 pub use texels::Texels;
 
 /// Opens the files that a scene names. An error is a message that names the file.

@@ -4,7 +4,7 @@ use glam::{DAffine3, DVec3, Vec2, Vec3};
 use inkcel_scene::{ColorSpace, Light, LightKind, MAX_LIGHTS, Scene, model::Lamp, pose::Pose};
 use inkcel_shading::layout::{self, LIGHT_DIRECTIONAL, LIGHT_POINT, LIGHT_SPOT};
 
-use crate::cast::Cast;
+use crate::assembly::Assembly;
 
 /// A model's lamp as a scene light, with the illuminance that it gives at `middle` as its intensity.
 fn from_lamp(lamp: &Lamp, world: &DAffine3, middle: DVec3) -> Light {
@@ -25,12 +25,13 @@ fn from_lamp(lamp: &Lamp, world: &DAffine3, middle: DVec3) -> Light {
 }
 
 /// The lights that the scene and its models hold. There is no exposure, so a model's brightest lamp is full light.
-pub fn listed(scene: &Scene, cast: &Cast, poses: &[Pose], middle: DVec3) -> Vec<Light> {
+pub fn listed(scene: &Scene, assembly: &Assembly, poses: &[Pose], middle: DVec3) -> Vec<Light> {
     let mut lights = scene.light.clone().unwrap_or_default();
     let by_default = lights.is_empty();
-    for (actor, pose) in cast.actors.iter().zip(poses).filter(|(actor, _)| actor.placement.lights.unwrap_or(by_default))
+    for (instance, pose) in
+        assembly.instances.iter().zip(poses).filter(|(instance, _)| instance.placement.lights.unwrap_or(by_default))
     {
-        let shown = actor.model.nodes.iter().enumerate().filter(|(index, _)| !pose.hidden[*index]);
+        let shown = instance.model.nodes.iter().enumerate().filter(|(index, _)| !pose.hidden[*index]);
         let lamps = shown.filter_map(|(index, node)| Some((node.lamp.as_ref()?, &pose.world[index])));
         let own: Vec<Light> = lamps.map(|(lamp, world)| from_lamp(lamp, world, middle)).collect();
         let brightest = own.iter().map(Light::intensity).fold(0.0, f64::max);

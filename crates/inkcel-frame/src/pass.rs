@@ -47,17 +47,17 @@ impl Frame {
     }
 
     fn without_light(&mut self) {
-        const PAINT: u32 = STAGE_TEXTURES
-            | STAGE_OPACITY_MAP
-            | STAGE_COVERAGE
-            | STAGE_VERTEX_COLOR
-            | STAGE_SECOND_UV
-            | STAGE_FLOW
-            | STAGE_RECOLOR;
-        const FORM: u32 = STAGE_SMOOTH | STAGE_TWO_SIDED | STAGE_NORMAL_MAP | STAGE_SPHERE;
+        const PAINT: u32 = FEATURE_TEXTURES
+            | FEATURE_OPACITY_MAP
+            | FEATURE_COVERAGE
+            | FEATURE_VERTEX_COLOR
+            | FEATURE_SECOND_UV
+            | FEATURE_FLOW
+            | FEATURE_RECOLOR;
+        const FORM: u32 = FEATURE_SMOOTH | FEATURE_TWO_SIDED | FEATURE_NORMAL_MAP | FEATURE_SPHERE;
         self.without_lines();
-        self.hide(|_, style| style.stages & STAGE_GROUND != 0);
-        self.styles.iter_mut().for_each(|style| style.stages &= PAINT | FORM);
+        self.hide(|_, style| style.features & FEATURE_GROUND != 0);
+        self.styles.iter_mut().for_each(|style| style.features &= PAINT | FORM);
         (self.view_count, self.uniforms.light_count, self.uniforms.fog.mode) = (1, 1, FOG_NONE);
     }
 

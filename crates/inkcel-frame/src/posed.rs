@@ -1,4 +1,4 @@
-//! The cast at one moment: where each part is, and the vertices of those that bend.
+//! The assembly at one moment: where each part is, and the vertices of those that bend.
 
 use std::{ops::Range, sync::Arc};
 
@@ -12,7 +12,7 @@ use rayon::prelude::*;
 
 use crate::{
     Geometry, Version, Vertices,
-    cast::{Cast, Part},
+    assembly::{Assembly, Part},
     focus::{Focus, Share},
     geometry::{Packed, pack_tangent},
 };
@@ -27,25 +27,25 @@ impl Geometry {
 }
 
 /// For each part, its vertices among those of a frame. A part that bends has its own, after the geometry's.
-pub(crate) fn vertex_ranges(cast: &Cast, geometry: &Geometry) -> Vec<Range<usize>> {
+pub(crate) fn vertex_ranges(assembly: &Assembly, geometry: &Geometry) -> Vec<Range<usize>> {
     let mut end = geometry.vertices.list.len();
     let range = |part: &Part| {
         let packed = geometry.of(part).vertices.clone();
-        if !Pose::bends(&cast.models[part.model], part.node, cast.primitive(part)) {
+        if !Pose::deforms(&assembly.models[part.model], part.node, assembly.primitive(part)) {
             return packed;
         }
         end += packed.len();
         end - packed.len()..end
     };
-    cast.parts.iter().map(range).collect()
+    assembly.parts.iter().map(range).collect()
 }
 
-pub(crate) struct Posed {
+pub(crate) struct PosedParts {
     pub poses: Vec<Pose>,
     pub vertices: Arc<Vertices>,
     /// For each part, the matrix from its vertices to the world.
     pub matrices: Vec<DAffine3>,
-    /// For each actor, the turn from the world to its own axes.
+    /// For each instance, the turn from the world to its own axes.
     pub axes: Vec<DMat3>,
     /// For each part, a box that holds it in the world. It is empty while the part is hidden.
     pub part_bounds: Vec<Bounds>,
@@ -61,67 +61,68 @@ fn bounds_of(vertices: &[Vertex]) -> Bounds {
 }
 
 /// The matrix, vertices and extras of a part that bends.
-fn bend(cast: &Cast, geometry: &Geometry, pose: &Pose, part: &Part) -> (DAffine3, Vec<Vertex>, Vec<Extra>) {
-    let (primitive, packed) = (cast.primitive(part), geometry.of(part));
-    let bent = pose.bend(&cast.models[part.model], part.node, primitive);
+fn deform(assembly: &Assembly, geometry: &Geometry, pose: &Pose, part: &Part) -> (DAffine3, Vec<Vertex>, Vec<Extra>) {
+    let (primitive, packed) = (assembly.primitive(part), geometry.of(part));
+    let deformed = pose.deform(&assembly.models[part.model], part.node, primitive);
     let mut vertices = geometry.vertices.list[packed.vertices.clone()].to_vec();
     let mut extras = geometry.vertices.extras.get(packed.vertices.clone()).unwrap_or_default().to_vec();
     for (index, (vertex, &source)) in vertices.iter_mut().zip(&packed.sources).enumerate() {
-        let turn;
-        (vertex.position, vertex.normal, turn) = bent.vertex(source as usize);
-        if let Some(uv) = bent.uv(source as usize) {
+        let rotation;
+        (vertex.position, vertex.normal, rotation) = deformed.vertex(source as usize);
+        if let Some(uv) = deformed.uv(source as usize) {
             [vertex.u, vertex.v] = uv.to_array();
         }
         if let Some(extra) = extras.get_mut(index) {
-            extra.welded = (turn * extra.welded).normalize_or_zero() * extra.welded.length();
+            extra.welded = (rotation * extra.welded).normalize_or_zero() * extra.welded.length();
             let tangent = Vec3::from([0, 10, 20].map(|shift| ((extra.tangent >> shift) & 1023) as f32 - 511.0));
-            extra.tangent = pack_tangent(Vec4::from((turn * tangent, 0.0))) | (extra.tangent & 1 << 31);
+            extra.tangent = pack_tangent(Vec4::from((rotation * tangent, 0.0))) | (extra.tangent & 1 << 31);
         }
     }
-    (bent.matrix, vertices, extras)
+    (deformed.matrix, vertices, extras)
 }
 
-impl Posed {
-    pub fn poses(cast: &Cast, time: f64) -> Vec<Pose> {
-        cast.actors.iter().map(|actor| actor.player.pose(&actor.model, time)).collect()
+impl PosedParts {
+    pub fn poses(assembly: &Assembly, time: f64) -> Vec<Pose> {
+        assembly.instances.iter().map(|instance| instance.player.pose(&instance.model, time)).collect()
     }
 
-    pub fn new(cast: &Cast, geometry: &Geometry, focus: &Focus, poses: Vec<Pose>) -> Self {
-        let ranges = vertex_ranges(cast, geometry);
-        let mut matrices: Vec<DAffine3> = cast.parts.iter().map(|part| poses[part.actor].world[part.node]).collect();
+    pub fn new(assembly: &Assembly, geometry: &Geometry, focus: &Focus, poses: Vec<Pose>) -> Self {
+        let ranges = vertex_ranges(assembly, geometry);
+        let mut matrices: Vec<DAffine3> =
+            assembly.parts.iter().map(|part| poses[part.instance].world[part.node]).collect();
         let fixed = &geometry.vertices;
-        let bending: Vec<usize> = (0..ranges.len()).filter(|&part| ranges[part].start >= fixed.list.len()).collect();
-        let bent = bending
+        let deforming: Vec<usize> = (0..ranges.len()).filter(|&part| ranges[part].start >= fixed.list.len()).collect();
+        let deformed = deforming
             .par_iter()
-            .map(|&part| &cast.parts[part])
-            .map(|part| bend(cast, geometry, &poses[part.actor], part));
-        let bent: Vec<_> = bent.collect();
+            .map(|&part| &assembly.parts[part])
+            .map(|part| deform(assembly, geometry, &poses[part.instance], part));
+        let deformed: Vec<_> = deformed.collect();
         let mut vertices = fixed.clone();
-        if !bent.is_empty() {
+        if !deformed.is_empty() {
             let mut all =
                 Vertices { version: Version::default(), list: fixed.list.clone(), extras: fixed.extras.clone() };
-            for (&part, (matrix, list, extras)) in bending.iter().zip(bent) {
+            for (&part, (matrix, list, extras)) in deforming.iter().zip(deformed) {
                 matrices[part] = matrix;
                 all.list.extend(list);
                 all.extras.extend(extras);
             }
             vertices = Arc::new(all);
         }
-        let turns = cast.actors.iter().map(|actor| actor.placement.matrix().matrix3);
-        let axes = turns.map(|turn| turn.transpose() / turn.x_axis.length()).collect();
+        let rotations = assembly.instances.iter().map(|instance| instance.placement.matrix().matrix3);
+        let axes = rotations.map(|rotation| rotation.transpose() / rotation.x_axis.length()).collect();
         let mut posed = Self { axes, poses, vertices, matrices, part_bounds: Vec::new(), corners: Vec::new(), ranges };
-        posed.measure(cast, focus);
+        posed.measure(assembly, focus);
         posed
     }
 
     /// Finds about a thousand boxes, or one for each part. Parts that share vertices share the work.
-    pub fn measure(&mut self, cast: &Cast, focus: &Focus) {
+    pub fn measure(&mut self, assembly: &Assembly, focus: &Focus) {
         let total: usize = self.ranges.iter().map(Range::len).sum();
         let mut local = foldhash::HashMap::default();
         let mut corners = Vec::new();
         self.part_bounds.clear();
-        for (index, part) in cast.parts.iter().enumerate() {
-            if self.poses[part.actor].hidden[part.node] {
+        for (index, part) in assembly.parts.iter().enumerate() {
+            if self.poses[part.instance].hidden[part.node] {
                 self.part_bounds.push(Bounds::default());
                 continue;
             }

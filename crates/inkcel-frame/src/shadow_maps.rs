@@ -24,7 +24,7 @@ pub struct Casters<'a> {
 /// A map before its resolution is chosen. With an origin it has perspective, and its window is at distance 1.
 struct Window {
     /// From view space to the light's axes, where the light shines along -Z.
-    turn: DMat3,
+    rotation: DMat3,
     origin: Option<DVec3>,
     range: [DVec2; 2],
     /// The size of texel wanted.
@@ -44,20 +44,21 @@ impl Casters<'_> {
     fn windows(&self, light: &Light, center: DVec3, radius: f64) -> Vec<Window> {
         let (place, texel) = (light.place.as_dvec3(), self.pixel / DENSITY);
         if light.kind == LIGHT_DIRECTIONAL {
-            let turn = facing_away_from(place.normalize());
+            let rotation = facing_away_from(place.normalize());
             let [all, seen] =
-                [self.corners, &self.seen].map(|points| range_of(points.iter().map(|at| (turn * *at).truncate())));
+                [self.corners, &self.seen].map(|points| range_of(points.iter().map(|at| (rotation * *at).truncate())));
             let min = all[0].max(seen[0]);
-            return vec![Window { turn, origin: None, range: [min, all[1].min(seen[1]).max(min)], texel }];
+            return vec![Window { rotation, origin: None, range: [min, all[1].min(seen[1]).max(min)], texel }];
         }
         let distance = place.distance(center);
         if distance > 1.1 * radius {
-            let turn = facing_away_from((place - center) / distance);
-            let range = range_of(self.corners.iter().map(|at| turn * (*at - place)).map(|at| at.truncate() / -at.z));
-            return vec![Window { turn, origin: Some(place), range, texel: texel / distance }];
+            let rotation = facing_away_from((place - center) / distance);
+            let range =
+                range_of(self.corners.iter().map(|at| rotation * (*at - place)).map(|at| at.truncate() / -at.z));
+            return vec![Window { rotation, origin: Some(place), range, texel: texel / distance }];
         }
         let face = |back: DVec3| Window {
-            turn: facing_away_from(back),
+            rotation: facing_away_from(back),
             origin: Some(place),
             range: [DVec2::NEG_ONE, DVec2::ONE],
             texel: texel / (0.6 * radius),
@@ -101,12 +102,12 @@ impl Window {
         // The texels keep their places whatever the window's extent, so the edges of still shadows do not shimmer.
         let size = 2.0 * ((self.range[1] - self.range[0]) / (2.0 * texel) + BORDER).ceil();
         let middle = ((self.range[0] + self.range[1]) / (2.0 * texel)).round() * texel;
-        let to_light = DMat4::from_mat3(self.turn) * DMat4::from_translation(-self.origin.unwrap_or_default());
+        let to_light = DMat4::from_mat3(self.rotation) * DMat4::from_translation(-self.origin.unwrap_or_default());
         // Nearness runs from 1 to 2 over the casters and the ground around them, which makes the most of its bits.
         let reach = 8.0 * radius;
         let (nearness, w, pixel, near, far) = match self.origin {
             None => (
-                DVec4::new(0.0, 0.0, 0.5 / reach, 1.5 - (self.turn * center).z * 0.5 / reach),
+                DVec4::new(0.0, 0.0, 0.5 / reach, 1.5 - (self.rotation * center).z * 0.5 / reach),
                 DVec4::W,
                 Vec2::X,
                 2.0,

@@ -6,14 +6,14 @@ use std::{
 };
 
 use inkcel_frame::{Frame, Rect};
-use inkcel_shading::layout::{self, MAX_VIEWS, Sheet};
+use inkcel_shading::layout::{self, MAX_VIEWS, Viewport};
 use wgpu::{BindingResource, Buffer, BufferUsages as Usage};
 
 use crate::{
     Gpu, GpuError, Result, passes,
-    plan::{COUNTERS, Fit, Plan, Room},
     present::Presenter,
-    uploads::{BentVertices, Uploads},
+    regions::{COUNTERS, Capacity, Fit, WorkLayout},
+    uploads::{DeformedVertices, Uploads},
 };
 
 /// The greatest offset alignment that wgpu lets an adapter ask for.
@@ -28,8 +28,8 @@ const COUNTER_BYTES: u64 = 4 * COUNTERS as u64;
 pub struct Canvas {
     pub(crate) gpu: Arc<Gpu>,
     pub(crate) presenter: Presenter,
-    room: Room,
-    bent: Option<BentVertices>,
+    capacity: Capacity,
+    deformed: Option<DeformedVertices>,
     /// The frame's small arrays, which change every time and travel as one.
     settings: Option<Buffer>,
     work: Option<Buffer>,
@@ -44,7 +44,7 @@ pub struct Canvas {
 struct Bound {
     buffers: [Buffer; 7],
     texels: wgpu::TextureView,
-    /// The offset and size of the frame, the first sheet, the plan, the draws and the styles.
+    /// The offset and size of the frame, the first viewport, the plan, the draws and the styles.
     settings: [(u64, u64); 5],
 }
 
@@ -63,17 +63,17 @@ pub(crate) fn reserve(gpu: &Gpu, slot: &mut Option<Buffer>, what: &str, bytes: u
 }
 
 /// The bytes of the settings buffer, and where its parts are.
-fn settings(frame: &Frame, window: Rect, plan: &Plan) -> (Vec<u8>, [(u64, u64); 5]) {
-    let mut sheets = vec![0; MAX_VIEWS as usize * ALIGN];
-    for (view, bytes) in (0..frame.view_count).zip(sheets.chunks_mut(ALIGN)) {
+fn settings(frame: &Frame, window: Rect, regions: &WorkLayout) -> (Vec<u8>, [(u64, u64); 5]) {
+    let mut viewports = vec![0; MAX_VIEWS as usize * ALIGN];
+    for (view, bytes) in (0..frame.view_count).zip(viewports.chunks_mut(ALIGN)) {
         let area = if view == 0 { window } else { Rect::sized(frame.view(view).size) };
-        let sheet = Sheet { origin: area.min, low: area.min, high: area.max - 1, stride: area.size().x, view };
-        bytes[..size_of::<Sheet>()].copy_from_slice(bytemuck::bytes_of(&sheet));
+        let viewport = Viewport { origin: area.min, low: area.min, high: area.max - 1, stride: area.size().x, view };
+        bytes[..size_of::<Viewport>()].copy_from_slice(bytemuck::bytes_of(&viewport));
     }
     let parts = [
-        (bytemuck::bytes_of(&*frame.uniforms), size_of::<layout::Frame>()),
-        (&sheets[..], ALIGN),
-        (bytemuck::bytes_of(plan), ALIGN),
+        (bytemuck::bytes_of(&*frame.uniforms), size_of::<layout::Uniforms>()),
+        (&viewports[..], ALIGN),
+        (bytemuck::bytes_of(regions), ALIGN),
         (bytemuck::cast_slice(&frame.draws), frame.draws.len().max(1) * size_of::<layout::Draw>()),
         (bytemuck::cast_slice(&frame.styles), frame.styles.len().max(1) * size_of::<layout::Style>()),
     ];
@@ -93,8 +93,8 @@ impl Canvas {
         Self {
             gpu,
             presenter: Presenter::default(),
-            room: Room::default(),
-            bent: None,
+            capacity: Capacity::default(),
+            deformed: None,
             settings: None,
             work: None,
             visibility: None,
@@ -109,7 +109,7 @@ impl Canvas {
 
     /// The most pixels of `frame` that can be drawn at once.
     fn most_pixels(&self, frame: &Frame) -> usize {
-        let [fixed, with_one] = [0, 1].map(|pixels| Plan::new(frame, pixels, self.room).1);
+        let [fixed, with_one] = [0, 1].map(|pixels| WorkLayout::new(frame, pixels, self.capacity).1);
         (self.most_words().saturating_sub(fixed) / (with_one - fixed))
             .min((self.most_words() / 2) >> frame.view(0).sample_shift) as usize
     }
@@ -164,7 +164,7 @@ impl Canvas {
                 encoder.copy_buffer_to_buffer(&work, first, &readback, COUNTER_BYTES, picture.len() as u64);
             }
             let spare = self.most_words().saturating_sub(frame.shadow_texels() as u64);
-            Ok((self.room.grow(&gpu.read_back(encoder, &readback, picture)?, spare), work, first))
+            Ok((self.capacity.grow(&gpu.read_back(encoder, &readback, picture)?, spare), work, first))
         });
         drawn.inspect_err(|_| *self = Self::new(gpu))
     }
@@ -173,7 +173,7 @@ impl Canvas {
         let group =
             self.bindings.take().filter(|(old, _)| *old == bound).map(|(_, group)| group).unwrap_or_else(|| {
                 let [settings, clusters, triangles, vertices, extras, work, visibility] = &bound.buffers;
-                let [frame, sheet, plan, draws, styles] = bound.settings.map(|(offset, size)| {
+                let [frame, viewport, regions, draws, styles] = bound.settings.map(|(offset, size)| {
                     BindingResource::Buffer(wgpu::BufferBinding {
                         buffer: settings,
                         offset,
@@ -184,7 +184,8 @@ impl Canvas {
                     [clusters, triangles, vertices, extras, work, visibility].map(Buffer::as_entire_binding);
                 let texels = BindingResource::TextureView(&bound.texels);
                 let resources = [
-                    frame, sheet, draws, styles, clusters, triangles, vertices, extras, plan, texels, work, visibility,
+                    frame, viewport, draws, styles, clusters, triangles, vertices, extras, regions, texels, work,
+                    visibility,
                 ];
                 let entries: Vec<_> = resources
                     .into_iter()
@@ -203,10 +204,10 @@ impl Canvas {
     /// Records the drawing of `window`. Gives the work buffer too, and the byte at which the picture will start.
     fn encode(&mut self, frame: &Frame, window: Rect) -> Result<(wgpu::CommandEncoder, Buffer, u64)> {
         let gpu = self.gpu.clone();
-        let Uploads { triangles, vertices, clusters, texels, .. } = gpu.uploads(frame, &mut self.bent)?;
-        let (plan, words) = Plan::new(frame, window.area() as u64, self.room);
-        let plan = Plan { texel_shift: texels.shift, ..plan };
-        let (bytes, places) = settings(frame, window, &plan);
+        let Uploads { triangles, vertices, clusters, texels, .. } = gpu.uploads(frame, &mut self.deformed)?;
+        let (regions, words) = WorkLayout::new(frame, window.area() as u64, self.capacity);
+        let regions = WorkLayout { texel_shift: texels.shift, ..regions };
+        let (bytes, places) = settings(frame, window, &regions);
         let sample_bytes = (8 * window.area() as u64) << frame.view(0).sample_shift;
         let settings = reserve(&gpu, &mut self.settings, "parts", bytes.len() as u64, Usage::UNIFORM | Usage::STORAGE)?;
         let work = reserve(&gpu, &mut self.work, "pixels and layers", 4 * words, Usage::STORAGE | Usage::COPY_SRC)?;
@@ -216,10 +217,10 @@ impl Canvas {
             [settings, clusters.1, triangles, vertices.list, vertices.extras, work.clone(), visibility.clone()];
         let bindings = self.bind(Bound { buffers, texels: texels.view, settings: places });
 
-        let dispatches = passes::dispatches(frame, window, &plan, &gpu);
+        let dispatches = passes::dispatches(frame, window, &regions, &gpu);
         let pipelines = gpu.pipelines_for(dispatches.iter().map(|dispatch| dispatch.kernel), passes::variant(frame))?;
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
-        encoder.clear_buffer(&work, 0, Some(4 * u64::from(plan.picture)));
+        encoder.clear_buffer(&work, 0, Some(4 * u64::from(regions.picture)));
         let mut pass = encoder.begin_compute_pass(&Default::default());
         for (dispatch, pipeline) in dispatches.iter().zip(&pipelines) {
             pass.set_pipeline(pipeline);
@@ -230,7 +231,7 @@ impl Canvas {
         if frame.has_lines() {
             encoder.clear_buffer(&visibility, 0, Some(sample_bytes));
         }
-        Ok((encoder, work, 4 * u64::from(plan.picture)))
+        Ok((encoder, work, 4 * u64::from(regions.picture)))
     }
 }
 

@@ -7,8 +7,8 @@ mod canvas;
 mod device;
 mod passes;
 mod pipelines;
-mod plan;
 mod present;
+mod regions;
 mod uploads;
 
 pub use canvas::Canvas;

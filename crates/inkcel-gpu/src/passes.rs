@@ -6,7 +6,7 @@ use inkcel_shading::layout::DRAW_CUTOUT;
 use crate::{
     Gpu,
     pipelines::{Kernel, Raster, Variant},
-    plan::{Plan, has_layers},
+    regions::{WorkLayout, has_layers},
 };
 
 /// The most workgroups along one axis that every adapter takes.
@@ -26,7 +26,7 @@ pub struct Dispatch {
 
 pub fn variant(frame: &Frame) -> Variant {
     Variant {
-        stages: frame.styles.iter().fold(0, |stages, style| stages | style.stages),
+        features: frame.styles.iter().fold(0, |features, style| features | style.features),
         sample_shift: frame.view(0).sample_shift,
         cutouts: frame.draws.iter().any(|draw| draw.flags & DRAW_CUTOUT != 0),
         layers: has_layers(frame),
@@ -35,15 +35,15 @@ pub fn variant(frame: &Frame) -> Variant {
     }
 }
 
-pub fn dispatches(frame: &Frame, window: Rect, plan: &Plan, gpu: &Gpu) -> Vec<Dispatch> {
+pub fn dispatches(frame: &Frame, window: Rect, regions: &WorkLayout, gpu: &Gpu) -> Vec<Dispatch> {
     let shadows = (1..frame.view_count).map(|view| (Raster::Shadow, view));
     let camera =
         [(Raster::Nearest, true), (Raster::Ids, !gpu.pipelines.wide_atomics), (Raster::Blend, has_layers(frame))];
     let rasters = shadows.chain(camera.into_iter().filter(|(_, needed)| *needed).map(|(pass, _)| (pass, 0)));
     let busy = if gpu.is_software { BUSY_SOFTWARE } else { BUSY_HARDWARE };
-    let slices = (busy / plan.cluster_count.max(1)).clamp(1, 16);
-    let clusters = [plan.cluster_count.min(MOST_GROUPS), plan.cluster_count.div_ceil(MOST_GROUPS), slices];
-    let queue = [(plan.queue_capacity / ENTRIES_PER_GROUP).min(MOST_GROUPS), 1, 1];
+    let slices = (busy / regions.cluster_count.max(1)).clamp(1, 16);
+    let clusters = [regions.cluster_count.min(MOST_GROUPS), regions.cluster_count.div_ceil(MOST_GROUPS), slices];
+    let queue = [(regions.queue_capacity / ENTRIES_PER_GROUP).min(MOST_GROUPS), 1, 1];
     let rasters = rasters.flat_map(|(pass, view)| {
         [
             Dispatch { kernel: Kernel::Clusters(pass), view, groups: clusters },

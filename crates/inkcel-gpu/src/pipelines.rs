@@ -9,10 +9,10 @@ use wgpu::{BindingType, BufferBindingType, ComputePipeline};
 
 use crate::Gpu;
 
-/// The binding of the sheet, which is the only one with a dynamic offset.
-pub const SHEET_BINDING: u32 = 1;
+/// The binding of the viewport, which is the only one with a dynamic offset.
+pub const VIEWPORT_BINDING: u32 = 1;
 
-/// What a rasterising pipeline writes. The order is that of the `PASS_` constants in `raster.wgsl`.
+/// What a rasterising pipeline writes. The order is that of the `TARGET_` constants in `raster.wgsl`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Raster {
     Nearest,
@@ -35,7 +35,7 @@ pub enum Kernel {
 /// What a frame has, as far as it changes the code.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Variant {
-    pub stages: u32,
+    pub features: u32,
     pub sample_shift: u32,
     pub cutouts: bool,
     pub layers: bool,
@@ -67,15 +67,19 @@ impl Kernel {
     /// `variant`, without what this kernel does not look at, so that frames share as many pipelines as they can.
     fn essentials(self, variant: Variant) -> Variant {
         use inkcel_shading::layout::*;
-        const MOVING: u32 = STAGE_HULL | STAGE_WELD | STAGE_HULL_WIDTH;
-        const PAINTING: u32 =
-            STAGE_TEXTURES | STAGE_OPACITY_MAP | STAGE_COVERAGE | STAGE_VERTEX_COLOR | STAGE_SECOND_UV | STAGE_FLOW;
+        const MOVING: u32 = FEATURE_HULL | FEATURE_WELD | FEATURE_HULL_WIDTH;
+        const PAINTING: u32 = FEATURE_TEXTURES
+            | FEATURE_OPACITY_MAP
+            | FEATURE_COVERAGE
+            | FEATURE_VERTEX_COLOR
+            | FEATURE_SECOND_UV
+            | FEATURE_FLOW;
         match self {
             Self::Clusters(pass) | Self::Queue(pass) => {
                 let cutouts = pass != Raster::Blend && (variant.cutouts || pass == Raster::Shadow && variant.layers);
-                let stages = variant.stages & if cutouts { MOVING | PAINTING } else { MOVING };
+                let features = variant.features & if cutouts { MOVING | PAINTING } else { MOVING };
                 let sample_shift = if pass == Raster::Shadow { 0 } else { variant.sample_shift };
-                Variant { stages, sample_shift, cutouts, ..Variant::default() }
+                Variant { features, sample_shift, cutouts, ..Variant::default() }
             }
             Self::Shade => Variant { sample_shift: 0, cutouts: false, hard_lines: false, ..variant },
             Self::FindLines => Variant { hard_lines: variant.hard_lines, ..Variant::default() },
@@ -96,8 +100,11 @@ pub struct Pipelines {
 impl Pipelines {
     pub fn new(device: &wgpu::Device) -> Self {
         let entry = |binding: u32| {
-            let buffer =
-                |ty| BindingType::Buffer { ty, has_dynamic_offset: binding == SHEET_BINDING, min_binding_size: None };
+            let buffer = |ty| BindingType::Buffer {
+                ty,
+                has_dynamic_offset: binding == VIEWPORT_BINDING,
+                min_binding_size: None,
+            };
             let ty = match binding {
                 0 | 1 | 8 => buffer(BufferBindingType::Uniform),
                 9 => BindingType::Texture {
@@ -128,7 +135,7 @@ impl Pipelines {
             (
                 module,
                 vec![
-                    ("PASS", f64::from(pass as u32)),
+                    ("TARGET", f64::from(pass as u32)),
                     ("HAS_CUTOUTS", variant.cutouts.into()),
                     ("SAMPLE_SHIFT", variant.sample_shift.into()),
                 ],
@@ -145,7 +152,7 @@ impl Pipelines {
             Kernel::Finish => ("finish", pixels),
             Kernel::Dabs => ("draw_dabs", (Module::Dabs, Vec::new())),
         };
-        constants.push(("STAGES_IN_USE", variant.stages.into()));
+        constants.push(("FEATURES_IN_USE", variant.features.into()));
         let module = self.modules[module as usize].get_or_init(|| {
             device.create_shader_module(wgpu::ShaderModuleDescriptor {
                 label: Some(entry),

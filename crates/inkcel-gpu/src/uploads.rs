@@ -34,7 +34,7 @@ pub struct TexelTexture {
 }
 
 /// A canvas's own vertices, for a frame whose pose bends some.
-pub struct BentVertices {
+pub struct DeformedVertices {
     geometry: Version,
     counts: [usize; 2],
     buffers: VertexBuffers,
@@ -97,8 +97,8 @@ impl Gpu {
         Ok(TexelTexture { versions: texels.versions, view: texture.create_view(&Default::default()), shift })
     }
 
-    /// The arrays of `frame`. `bent` keeps the vertices that only the calling canvas uses.
-    pub(crate) fn uploads(&self, frame: &Frame, bent: &mut Option<BentVertices>) -> Result<Uploads> {
+    /// The arrays of `frame`. `deformed` keeps the vertices that only the calling canvas uses.
+    pub(crate) fn uploads(&self, frame: &Frame, deformed: &mut Option<DeformedVertices>) -> Result<Uploads> {
         let mut shared = self.uploads.lock().unwrap_or_else(PoisonError::into_inner);
         let (old, fixed) = (shared.take(), &frame.geometry.vertices);
         let (triangles, vertices) = match &old {
@@ -118,20 +118,20 @@ impl Gpu {
         if Arc::ptr_eq(&frame.vertices, fixed) {
             return Ok(uploads);
         }
-        Ok(Uploads { vertices: self.upload_bent(&frame.vertices, fixed, bent)?, ..uploads })
+        Ok(Uploads { vertices: self.upload_deformed(&frame.vertices, fixed, deformed)?, ..uploads })
     }
 
     /// From one pose to the next, only the vertices after the `fixed` ones are sent.
-    fn upload_bent(
+    fn upload_deformed(
         &self,
         vertices: &Vertices,
         fixed: &Vertices,
-        bent: &mut Option<BentVertices>,
+        deformed: &mut Option<DeformedVertices>,
     ) -> Result<VertexBuffers> {
         let counts = [vertices.list.len(), vertices.extras.len()];
-        let buffers = match bent.take().filter(|old| old.geometry == fixed.version && old.counts == counts) {
-            Some(BentVertices { buffers, .. }) if buffers.version == vertices.version => buffers,
-            Some(BentVertices { buffers, .. }) => {
+        let buffers = match deformed.take().filter(|old| old.geometry == fixed.version && old.counts == counts) {
+            Some(DeformedVertices { buffers, .. }) if buffers.version == vertices.version => buffers,
+            Some(DeformedVertices { buffers, .. }) => {
                 let (list, extras) = (&vertices.list[fixed.list.len()..], &vertices.extras[fixed.extras.len()..]);
                 self.queue.write_buffer(&buffers.list, size_of_val(&fixed.list[..]) as u64, bytemuck::cast_slice(list));
                 self.queue.write_buffer(
@@ -143,7 +143,7 @@ impl Gpu {
             }
             None => self.upload_vertices(vertices)?,
         };
-        *bent = Some(BentVertices { geometry: fixed.version, counts, buffers: buffers.clone() });
+        *deformed = Some(DeformedVertices { geometry: fixed.version, counts, buffers: buffers.clone() });
         Ok(buffers)
     }
 }

@@ -1,8 +1,8 @@
 // Where the GPU back end keeps what the shading reads. All but the visibility buffer share one array, `work`, so that
 // no pipeline needs more than the eight storage buffers that WebGPU promises.
 
-// The start of each region of `work`, in words. `plan.rs` lays them out.
-struct Plan {
+// The start of each region of `work`, in words. `regions.rs` lays them out.
+struct WorkLayout {
     picture: u32,
     ink: u32,
     // For each pixel, the address of its last blended layer.
@@ -28,28 +28,28 @@ const LAYER_COUNTER: u32 = MAX_VIEWS + 2;
 // A layer is the address of the one before it, a triangle's id, its nearness at four samples, and its order.
 const LAYER_WORDS: u32 = 7;
 
-@group(0) @binding(8) var<uniform> plan: Plan;
+@group(0) @binding(8) var<uniform> regions: WorkLayout;
 @group(0) @binding(9) var texels: texture_2d<u32>;
 
 fn texel(address: u32) -> u32 {
-    return textureLoad(texels, vec2u(address & ((1u << plan.texel_shift) - 1), address >> plan.texel_shift), 0).x;
+    return textureLoad(texels, vec2u(address & ((1u << regions.texel_shift) - 1), address >> regions.texel_shift), 0).x;
 }
 
 fn shadow_texels(first: u32) -> vec4u {
-    let at = plan.shadows + first;
+    let at = regions.shadows + first;
     return vec4u(read(at), read(at + 1), read(at + 2), read(at + 3));
 }
 
 fn sample_color(index: u32) -> u32 {
-    return read(plan.colors + index);
+    return read(regions.colors + index);
 }
 
 fn sample_normal(index: u32) -> u32 {
-    return read(plan.normals + index);
+    return read(regions.normals + index);
 }
 
 fn sample_tag(index: u32) -> u32 {
-    return read(plan.tags + index);
+    return read(regions.tags + index);
 }
 
 fn sample_nearness(index: u32) -> f32 {
@@ -57,7 +57,7 @@ fn sample_nearness(index: u32) -> f32 {
 }
 
 fn seed_at(index: u32) -> Seed {
-    let at = plan.seeds + 3 * index;
+    let at = regions.seeds + 3 * index;
     let sums = read(at);
     if sums == 0 {
         return Seed();

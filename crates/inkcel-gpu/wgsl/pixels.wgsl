@@ -104,9 +104,9 @@ fn takes_lines_of_each(f: Fragment, tags: vec4u) -> vec4<bool> {
 }
 
 fn blend_layers(pixel: vec2i, opaque: Samples) -> Samples {
-    let head = plan.heads + pixel_index(pixel);
+    let head = regions.heads + pixel_index(pixel);
     var s = opaque;
-    var wall = vec4f(0.0);
+    var written_nearness = vec4f(0.0);
     if work[head] == 0 {
         return s;
     }
@@ -117,8 +117,8 @@ fn blend_layers(pixel: vec2i, opaque: Samples) -> Samples {
         let draw = clusters[id >> CLUSTER_SHIFT].draw;
         let nearness = bitcast<vec4f>(read_four(layer + 2));
         let fragment = shade_fragment(draw, id, pixel, bits_of(nearness > vec4f(0.0)));
-        let shown = (nearness > vec4f(0.0)) & (nearness >= wall) & vec4((fragment.color >> 24) != 0);
-        wall = select(wall, nearness, shown & vec4(styles[draws[draw].style].depth_write != 0));
+        let shown = (nearness > vec4f(0.0)) & (nearness >= written_nearness) & vec4((fragment.color >> 24) != 0);
+        written_nearness = select(written_nearness, nearness, shown & vec4(styles[draws[draw].style].depth_write != 0));
         s.colors = select(s.colors, over_each(fragment.color, s.colors), shown);
         let takes = shown & takes_lines_of_each(fragment, s.tags);
         s.normals = select(s.normals, vec4u(fragment.normal), takes);
@@ -130,8 +130,8 @@ fn blend_layers(pixel: vec2i, opaque: Samples) -> Samples {
 
 @compute @workgroup_size(8, 8)
 fn shade(@builtin(global_invocation_id) thread: vec3u) {
-    let pixel = sheet.origin + vec2i(thread.xy);
-    if any(pixel > sheet.high) {
+    let pixel = viewport.origin + vec2i(thread.xy);
+    if any(pixel > viewport.high) {
         return;
     }
     let first = sample_index(pixel, 0);
@@ -140,11 +140,11 @@ fn shade(@builtin(global_invocation_id) thread: vec3u) {
     if HAS_LAYERS {
         s = blend_layers(pixel, s);
     }
-    work[plan.picture + pixel_index(pixel)] = resolve(s.colors);
+    work[regions.picture + pixel_index(pixel)] = resolve(s.colors);
     if HAS_LINES {
-        write_four(plan.colors + first, s.colors);
-        write_four(plan.normals + first, s.normals);
-        write_four(plan.tags + first, s.tags);
+        write_four(regions.colors + first, s.colors);
+        write_four(regions.normals + first, s.normals);
+        write_four(regions.tags + first, s.tags);
     }
     // Lines read nearness later. Without them the samples are cleared here, which skips all that stayed empty.
     if select(used, HAS_LAYERS, HAS_LINES) {
@@ -157,13 +157,13 @@ fn shade(@builtin(global_invocation_id) thread: vec3u) {
 
 @compute @workgroup_size(8, 8)
 fn find_lines(@builtin(global_invocation_id) thread: vec3u) {
-    let pixel = sheet.origin + vec2i(thread.xy);
-    if any(pixel > sheet.high) {
+    let pixel = viewport.origin + vec2i(thread.xy);
+    if any(pixel > viewport.high) {
         return;
     }
     if frame.lines.ink != 0 {
         let seed = seed_of(pixel);
-        let at = plan.seeds + 3 * pixel_index(pixel);
+        let at = regions.seeds + 3 * pixel_index(pixel);
         work[at] = seed.sums;
         if seed.sums != 0 {
             work[at + 1] = bitcast<u32>(seed.width);
@@ -175,22 +175,22 @@ fn find_lines(@builtin(global_invocation_id) thread: vec3u) {
         for (var sample = 0u; sample < (1u << frame.views[0].sample_shift); sample++) {
             colors = select(colors, vec4u(with_hard_lines(pixel, sample)), vec4u(0, 1, 2, 3) >= vec4u(sample));
         }
-        work[plan.picture + pixel_index(pixel)] = resolve(colors);
+        work[regions.picture + pixel_index(pixel)] = resolve(colors);
     }
 }
 
 @compute @workgroup_size(8, 8)
 fn finish(@builtin(global_invocation_id) thread: vec3u) {
-    let pixel = sheet.origin + vec2i(thread.xy);
-    if any(pixel > sheet.high) {
+    let pixel = viewport.origin + vec2i(thread.xy);
+    if any(pixel > viewport.high) {
         return;
     }
-    var color = work[plan.picture + pixel_index(pixel)];
+    var color = work[regions.picture + pixel_index(pixel)];
     if frame.lines.ink != 0 {
-        color = with_ink(color, work[plan.ink + pixel_index(pixel)]);
+        color = with_ink(color, work[regions.ink + pixel_index(pixel)]);
     }
     if frame.palette.count != 0 {
         color = with_palette(pixel, color);
     }
-    work[plan.picture + pixel_index(pixel)] = color;
+    work[regions.picture + pixel_index(pixel)] = color;
 }

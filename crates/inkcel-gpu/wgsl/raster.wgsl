@@ -4,11 +4,11 @@
 // A few clusters cannot keep a GPU busy, so each is then dispatched several times along z, as *slices* that take a
 // triangle's rows in turn.
 
-const PASS_NEAREST: u32 = 0;
-const PASS_IDS: u32 = 1;
-const PASS_SHADOW: u32 = 2;
-const PASS_BLEND: u32 = 3;
-override PASS: u32;
+const TARGET_NEAREST: u32 = 0;
+const TARGET_IDS: u32 = 1;
+const TARGET_SHADOW: u32 = 2;
+const TARGET_BLEND: u32 = 3;
+override TARGET: u32;
 override HAS_CUTOUTS: bool;
 override SAMPLE_SHIFT: u32;
 
@@ -23,21 +23,21 @@ struct Slice {
 }
 
 fn counter() -> u32 {
-    return select(select(sheet.view, ID_COUNTER, PASS == PASS_IDS), BLEND_COUNTER, PASS == PASS_BLEND);
+    return select(select(viewport.view, ID_COUNTER, TARGET == TARGET_IDS), BLEND_COUNTER, TARGET == TARGET_BLEND);
 }
 
-fn belongs_to_pass(draw: u32) -> bool {
-    if PASS == PASS_SHADOW {
+fn belongs_to_target(draw: u32) -> bool {
+    if TARGET == TARGET_SHADOW {
         return has(draws[draw].flags, DRAW_CASTS_SHADOW);
     }
-    return has(draws[draw].flags, DRAW_BLEND) == (PASS == PASS_BLEND);
+    return has(draws[draw].flags, DRAW_BLEND) == (TARGET == TARGET_BLEND);
 }
 
 fn add_layer(draw: u32, pixel: vec2i, id: u32, nearness: vec4f) {
     let number = atomicAdd(&work[LAYER_COUNTER], 1u);
-    if number < plan.layer_capacity {
-        let at = plan.layers + LAYER_WORDS * number;
-        atomicStore(&work[at], atomicExchange(&work[plan.heads + pixel_index(pixel)], at));
+    if number < regions.layer_capacity {
+        let at = regions.layers + LAYER_WORDS * number;
+        atomicStore(&work[at], atomicExchange(&work[regions.heads + pixel_index(pixel)], at));
         atomicStore(&work[at + 1], id);
         atomicStore(&work[at + 6], layer_order(draw, max(max(nearness.x, nearness.y), max(nearness.z, nearness.w))));
         for (var sample = 0u; sample < 4; sample++) {
@@ -59,17 +59,17 @@ fn sample_positions(p: vec2i) -> array<vec2i, 4> {
 fn draw_sample(draw: u32, id: u32, t: Setup, pixel: vec2i, first: u32, sample: u32) -> f32 {
     let at = sample_position(pixel, sample);
     let nearness = nearness_at(t.nearness, t.slope, vec2f(at - t.anchor));
-    if PASS == PASS_BLEND {
+    if TARGET == TARGET_BLEND {
         return select(0.0, nearness, nearness >= sample_nearness(first + sample));
     }
-    if !(nearness >= select(frame.views[0].far, 0.0, PASS == PASS_SHADOW)) {
+    if !(nearness >= select(frame.views[0].far, 0.0, TARGET == TARGET_SHADOW)) {
         return 0.0;
     }
-    if PASS == PASS_SHADOW {
-        let at = plan.shadows + frame.views[sheet.view].first_texel + first;
+    if TARGET == TARGET_SHADOW {
+        let at = regions.shadows + frame.views[viewport.view].first_texel + first;
         atomicMax(&work[at], shadow_texel(nearness, styles[draws[draw].style].caster));
     } else {
-        keep_nearest(first + sample, bitcast<u32>(nearness), id, PASS == PASS_IDS);
+        keep_nearest(first + sample, bitcast<u32>(nearness), id, TARGET == TARGET_IDS);
     }
     return 0.0;
 }
@@ -79,7 +79,7 @@ fn solid_samples(draw: u32, id: u32, pixel: vec2i, covered: vec4<bool>) -> vec4<
     var solid = covered;
     for (var sample = 0u; sample < (1u << SAMPLE_SHIFT); sample++) {
         let point = vec2f(sample_position(pixel, sample)) / f32(1 << SUBPIXEL_SHIFT);
-        if covered[sample] && !is_solid(sheet.view, draw, id, point) {
+        if covered[sample] && !is_solid(viewport.view, draw, id, point) {
             solid &= vec4u(0, 1, 2, 3) != vec4u(sample);
         }
     }
@@ -94,8 +94,8 @@ fn draw_pixel(draw: u32, id: u32, t: Setup, pixel: vec2i, covered: vec4<bool>) {
     if HAS_CUTOUTS && has(draws[draw].flags, DRAW_CUTOUT | DRAW_BLEND) {
         drawn = solid_samples(draw, id, pixel, drawn);
     }
-    let inside = pixel - sheet.origin;
-    let first = u32(inside.y * sheet.stride + inside.x) << SAMPLE_SHIFT;
+    let inside = pixel - viewport.origin;
+    let first = u32(inside.y * viewport.stride + inside.x) << SAMPLE_SHIFT;
     var shown = vec4f(0.0);
     if drawn.x {
         shown.x = draw_sample(draw, id, t, pixel, first, 0);
@@ -146,7 +146,7 @@ fn clipped(clip: mat3x4f) -> Polygon {
         for (var i = 0u; i < before.count; i++) {
             let point = before.points[i];
             let next = before.points[select(i + 1, 0u, i + 1 == before.count)];
-            let depths = vec2f(inside_plane(sheet.view, plane, point), inside_plane(sheet.view, plane, next));
+            let depths = vec2f(inside_plane(viewport.view, plane, point), inside_plane(viewport.view, plane, next));
             let inside = depths.x >= 0.0;
             if inside & (polygon.count < 3 + CLIP_PLANES) {
                 polygon.points[polygon.count] = point;
@@ -173,7 +173,7 @@ fn set_up_piece(draw: u32, clip: mat3x4f, piece: u32) -> Setup {
         }
         corners = mat3x4f(polygon.points[0], polygon.points[piece], polygon.points[piece + 1]);
     }
-    return set_up(draw, snap(sheet.view, corners[0]), snap(sheet.view, corners[1]), snap(sheet.view, corners[2]));
+    return set_up(draw, snap(viewport.view, corners[0]), snap(viewport.view, corners[1]), snap(viewport.view, corners[2]));
 }
 
 // The least x and the negative of the greatest x of an edge between two heights, or far outside if it is not there.
@@ -196,9 +196,9 @@ fn enqueue(id: u32, piece: u32, t: Setup, slice: Slice) {
         let first = max(pixels.x - 1, t.low.x) >> BLOCK_SHIFT;
         let count = u32(max((min(1 - pixels.y, t.high.x - 1) >> BLOCK_SHIFT) + 1 - first, 0));
         let next = atomicAdd(&work[counter()], count);
-        for (var i = 0u; (i < count) & (next + i < plan.queue_capacity); i++) {
-            atomicStore(&work[plan.queue + 2 * (next + i)], id);
-            atomicStore(&work[plan.queue + 2 * (next + i) + 1], (piece << 28) | (u32(row) << 14) | (u32(first) + i));
+        for (var i = 0u; (i < count) & (next + i < regions.queue_capacity); i++) {
+            atomicStore(&work[regions.queue + 2 * (next + i)], id);
+            atomicStore(&work[regions.queue + 2 * (next + i) + 1], (piece << 28) | (u32(row) << 14) | (u32(first) + i));
         }
     }
 }
@@ -210,20 +210,20 @@ fn draw_clusters(
     @builtin(local_invocation_index) thread: u32,
 ) {
     let cluster = group.y * groups.x + group.x;
-    if cluster >= plan.cluster_count {
+    if cluster >= regions.cluster_count {
         return;
     }
     let draw = clusters[cluster].draw;
     let id = (cluster << CLUSTER_SHIFT) | thread;
     let exists = id - draws[draw].first_id < draws[draw].triangle_count;
-    if !belongs_to_pass(draw) || !exists || !is_drawn(draw, triangle_of(draw, id)) {
+    if !belongs_to_target(draw) || !exists || !is_drawn(draw, triangle_of(draw, id)) {
         return;
     }
     let slice = Slice(i32(group.z), i32(groups.z));
-    let clip = clip_corners(sheet.view, draw, id);
-    let a = snap(sheet.view, clip[0]);
-    let b = snap(sheet.view, clip[1]);
-    let c = snap(sheet.view, clip[2]);
+    let clip = clip_corners(viewport.view, draw, id);
+    let a = snap(viewport.view, clip[0]);
+    let b = snap(viewport.view, clip[1]);
+    let c = snap(viewport.view, clip[2]);
     if (a.outside | b.outside | c.outside) == 0 {
         let t = set_up(draw, a, b, c);
         let size = t.high - t.low;
@@ -248,12 +248,12 @@ fn draw_queue(
     @builtin(num_workgroups) groups: vec3u,
     @builtin(local_invocation_id) thread: vec3u,
 ) {
-    let count = min(read(counter()), plan.queue_capacity);
+    let count = min(read(counter()), regions.queue_capacity);
     for (var entry = group.x; entry < count; entry += groups.x) {
-        let id = read(plan.queue + 2 * entry);
-        let place = read(plan.queue + 2 * entry + 1);
+        let id = read(regions.queue + 2 * entry);
+        let place = read(regions.queue + 2 * entry + 1);
         let draw = clusters[id >> CLUSTER_SHIFT].draw;
-        let t = set_up_piece(draw, clip_corners(sheet.view, draw, id), place >> 28);
+        let t = set_up_piece(draw, clip_corners(viewport.view, draw, id), place >> 28);
         let block = vec2i(vec2u(place, place >> 14) & vec2u(0x3fff)) << vec2u(BLOCK_SHIFT);
         let low = max(t.low, block) + vec2i(thread.xy);
         let high = min(t.high, block + (1 << BLOCK_SHIFT));

@@ -13,7 +13,7 @@ use crate::{
     Assets, ErrorKind, Importer, Loaded, Options,
     error::{Located, Result},
     limits::{Budget, SEARCHES},
-    picture::{Derived, Picture},
+    picture::{Derived, EncodedImage},
     sandbox::Sandbox,
     text::printable,
 };
@@ -171,7 +171,7 @@ impl Context {
 
     /// The picture in `bytes`, counted against the limits.
     pub fn image(&mut self, name: &str, bytes: Vec<u8>) -> Result<Image> {
-        let picture = Picture::new(bytes)?;
+        let picture = EncodedImage::new(bytes)?;
         self.budget.spend_texels(picture.texels())?;
         Ok(picture.into_image(name))
     }

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use crate::{
     error::{Located, Result},
     geometry, helpers, humanoid,
-    limits::{BENT_VERTICES, Budget, DRAWN_PRIMITIVES, DRAWN_TRIANGLES, MATERIALS, NODES, TRIANGLES},
+    limits::{Budget, DEFORMED_VERTICES, DRAWN_PRIMITIVES, DRAWN_TRIANGLES, MATERIALS, NODES, TRIANGLES},
 };
 
 /// The greatest size of a coordinate. Its square still fits single precision.
@@ -91,16 +91,17 @@ fn check_counts(model: &Model) -> Result<()> {
     let morphs = total(|primitive| primitive.morphs.iter().map(|morph| morph.vertices.len() + 1).sum());
     MATERIALS.check(model.materials.len())?;
     TRIANGLES.check(triangles.iter().sum())?;
-    let (mut drawn, mut pieces, mut bent) = (0, 0, 0);
+    let (mut drawn, mut pieces, mut deformed) = (0, 0, 0);
     for (node, mesh) in model.nodes.iter().filter_map(|node| Some((node, node.mesh?))) {
         let count = model.meshes[mesh].primitives.len();
         drawn += triangles[mesh];
         pieces += count;
         if node.skin.is_some() || morphs[mesh] > 0 {
-            bent += vertices[mesh] + morphs[mesh] + node.skin.map_or(0, |skin| model.skins[skin].joints.len() * count);
+            deformed +=
+                vertices[mesh] + morphs[mesh] + node.skin.map_or(0, |skin| model.skins[skin].joints.len() * count);
         }
         DRAWN_PRIMITIVES.check(pieces)?;
-        BENT_VERTICES.check(bent)?;
+        DEFORMED_VERTICES.check(deformed)?;
     }
     if drawn == 0 {
         let advice = if !model.clips.iter().any(moves) {

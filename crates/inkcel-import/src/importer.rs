@@ -19,7 +19,7 @@ use crate::{
     format::Format,
     limits::FILE_BYTES,
     listing::Listings,
-    picture::Picture,
+    picture::EncodedImage,
     salvage, text, unity,
 };
 
@@ -132,13 +132,13 @@ impl Importer {
 
     /// Opens a picture and checks its size. Its pixels are decoded when they are asked for.
     pub fn image(&self, path: &Path) -> Result<Image> {
-        let picture = self.bytes(path).and_then(Picture::new).in_file(path)?;
+        let picture = self.bytes(path).and_then(EncodedImage::new).in_file(path)?;
         Ok(picture.into_image(&path.to_string_lossy()))
     }
 
     /// Reads a picture as linear light: `.hdr`, `.exr` or any ordinary one.
     pub fn panorama(&self, path: &Path) -> Result<Bitmap<[f32; 3]>> {
-        self.bytes(path).and_then(|bytes| Picture::new(bytes)?.decode_light()).in_file(path)
+        self.bytes(path).and_then(|bytes| EncodedImage::new(bytes)?.decode_light()).in_file(path)
     }
 
     /// Reads a text file: UTF-8, or what its byte-order mark says.

@@ -103,7 +103,7 @@ pub fn describe(loaded: &Loaded) -> Info {
         meshes,
         materials: model.materials.iter().map(material).collect(),
         clips: model.clips.iter().map(|clip| ClipInfo { name: clip.name.clone(), seconds: clip.duration() }).collect(),
-        cameras: model.nodes.iter().filter(|node| node.lens.is_some()).map(|node| node.name.clone()).collect(),
+        cameras: model.nodes.iter().filter(|node| node.camera.is_some()).map(|node| node.name.clone()).collect(),
         lights: model.nodes.iter().filter(|node| node.lamp.is_some()).map(|node| node.name.clone()).collect(),
         expressions: model.expressions.iter().map(|expression| expression.name.clone()).collect(),
         morphs: morph_names(model),

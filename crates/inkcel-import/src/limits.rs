@@ -37,7 +37,7 @@ pub const DRAWN_TRIANGLES: Limit = Limit { max: 100_000_000, what: "triangles, c
 /// Primitives, counting each mesh as often as it is shown.
 pub const DRAWN_PRIMITIVES: Limit = Limit { max: 2_000_000, what: "primitives, counting every instance," };
 /// Vertices, morph entries and joints that a pose works through, counting each mesh as often as it is shown.
-pub const BENT_VERTICES: Limit = Limit { max: 64_000_000, what: "skinned or morphed vertices" };
+pub const DEFORMED_VERTICES: Limit = Limit { max: 64_000_000, what: "skinned or morphed vertices" };
 /// The corners of one face that is not convex.
 pub const FACE_CORNERS: Limit = Limit { max: 8192, what: "corners in one concave face" };
 /// The numbers in one face or line. In a PLY file that may be a strip of all its triangles.

@@ -62,13 +62,13 @@ pub fn push(nodes: &mut Vec<Node>, node: Node) -> usize {
 
 /// Adds `node`, placed by `matrix`. A shear is more than one transform can hold, so it takes a nameless parent too.
 pub fn push_with_matrix(nodes: &mut Vec<Node>, node: Node, matrix: DAffine3) -> usize {
-    let (columns, turn) = orthogonalise(matrix.matrix3);
+    let (columns, rotation) = orthogonalise(matrix.matrix3);
     let transform = without_shear(columns, matrix.translation);
-    if turn == DMat3::IDENTITY {
+    if rotation == DMat3::IDENTITY {
         return push(nodes, Node { transform, ..node });
     }
     let parent = Some(push(nodes, Node { parent: node.parent, transform, ..Node::default() }));
-    let transform = Transform { rotation: DQuat::from_mat3(&turn.transpose()).normalize(), ..Transform::default() };
+    let transform = Transform { rotation: DQuat::from_mat3(&rotation.transpose()).normalize(), ..Transform::default() };
     push(nodes, Node { parent, transform, ..node })
 }
 
@@ -78,23 +78,23 @@ pub fn rotation(numbers: [f64; 4]) -> DQuat {
     DQuat::from_vec4((numbers / numbers.abs().max_element()).normalize_or(DVec4::W))
 }
 
-/// One-sided Jacobi: a rotation `turn`, and `matrix * turn`, whose columns are at right angles.
+/// One-sided Jacobi: a rotation `rotation`, and `matrix * turn`, whose columns are at right angles.
 fn orthogonalise(mut matrix: DMat3) -> (DMat3, DMat3) {
     /// Numbers that were once single precision leave columns this far from square.
     const SQUARE: f64 = 1e-5;
-    let mut turn = DMat3::IDENTITY;
+    let mut rotation = DMat3::IDENTITY;
     for (i, j) in [(0, 1), (0, 2), (1, 2)].into_iter().cycle().take(30) {
         let (a, b) = (matrix.col(i), matrix.col(j));
         if a.dot(b).abs() > SQUARE * a.length() * b.length() {
             let (sin, cos) = ((2.0 * a.dot(b)).atan2(a.length_squared() - b.length_squared()) / 2.0).sin_cos();
-            for turned in [&mut matrix, &mut turn] {
+            for turned in [&mut matrix, &mut rotation] {
                 let (a, b) = (turned.col(i), turned.col(j));
                 *turned.col_mut(i) = a * cos + b * sin;
                 *turned.col_mut(j) = b * cos - a * sin;
             }
         }
     }
-    (matrix, turn)
+    (matrix, rotation)
 }
 
 /// The transform whose matrix has these columns, which are at right angles but may be mirrored or of no length.

@@ -57,7 +57,7 @@ table! {
         /// Which of the file's axes points up. The default is `z` for STL, and what the format says for the rest.
         up: Up;
         /// How it stands when no clip plays.
-        pose: Stance = Stance::Relaxed;
+        pose: DefaultPose = DefaultPose::Relaxed;
         /// The clip that plays, by name or by number from 0. It loops.
         clip: ClipName;
         /// A VRMA, glTF or FBX file whose clips play in place of the model's own. The default clip is its first.
@@ -99,8 +99,8 @@ impl Placement {
     /// The matrix from the model's space to the world.
     pub fn matrix(&self) -> DAffine3 {
         let [x, y, z] = self.rotation().map(f64::to_radians);
-        let turn = DQuat::from_rotation_z(z) * DQuat::from_rotation_y(y) * DQuat::from_rotation_x(x);
-        DAffine3::from_scale_rotation_translation(DVec3::splat(self.scale()), turn, self.position().into())
+        let rotation = DQuat::from_rotation_z(z) * DQuat::from_rotation_y(y) * DQuat::from_rotation_x(x);
+        DAffine3::from_scale_rotation_translation(DVec3::splat(self.scale()), rotation, self.position().into())
     }
 }
 
@@ -118,7 +118,7 @@ choice! {
 
 choice! {
     /// How a model stands when no clip plays.
-    Stance {
+    DefaultPose {
         /// A humanoid lowers its arms. Any other model is at rest.
         Relaxed,
         /// As the file has it.

@@ -3,7 +3,7 @@
 
 // A triangle ready to rasterise.
 struct Setup {
-    // The pixels of the sheet that it may cover, up to and not including `high`. There are none if it is culled.
+    // The pixels of the viewport that it may cover, up to and not including `high`. There are none if it is culled.
     low: vec2i,
     high: vec2i,
     // Its corners, clockwise.
@@ -34,11 +34,11 @@ fn set_up(draw: u32, a: Corner, b: Corner, c: Corner) -> Setup {
     let area = exact_cross(ab, ac);
     let clockwise = area > 0.0;
     // Shadows are thrown by both sides.
-    let culling = select(0u, draws[draw].flags, sheet.view == 0);
+    let culling = select(0u, draws[draw].flags, viewport.view == 0);
     let culled = (area == 0.0) | has(culling, select(DRAW_CULL_COUNTER_CLOCKWISE, DRAW_CULL_CLOCKWISE, clockwise));
-    let inset = select(128, 32, frame.views[sheet.view].sample_shift != 0);
-    let low = max((min(a.at, min(b.at, c.at)) + (inset - 1)) >> vec2u(SUBPIXEL_SHIFT), sheet.low);
-    let high = min((max(a.at, max(b.at, c.at)) - inset) >> vec2u(SUBPIXEL_SHIFT), sheet.high) + 1;
+    let inset = select(128, 32, frame.views[viewport.view].sample_shift != 0);
+    let low = max((min(a.at, min(b.at, c.at)) + (inset - 1)) >> vec2u(SUBPIXEL_SHIFT), viewport.low);
+    let high = min((max(a.at, max(b.at, c.at)) - inset) >> vec2u(SUBPIXEL_SHIFT), viewport.high) + 1;
     let rise = vec2f(b.nearness, c.nearness) - a.nearness;
     let slope = vec2f(rise.x * f32(ac.y) - rise.y * f32(ab.y), rise.y * f32(ab.x) - rise.x * f32(ac.x)) * (1.0 / area);
     let farthest = min(a.nearness, min(b.nearness, c.nearness));

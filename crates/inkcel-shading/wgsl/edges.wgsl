@@ -5,8 +5,8 @@
 // grids, and an edge is placed to a quarter of a pixel.
 
 fn pixel_index(pixel: vec2i) -> u32 {
-    let inside = clamp(pixel, sheet.low, sheet.high) - sheet.origin;
-    return u32(inside.y * sheet.stride + inside.x);
+    let inside = clamp(pixel, viewport.low, viewport.high) - viewport.origin;
+    return u32(inside.y * viewport.stride + inside.x);
 }
 
 fn sample_index(pixel: vec2i, sample: u32) -> u32 {

@@ -16,7 +16,7 @@ fn fogged(color: vec3f, depth: f32) -> vec3f {
 }
 
 fn recolored(style: u32, paint: vec3f) -> vec3f {
-    if !uses(style, STAGE_RECOLOR) {
+    if !uses(style, FEATURE_RECOLOR) {
         return paint;
     }
     let seen = encoded(paint);
@@ -35,16 +35,16 @@ struct Lit {
 fn lit_surface(draw: u32, s: Surface, albedo: vec3f) -> Lit {
     let style = draws[draw].style;
     let bias = bias_field(style, s);
-    let together = select(frame.light_count, 1u, uses(style, STAGE_ADDED_LIGHTS));
+    let together = select(frame.light_count, 1u, uses(style, FEATURE_ADDED_LIGHTS));
     var lit: Lit;
     for (var first = 0u; first < frame.light_count; first += together) {
         var l = merged_light(draw, first, together, s, bias);
-        if uses(style, STAGE_CEL) {
-            l.color /= select(max(frame.brightness, 1.0), 1.0, uses(style, STAGE_ADDED_LIGHTS));
+        if uses(style, FEATURE_CEL) {
+            l.color /= select(max(frame.brightness, 1.0), 1.0, uses(style, FEATURE_ADDED_LIGHTS));
             lit.color += shade_cel(style, s, l, albedo);
-        } else if uses(style, STAGE_CLASSIC) {
+        } else if uses(style, FEATURE_CLASSIC) {
             lit.color += albedo * shade_classic(style, s, l);
-        } else if uses(style, STAGE_PHYSICAL) {
+        } else if uses(style, FEATURE_PHYSICAL) {
             let finish = styles[style].shade.color.xy * sample_map(styles[style].shade.lookup, s.coords).bg;
             lit.color += shade_physical(s, l, albedo, finish.x, finish.y);
         } else {
@@ -55,10 +55,10 @@ fn lit_surface(draw: u32, s: Surface, albedo: vec3f) -> Lit {
             lit.key = l;
         }
     }
-    if uses(style, STAGE_AMBIENT) {
+    if uses(style, FEATURE_AMBIENT) {
         let n = frame.world_from_view * s.normals[0];
         let ambient = styles[style].ambient * ambient_light(n, styles[style].ambient_evenness);
-        if uses(style, STAGE_CEL) & !uses(style, STAGE_ADDED_LIGHTS) {
+        if uses(style, FEATURE_CEL) & !uses(style, FEATURE_ADDED_LIGHTS) {
             // Ambient fills what the lights leave, so a fully lit surface keeps its painted colour.
             lit.color += max(albedo - lit.color, vec3f(0.0)) * saturate(ambient);
         } else {
@@ -72,27 +72,27 @@ fn lit_surface(draw: u32, s: Surface, albedo: vec3f) -> Lit {
 fn finished_surface(draw: u32, s: Surface, pixel: vec2f, paint: vec3f, albedo: vec3f, lit: Lit) -> vec3f {
     let style = draws[draw].style;
     var color = lit.color;
-    if uses(style, STAGE_SPECULAR) {
+    if uses(style, FEATURE_SPECULAR) {
         color = with_specular(style, s, lit.key, albedo, color);
     }
-    if uses(style, STAGE_SHEEN) {
+    if uses(style, FEATURE_SHEEN) {
         color = with_sheen(draw, s, lit.key, albedo, color);
     }
-    if uses(style, STAGE_MATCAP) {
+    if uses(style, FEATURE_MATCAP) {
         color = with_matcap(styles[style].matcap, s, lit.light, color);
     }
-    if uses(style, STAGE_RIM) {
+    if uses(style, FEATURE_RIM) {
         color = with_rim(style, s, lit.key, lit.light, albedo, color);
     }
-    if uses(style, STAGE_CEL) & (frame.backlit != 0) {
+    if uses(style, FEATURE_CEL) & (frame.backlit != 0) {
         color = with_back_lights(style, s, albedo, color);
     }
-    if uses(style, STAGE_SCREEN) {
+    if uses(style, FEATURE_SCREEN) {
         let tones = select(vec4f(0.0), vec4f(1.0), vec4u(0, 1, 2, 3) < vec4u(max(styles[style].shade.count, 1)));
-        let shade = select(1.0 - lit.key.lit, dot(1.0 - lit.key.above_tones, tones), uses(style, STAGE_CEL));
+        let shade = select(1.0 - lit.key.lit, dot(1.0 - lit.key.above_tones, tones), uses(style, FEATURE_CEL));
         color = with_screen(styles[style].screen, pixel, shade, paint, color);
     }
-    if uses(style, STAGE_EMISSION) {
+    if uses(style, FEATURE_EMISSION) {
         color += styles[style].emission.color * sample_map(styles[style].emission.texture, s.coords).rgb;
     }
     return color;
@@ -110,7 +110,7 @@ fn hull_color(hull: Hull, lit: vec3f) -> vec3f {
 // Where in a pixel to shade the samples `covered`. A smooth look takes their middle, which lies inside the triangle.
 // Any other takes the pixel's centre, as OpenGL does.
 fn shading_point(style: u32, pixel: vec2i, covered: u32) -> vec2f {
-    if uses(style, STAGE_SMOOTH) & (frame.views[0].sample_shift != 0) {
+    if uses(style, FEATURE_SMOOTH) & (frame.views[0].sample_shift != 0) {
         let bits = vec4f(vec4i((vec4u(covered) >> vec4u(0, 1, 2, 3)) & vec4u(1)));
         let sum = mat4x2f(sample_offset(0), sample_offset(1), sample_offset(2), sample_offset(3)) * bits;
         return vec2f(pixel) + sum / (bits.x + bits.y + bits.z + bits.w);
@@ -158,7 +158,7 @@ fn data_color(draw: u32, s: Surface) -> u32 {
 fn shade_fragment(draw: u32, id: u32, pixel: vec2i, covered: u32) -> Fragment {
     let style = draws[draw].style;
     let is_hull = has(draws[draw].flags, DRAW_HULL);
-    if is_hull & !uses(style, STAGE_HULL_SHADED) {
+    if is_hull & !uses(style, FEATURE_HULL_SHADED) {
         return Fragment(sample_from(styles[style].hull.color.rgb, styles[style].hull.color.a), 0, TAG_HULL);
     }
     let s = surface_at(draw, id, shading_point(style, pixel, covered));
@@ -167,12 +167,12 @@ fn shade_fragment(draw: u32, id: u32, pixel: vec2i, covered: u32) -> Fragment {
     }
     let paint = paint_of(style, s.coords, s.color);
     var albedo = recolored(style, paint.rgb);
-    if uses(style, STAGE_SPHERE_MAP) {
+    if uses(style, FEATURE_SPHERE_MAP) {
         albedo = with_sphere_map(styles[style].matcap, s, albedo);
     }
     let lit = lit_surface(draw, s, albedo);
     let depth = -s.positions[0].z;
-    if uses(style, STAGE_GROUND) {
+    if uses(style, FEATURE_GROUND) {
         let shadow = sample_from(fogged(albedo, depth), paint.a * (lit.key.reached - lit.key.lit));
         return Fragment(over(shadow, frame.background), 0, TAG_BACKGROUND);
     }
@@ -186,7 +186,7 @@ fn shade_fragment(draw: u32, id: u32, pixel: vec2i, covered: u32) -> Fragment {
     }
     let color = finished_surface(draw, s, vec2f(pixel) + 0.5, paint.rgb, albedo, lit);
     var tag = tag_of(draw, s.piece);
-    if uses(style, STAGE_COVERAGE) {
+    if uses(style, FEATURE_COVERAGE) {
         let map = styles[style].opacity_map;
         tag = select(tag, TAG_POROUS, porosity(map, footprint_in(map, s.coords)) > 0.5);
     }
@@ -198,12 +198,12 @@ fn is_solid(view: u32, draw: u32, id: u32, point: vec2f) -> bool {
     let style = draws[draw].style;
     let index = vertex_indices(id, triangle_of(draw, id));
     let uvs = uvs_of(vertices[index.x], vertices[index.y], vertices[index.z]);
-    let decal = decal_at(draw, index, uvs, weigh(view, clip_corners(view, draw, id), point));
-    if !uses(style, STAGE_COVERAGE) {
-        return paint_of(style, decal.coords, decal.color).a >= styles[style].cutoff;
+    let attributes = attributes_at(draw, index, uvs, barycentrics(view, clip_corners(view, draw, id), point));
+    if !uses(style, FEATURE_COVERAGE) {
+        return paint_of(style, attributes.coords, attributes.color).a >= styles[style].cutoff;
     }
     let map = styles[style].opacity_map;
-    let footprint = footprint_in(map, decal.coords);
+    let footprint = footprint_in(map, attributes.coords);
     // Four samples lie in the four quarters of their pixel, and so see one level finer.
     let finer = frame.views[view].sample_shift >> 1;
     let level = u32(i32(max(footprint.lod - f32(finer), 0.0)));
@@ -212,7 +212,7 @@ fn is_solid(view: u32, draw: u32, id: u32, point: vec2f) -> bool {
     if (level > 0) & (alpha > 0.0) & (alpha < 1.0) {
         least_cover = mix(0.5, bayer(vec2i(floor(point * f32(1 + finer)))), porosity(map, footprint));
     }
-    let opacity = styles[style].color.a * decal.color.a * select(alpha, f32(alpha > least_cover), level > 0);
+    let opacity = styles[style].color.a * attributes.color.a * select(alpha, f32(alpha > least_cover), level > 0);
     return opacity >= styles[style].cutoff;
 }
 

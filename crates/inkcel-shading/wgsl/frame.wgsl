@@ -1,8 +1,8 @@
 // What a frame is made of. `inkcel-frame` fills these in, and the Rust structs are generated from them.
 // Lighting is in view space: the camera is at the origin and looks along -Z. Pixels count from the top left.
 
-@group(0) @binding(0) var<uniform> frame: Frame;
-@group(0) @binding(1) var<uniform> sheet: Sheet;
+@group(0) @binding(0) var<uniform> frame: Uniforms;
+@group(0) @binding(1) var<uniform> viewport: Viewport;
 @group(0) @binding(2) var<storage> draws: array<Draw>;
 @group(0) @binding(3) var<storage> styles: array<Style>;
 @group(0) @binding(4) var<storage> clusters: array<Cluster>;
@@ -20,7 +20,7 @@ const SHOWS_NORMAL: u32 = 2;
 const SHOWS_DEPTH: u32 = 3;
 const SHOWS_ID: u32 = 4;
 
-struct Frame {
+struct Uniforms {
     views: array<View, MAX_VIEWS>,
     lights: array<Light, MAX_LIGHTS>,
     light_count: u32,
@@ -74,7 +74,7 @@ struct Camera {
 }
 
 // The rectangle of pixels whose samples a back end holds at present.
-struct Sheet {
+struct Viewport {
     origin: vec2i,
     // Its first and last pixels that lie in the picture.
     low: vec2i,

@@ -37,7 +37,7 @@ fn face_field(map: Texture, coords: Coords, to_light: vec3f) -> vec3f {
 }
 
 fn bias_field(style: u32, s: Surface) -> vec3f {
-    if uses(style, STAGE_SHADE_MAPS) & (styles[style].shade.bias_map.levels != 0) {
+    if uses(style, FEATURE_SHADE_MAPS) & (styles[style].shade.bias_map.levels != 0) {
         let values = sample_map_thrice(styles[style].shade.bias_map, s.coords);
         let bias = styles[style].shade.bias;
         return bias.x + (bias.y - bias.x) * vec3f(values[0].r, values[1].r, values[2].r);
@@ -62,7 +62,7 @@ struct Lighting {
 fn light_from(draw: u32, index: u32, s: Surface, bias: vec3f) -> Lighting {
     let style = draws[draw].style;
     let light = frame.lights[index];
-    let added = uses(style, STAGE_ADDED_LIGHTS);
+    let added = uses(style, FEATURE_ADDED_LIGHTS);
     var l = Lighting(light.color, light.place, light.place * s.normals, 1.0, 0.0, vec4f(0.0), 0.0);
     var reach = vec3f(1.0);
     if light.kind != LIGHT_DIRECTIONAL {
@@ -70,7 +70,7 @@ fn light_from(draw: u32, index: u32, s: Surface, bias: vec3f) -> Lighting {
         l.direction = here.xyz;
         l.h = vec3f(dot(here.xyz, s.normals[0]));
         reach = here.www;
-        if uses(style, STAGE_SLOPES) {
+        if uses(style, FEATURE_SLOPES) {
             let across = lamp_at(light, s.positions[1]);
             let down = lamp_at(light, s.positions[2]);
             l.h = vec3f(l.h.x, dot(across.xyz, s.normals[1]), dot(down.xyz, s.normals[2]));
@@ -80,24 +80,24 @@ fn light_from(draw: u32, index: u32, s: Surface, bias: vec3f) -> Lighting {
     // Merged, a weaker light makes a smaller patch of the same tone. Added, it is dimmer.
     l.h = (0.5 * l.h + 0.5) * select(reach * light.weight, vec3f(1.0), added) + bias;
     let terminator = styles[style].shade.terminator;
-    if uses(style, STAGE_SHADE_MAPS) & (styles[style].shade.face_map.levels != 0) {
+    if uses(style, FEATURE_SHADE_MAPS) & (styles[style].shade.face_map.levels != 0) {
         let to_light = draws[draw].model_from_view * l.direction;
         l.h = terminator + face_field(styles[style].shade.face_map, s.coords, to_light);
     }
     l.h = smoothed(style, s, l.h);
     l.lit = edge(l.h - terminator, styles[style].shade.softness);
     l.reached = l.lit;
-    if uses(style, STAGE_SHADOWS) & (light.view_count != 0) & (l.lit > 0.0) {
+    if uses(style, FEATURE_SHADOWS) & (light.view_count != 0) & (l.lit > 0.0) {
         l.unshadowed = unshadowed(style, light, s, dot(s.mesh_normal, l.direction));
         l.lit *= l.unshadowed;
     }
-    if uses(style, STAGE_CEL) & (added | (frame.light_count == 1)) & any(light.shade_color != light.color) {
+    if uses(style, FEATURE_CEL) & (added | (frame.light_count == 1)) & any(light.shade_color != light.color) {
         l.color = mix(light.shade_color, light.color, l.lit);
     }
     l.color *= select(1.0, reach.x, added);
     // A cast shadow takes the terminator's tone, so it joins the shade without a seam.
     l.above_tones.x = l.lit;
-    if uses(style, STAGE_CEL) & (styles[style].shade.count > 1) {
+    if uses(style, FEATURE_CEL) & (styles[style].shade.count > 1) {
         let at = styles[style].shade.tone_at;
         let soft = styles[style].shade.tone_softness;
         l.above_tones = vec4f(edge(l.h - at.x, soft.x), edge(l.h - at.y, soft.y), 1.0, 1.0);

@@ -43,7 +43,7 @@ fn classic_light(style: u32, h: f32, n: vec3f, light: vec3f) -> vec3f {
 
 // The classic shaders step wherever their data does, so they are smoothed by shading at four places in the pixel.
 fn tap_count(style: u32) -> u32 {
-    return select(1u, 4u, uses(style, STAGE_SMOOTH));
+    return select(1u, 4u, uses(style, FEATURE_SMOOTH));
 }
 
 // What a field is multiplied by to give its value at a tap.

@@ -1,55 +1,55 @@
 // A look as it applies to one material. docs/reference.md explains the keys that these come from.
 
-const STAGE_TEXTURES: u32 = 0x1;
-const STAGE_VERTEX_COLOR: u32 = 0x2;
-const STAGE_SECOND_UV: u32 = 0x4;
-const STAGE_FLOW: u32 = 0x8;
-const STAGE_SMOOTH: u32 = 0x10;
-const STAGE_TWO_SIDED: u32 = 0x20;
-const STAGE_NORMAL_MAP: u32 = 0x40;
-const STAGE_SPHERE: u32 = 0x80;
-const STAGE_CEL: u32 = 0x100;
-const STAGE_CLASSIC: u32 = 0x200;
-const STAGE_ADDED_LIGHTS: u32 = 0x400;
-const STAGE_SHADE_MAPS: u32 = 0x800;
-const STAGE_SHADOWS: u32 = 0x1000;
-const STAGE_AMBIENT: u32 = 0x2000;
-const STAGE_SPECULAR: u32 = 0x4000;
-const STAGE_SHEEN: u32 = 0x8000;
-const STAGE_RIM: u32 = 0x10000;
-const STAGE_MATCAP: u32 = 0x20000;
-const STAGE_EMISSION: u32 = 0x40000;
-const STAGE_SCREEN: u32 = 0x80000;
-const STAGE_RECOLOR: u32 = 0x100000;
-const STAGE_HULL: u32 = 0x200000;
-const STAGE_WELD: u32 = 0x400000;
-const STAGE_HULL_WIDTH: u32 = 0x800000;
+const FEATURE_TEXTURES: u32 = 0x1;
+const FEATURE_VERTEX_COLOR: u32 = 0x2;
+const FEATURE_SECOND_UV: u32 = 0x4;
+const FEATURE_FLOW: u32 = 0x8;
+const FEATURE_SMOOTH: u32 = 0x10;
+const FEATURE_TWO_SIDED: u32 = 0x20;
+const FEATURE_NORMAL_MAP: u32 = 0x40;
+const FEATURE_SPHERE: u32 = 0x80;
+const FEATURE_CEL: u32 = 0x100;
+const FEATURE_CLASSIC: u32 = 0x200;
+const FEATURE_ADDED_LIGHTS: u32 = 0x400;
+const FEATURE_SHADE_MAPS: u32 = 0x800;
+const FEATURE_SHADOWS: u32 = 0x1000;
+const FEATURE_AMBIENT: u32 = 0x2000;
+const FEATURE_SPECULAR: u32 = 0x4000;
+const FEATURE_SHEEN: u32 = 0x8000;
+const FEATURE_RIM: u32 = 0x10000;
+const FEATURE_MATCAP: u32 = 0x20000;
+const FEATURE_EMISSION: u32 = 0x40000;
+const FEATURE_SCREEN: u32 = 0x80000;
+const FEATURE_RECOLOR: u32 = 0x100000;
+const FEATURE_HULL: u32 = 0x200000;
+const FEATURE_WELD: u32 = 0x400000;
+const FEATURE_HULL_WIDTH: u32 = 0x800000;
 // The hull's colour or opacity depends on the surface.
-const STAGE_HULL_SHADED: u32 = 0x1000000;
-const STAGE_GROUND: u32 = 0x2000000;
+const FEATURE_HULL_SHADED: u32 = 0x1000000;
+const FEATURE_GROUND: u32 = 0x2000000;
 // Some stage needs to know how position and normal change across a pixel.
-const STAGE_SLOPES: u32 = 0x4000000;
-const STAGE_PHYSICAL: u32 = 0x8000000;
+const FEATURE_SLOPES: u32 = 0x4000000;
+const FEATURE_PHYSICAL: u32 = 0x8000000;
 // Opacity has a texture of its own.
-const STAGE_OPACITY_MAP: u32 = 0x10000000;
+const FEATURE_OPACITY_MAP: u32 = 0x10000000;
 // The matcap changes the surface's colour before it is shaded.
-const STAGE_SPHERE_MAP: u32 = 0x20000000;
+const FEATURE_SPHERE_MAP: u32 = 0x20000000;
 // The mipmaps of the opacity map hold coverage.
-const STAGE_COVERAGE: u32 = 0x40000000;
+const FEATURE_COVERAGE: u32 = 0x40000000;
 
 // The stages that any style of the frame uses. A GPU pipeline is compiled without the rest.
-override STAGES_IN_USE: u32 = 0xffffffffu;
+override FEATURES_IN_USE: u32 = 0xffffffffu;
 
-fn uses(style: u32, stage: u32) -> bool {
-    return has(STAGES_IN_USE & styles[style].stages, stage);
+fn uses(style: u32, feature: u32) -> bool {
+    return has(FEATURES_IN_USE & styles[style].features, feature);
 }
 
 struct Style {
     color: vec4f,
     texture: Texture,
-    // Its alpha is the opacity. Without `STAGE_OPACITY_MAP` it is `texture` again.
+    // Its alpha is the opacity. Without `FEATURE_OPACITY_MAP` it is `texture` again.
     opacity_map: Texture,
-    stages: u32,
+    features: u32,
     cutoff: f32,
     // Whether the surface's opacity is blended.
     translucent: u32,

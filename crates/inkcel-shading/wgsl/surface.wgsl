@@ -17,7 +17,7 @@ fn edge(field: vec3f, softness: f32) -> f32 {
 // A field as it is at the pixel's centre, so that all triangles in a pixel agree on an edge. In a look that is not
 // smooth it has no slope, which makes a hard edge.
 fn smoothed(style: u32, s: Surface, field: vec3f) -> vec3f {
-    return select(field.xxx, field + dot(field.yz - field.x, s.to_center), uses(style, STAGE_SMOOTH));
+    return select(field.xxx, field + dot(field.yz - field.x, s.to_center), uses(style, FEATURE_SMOOTH));
 }
 
 fn normalize_columns(m: mat3x3f) -> mat3x3f {
@@ -49,7 +49,7 @@ struct Surface {
 }
 
 // The weights of a triangle's corners, with their change across and down one pixel.
-struct Weights {
+struct Barycentrics {
     at: vec3f,
     dx: vec3f,
     dy: vec3f,
@@ -58,7 +58,7 @@ struct Weights {
 
 // Where the ray through `point` meets a triangle in clip space. It needs no clipping, and is correct under perspective
 // (Olano and Greer, "Triangle scan conversion using 2D homogeneous coordinates", 1997).
-fn weigh(view: u32, clip: mat3x4f, point: vec2f) -> Weights {
+fn barycentrics(view: u32, clip: mat3x4f, point: vec2f) -> Barycentrics {
     let ray = point - 0.5 * vec2f(frame.views[view].size);
     let w = vec3f(clip[0].w, clip[1].w, clip[2].w);
     let x = vec3f(clip[0].x, clip[1].x, clip[2].x) - ray.x * w;
@@ -69,7 +69,7 @@ fn weigh(view: u32, clip: mat3x4f, point: vec2f) -> Weights {
     let at = areas * inverse;
     let dx = cross(y, w) * inverse;
     let dy = cross(w, x) * inverse;
-    return Weights(at, dx - at * (dx.x + dx.y + dx.z), dy - at * (dy.x + dy.y + dy.z), total > 0.0);
+    return Barycentrics(at, dx - at * (dx.x + dx.y + dx.z), dy - at * (dy.x + dy.y + dy.z), total > 0.0);
 }
 
 // The camera's clip space. Its matrix is sparse, and barycentric weights have no use for z.
@@ -111,38 +111,38 @@ fn vertex_color(word: u32) -> vec4f {
 }
 
 // What is painted on a triangle.
-struct Decal {
+struct Attributes {
     coords: Coords,
     color: vec4f,
     // In object space, with the sign of the bitangent.
     tangent: vec4f,
 }
 
-fn decal_at(draw: u32, index: vec3u, uvs: mat3x2f, weights: Weights) -> Decal {
+fn attributes_at(draw: u32, index: vec3u, uvs: mat3x2f, weights: Barycentrics) -> Attributes {
     let style = draws[draw].style;
-    var decal = Decal(Coords(), vec4f(1.0), vec4f());
-    if uses(style, STAGE_TEXTURES) {
-        decal.coords = Coords((uvs * weights.at).xyxy, (uvs * weights.dx).xyxy, (uvs * weights.dy).xyxy);
+    var attributes = Attributes(Coords(), vec4f(1.0), vec4f());
+    if uses(style, FEATURE_TEXTURES) {
+        attributes.coords = Coords((uvs * weights.at).xyxy, (uvs * weights.dx).xyxy, (uvs * weights.dy).xyxy);
     }
-    if uses(style, STAGE_VERTEX_COLOR | STAGE_SECOND_UV | STAGE_NORMAL_MAP) {
+    if uses(style, FEATURE_VERTEX_COLOR | FEATURE_SECOND_UV | FEATURE_NORMAL_MAP) {
         let a = extras[index.x];
         let b = extras[index.y];
         let c = extras[index.z];
-        if uses(style, STAGE_VERTEX_COLOR) {
+        if uses(style, FEATURE_VERTEX_COLOR) {
             let colors = mat3x4f(vertex_color(a.color), vertex_color(b.color), vertex_color(c.color));
-            decal.color = saturate(colors * weights.at);
+            attributes.color = saturate(colors * weights.at);
         }
         let second = mat3x2f(a.second_uv, b.second_uv, c.second_uv);
-        decal.coords.uv = vec4f(decal.coords.uv.xy, second * weights.at);
-        decal.coords.dx = vec4f(decal.coords.dx.xy, second * weights.dx);
-        decal.coords.dy = vec4f(decal.coords.dy.xy, second * weights.dy);
+        attributes.coords.uv = vec4f(attributes.coords.uv.xy, second * weights.at);
+        attributes.coords.dx = vec4f(attributes.coords.dx.xy, second * weights.dx);
+        attributes.coords.dy = vec4f(attributes.coords.dy.xy, second * weights.dy);
         let tangents = mat3x3f(unpack_direction(a.tangent), unpack_direction(b.tangent), unpack_direction(c.tangent));
-        decal.tangent = vec4f(tangents * weights.at, select(1.0, -1.0, a.tangent >= 0x80000000));
+        attributes.tangent = vec4f(tangents * weights.at, select(1.0, -1.0, a.tangent >= 0x80000000));
     }
-    if uses(style, STAGE_FLOW) {
-        decal.coords = flowed(styles[style].flow, decal.coords);
+    if uses(style, FEATURE_FLOW) {
+        attributes.coords = flowed(styles[style].flow, attributes.coords);
     }
-    return decal;
+    return attributes;
 }
 
 fn uvs_of(a: Vertex, b: Vertex, c: Vertex) -> mat3x2f {
@@ -166,11 +166,11 @@ fn surface_at(draw: u32, id: u32, point: vec2f) -> Surface {
     let b = vertices[index.y];
     let c = vertices[index.z];
     let corners = mat3x3f(place(draw, index.x, a), place(draw, index.y, b), place(draw, index.z, c));
-    let weights = weigh(0, mat3x4f(in_picture(corners[0]), in_picture(corners[1]), in_picture(corners[2])), point);
-    let decal = decal_at(draw, index, uvs_of(a, b, c), weights);
+    let weights = barycentrics(0, mat3x4f(in_picture(corners[0]), in_picture(corners[1]), in_picture(corners[2])), point);
+    let attributes = attributes_at(draw, index, uvs_of(a, b, c), weights);
 
     let mirrored = has(draws[draw].flags, DRAW_MIRRORED);
-    let flips = uses(style, STAGE_TWO_SIDED) & !has(draws[draw].flags, DRAW_HULL);
+    let flips = uses(style, FEATURE_TWO_SIDED) & !has(draws[draw].flags, DRAW_HULL);
     let side = select(1.0, -1.0, flips & (weights.clockwise != mirrored));
     let normals = mat3x3f(a.normal, b.normal, c.normal);
     let position = corners * weights.at;
@@ -178,24 +178,24 @@ fn surface_at(draw: u32, id: u32, point: vec2f) -> Surface {
     let to_eye = select(-normalize(position), vec3f(0.0, 0.0, 1.0), frame.camera.orthographic != 0);
     var s = Surface(
         thrice(position), thrice(normal), normal, to_eye, vec3f(),
-        decal.coords, decal.color, triangle.piece, 0.5 - fract(point),
+        attributes.coords, attributes.color, triangle.piece, 0.5 - fract(point),
     );
-    if uses(style, STAGE_SLOPES) {
+    if uses(style, FEATURE_SLOPES) {
         let turned = draws[draw].normal_matrix * normals * side;
         let across = weights.at + weights.dx;
         let down = weights.at + weights.dy;
         s.positions = mat3x3f(position, corners * across, corners * down);
         s.normals = mat3x3f(normal, normalize(turned * across), normalize(turned * down));
-        if uses(style, STAGE_SHADOWS) {
+        if uses(style, FEATURE_SHADOWS) {
             s.bulge = bulge(position, corners, turned, weights.at);
         }
     }
-    if uses(style, STAGE_NORMAL_MAP) {
-        let along = normalize((draws[draw].view_from_object * vec4f(decal.tangent.xyz, 0.0)).xyz);
-        let tangent = vec4f(along, select(decal.tangent.w, -decal.tangent.w, mirrored)) * side;
+    if uses(style, FEATURE_NORMAL_MAP) {
+        let along = normalize((draws[draw].view_from_object * vec4f(attributes.tangent.xyz, 0.0)).xyz);
+        let tangent = vec4f(along, select(attributes.tangent.w, -attributes.tangent.w, mirrored)) * side;
         s.normals = bumped(styles[style].normals, s.coords, s.normals, tangent);
     }
-    if uses(style, STAGE_SPHERE) {
+    if uses(style, FEATURE_SPHERE) {
         let share = styles[style].normals.sphere;
         let ball = normalize_columns(s.positions - thrice(draws[draw].center));
         s.normals = normalize_columns(s.normals * (1.0 - share) + ball * share);
@@ -206,10 +206,10 @@ fn surface_at(draw: u32, id: u32, point: vec2f) -> Surface {
 // The surface's own colour and opacity.
 fn paint_of(style: u32, coords: Coords, vertex_color: vec4f) -> vec4f {
     var color = styles[style].color * vertex_color;
-    if uses(style, STAGE_TEXTURES) {
+    if uses(style, FEATURE_TEXTURES) {
         color *= sample_map(styles[style].texture, coords);
     }
-    if uses(style, STAGE_OPACITY_MAP) {
+    if uses(style, FEATURE_OPACITY_MAP) {
         color.a *= sample_map(styles[style].opacity_map, coords).a;
     }
     return color;

@@ -50,16 +50,16 @@ fn along_ray(offset: vec3f, position: vec3f) -> vec3f {
 fn hull_offset(draw: u32, index: u32, vertex: Vertex, position: vec3f) -> vec3f {
     let style = draws[draw].style;
     var extra: Extra;
-    if uses(style, STAGE_WELD | STAGE_HULL_WIDTH) {
+    if uses(style, FEATURE_WELD | FEATURE_HULL_WIDTH) {
         extra = extras[index];
     }
     var width = draws[draw].hull_width;
-    if uses(style, STAGE_HULL_WIDTH) {
+    if uses(style, FEATURE_HULL_WIDTH) {
         let coords = Coords(vec4f(vertex.u, vertex.v, extra.second_uv), vec4f(), vec4f());
         width *= dot(sample_map(styles[style].hull.width_map, coords), styles[style].hull.width_channel);
         width *= select(1.0, unpack4x8unorm(extra.color).r, styles[style].hull.vertex_width != 0);
     }
-    let normal = select(vertex.normal, extra.welded, uses(style, STAGE_WELD));
+    let normal = select(vertex.normal, extra.welded, uses(style, FEATURE_WELD));
     let kind = styles[style].hull.kind;
     if kind == HULL_OBJECT {
         return hull_object(draw, normal, width.x);
@@ -74,13 +74,13 @@ fn hull_offset(draw: u32, index: u32, vertex: Vertex, position: vec3f) -> vec3f 
         return hull_clip(n, -position.z, width.x);
     }
     let offset = hull_even(n, -position.z, width, styles[style].hull.perspective);
-    return select(offset, along_ray(offset, position), uses(style, STAGE_WELD));
+    return select(offset, along_ray(offset, position), uses(style, FEATURE_WELD));
 }
 
 // Where a draw puts a vertex, in view space.
 fn place(draw: u32, index: u32, vertex: Vertex) -> vec3f {
     let position = (draws[draw].view_from_object * vec4f(vertex.position, 1.0)).xyz;
-    if has(STAGES_IN_USE, STAGE_HULL) & has(draws[draw].flags, DRAW_HULL) {
+    if has(FEATURES_IN_USE, FEATURE_HULL) & has(draws[draw].flags, DRAW_HULL) {
         return position + hull_offset(draw, index, vertex, position);
     }
     return position;
@@ -140,8 +140,8 @@ fn corners_of(triangle: Triangle) -> vec3u {
 
 // An even, welded hull leaves out open pieces, whose insides it would fill. Ink outlines those.
 fn takes_hull(style: u32, piece: u32) -> bool {
-    let solids_only = uses(style, STAGE_WELD) & (styles[style].hull.kind == HULL_EVEN);
-    return uses(style, STAGE_HULL) & !(solids_only & has(piece, PIECE_OPEN));
+    let solids_only = uses(style, FEATURE_WELD) & (styles[style].hull.kind == HULL_EVEN);
+    return uses(style, FEATURE_HULL) & !(solids_only & has(piece, PIECE_OPEN));
 }
 
 fn is_drawn(draw: u32, triangle: Triangle) -> bool {

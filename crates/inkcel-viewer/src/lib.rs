@@ -2,7 +2,7 @@
 //! the scene.
 //!
 //! A `document` holds the scene as a tree of values. The `inspector` edits it through the scene's `schema`, and the
-//! `viewport` through gestures. Each frame, the `app` orders a picture of it from the `studio`, a thread that keeps
+//! `viewport` through gestures. Each frame, the `app` requests a picture of it from the `render_thread`, a thread that keeps
 //! the models loaded.
 
 mod app;
@@ -12,9 +12,9 @@ mod export;
 mod in_force;
 mod inspector;
 mod key;
-mod lean;
+mod plain_painter;
+mod render_thread;
 mod schema;
-mod studio;
 #[cfg(test)]
 mod tests;
 mod theme;
@@ -35,8 +35,8 @@ use crate::{
     app::Viewer,
     chooser::Chooser,
     document::{Opened, Worn},
-    lean::LeanPainter,
-    viewport::Projector,
+    plain_painter::PlainPainter,
+    viewport::GpuPresenter,
 };
 
 /// Why the viewer did not start.
@@ -66,10 +66,10 @@ pub fn run(input: Option<&Path>, look: Option<&Path>, backend: Backend) -> Resul
     let opened = input.map(Opened::read).transpose().map_err(Error::Input)?;
     let create = |context: &eframe::CreationContext| {
         let state = context.wgpu_render_state.as_ref();
-        let projector = state.map(|state| Projector::new(state, backend)).transpose()?.flatten();
-        // A projector's textures are known only to egui's own painter.
-        let painter = state.filter(|_| projector.is_none()).and_then(LeanPainter::new);
-        let mut viewer = Viewer::new(&context.egui_ctx, projector, Chooser::native());
+        let presenter = state.map(|state| GpuPresenter::new(state, backend)).transpose()?.flatten();
+        // A presenter's textures are known only to egui's own painter.
+        let painter = state.filter(|_| presenter.is_none()).and_then(PlainPainter::new);
+        let mut viewer = Viewer::new(&context.egui_ctx, presenter, Chooser::native());
         opened.into_iter().for_each(|opened| viewer.take(opened));
         look.into_iter().for_each(|look| viewer.lay_over(look));
         Ok(Box::new(Window { viewer, painter }) as _)
@@ -92,7 +92,7 @@ fn options() -> NativeOptions {
 
 struct Window {
     viewer: Viewer,
-    painter: Option<LeanPainter>,
+    painter: Option<PlainPainter>,
 }
 
 impl eframe::App for Window {

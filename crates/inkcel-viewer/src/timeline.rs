@@ -8,7 +8,7 @@ use inkcel::{
 };
 use serde_json::{Value, json};
 
-use crate::{document::Document, key::Key, studio::Facts, theme::Icon};
+use crate::{document::Document, key::Key, render_thread::SceneInfo, theme::Icon};
 
 /// The frames are those that `render` has by default, so that a paused picture is one that it can write.
 #[derive(Default)]
@@ -93,26 +93,26 @@ impl Timeline {
         }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, document: &mut Document, facts: &Facts) {
-        for (index, names) in facts.clips.iter().enumerate().filter(|(_, names)| !names.is_empty()) {
+    pub fn show(&mut self, ui: &mut Ui, document: &mut Document, info: &SceneInfo) {
+        for (index, names) in info.clips.iter().enumerate().filter(|(_, names)| !names.is_empty()) {
             self.clip_picker(ui, document, index, names);
         }
-        ui.add_enabled_ui(facts.frames > 1, |ui| {
-            let is_playing = self.is_playing() && facts.frames > 1;
+        ui.add_enabled_ui(info.frames > 1, |ui| {
+            let is_playing = self.is_playing() && info.frames > 1;
             let (icon, name) = if is_playing { (Icon::Pause, "Pause") } else { (Icon::Play, "Play") };
             if icon.button(ui, name).on_hover_text(format!("{name} (Space)")).clicked() {
                 self.toggle(ui.input(|input| input.time));
             }
             ui.spacing_mut().slider_width = (ui.available_width() - 110.0).max(40.0);
-            let mut frame = (self.time * fps()).round() as u32 % facts.frames.max(1);
-            let slider = Slider::new(&mut frame, 0..=facts.frames.max(2) - 1).show_value(false).smart_aim(false);
+            let mut frame = (self.time * fps()).round() as u32 % info.frames.max(1);
+            let slider = Slider::new(&mut frame, 0..=info.frames.max(2) - 1).show_value(false).smart_aim(false);
             if ui.add(slider).accessible_name("Frame").changed() {
                 self.started = None;
                 self.time = f64::from(frame) / fps();
             }
             let (number, time) = (frame + 1, self.time);
-            if facts.frames > 1 {
-                ui.label(RichText::new(format!("{number} / {}   {time:.2} s", facts.frames)).weak());
+            if info.frames > 1 {
+                ui.label(RichText::new(format!("{number} / {}   {time:.2} s", info.frames)).weak());
             }
         });
     }

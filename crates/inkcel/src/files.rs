@@ -9,7 +9,7 @@ use std::{
 use inkcel_import::{EntryKind, Importer};
 use inkcel_scene::model::{Bitmap, Image};
 
-use crate::lanes::lock;
+use crate::workers::lock;
 
 const FACES: [&str; 6] = ["px", "nx", "py", "ny", "pz", "nz"];
 

@@ -26,7 +26,6 @@ mod demo;
 mod error;
 mod files;
 pub mod job;
-mod lanes;
 mod loader;
 mod memory;
 mod painter;
@@ -35,6 +34,7 @@ mod pass;
 mod renderer;
 mod resample;
 mod stage;
+mod workers;
 
 use std::path::Path;
 

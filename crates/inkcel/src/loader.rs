@@ -6,7 +6,7 @@ use std::{
     sync::Arc,
 };
 
-use inkcel_frame::{Actor, Cache};
+use inkcel_frame::{Cache, Instance};
 use inkcel_import::{Assets, EntryKind, Importer, Loaded, Options};
 use inkcel_scene::{
     Camera, Fault, Look, Model, Placement, Scene, SceneError, Setting, framing::Subject, model::Motion, presets,
@@ -172,21 +172,21 @@ impl Loader {
     }
 
     /// The scene's models, each with the motion file that it names.
-    fn actors(&mut self, scene: &Scene) -> Result<Vec<(Actor, Option<Arc<Motion>>)>> {
+    fn instances(&mut self, scene: &Scene) -> Result<Vec<(Instance, Option<Arc<Motion>>)>> {
         scene.check()?;
         self.read_models(&model_paths(scene))?;
-        let actor = |(index, placement): (usize, Placement)| {
+        let instance = |(index, placement): (usize, Placement)| {
             let motion = placement.motion.as_ref().map(|path| self.motion(path)).transpose()?;
             let model = self.models[&placement.path].model.clone();
-            let actor = stage::actor(model, placement, motion.as_deref());
-            Ok((actor.map_err(|fault| self.locate(fault.under(index).under("model")))?, motion))
+            let instance = stage::instance(model, placement, motion.as_deref());
+            Ok((instance.map_err(|fault| self.locate(fault.under(index).under("model")))?, motion))
         };
-        scene.placements().into_iter().enumerate().map(actor).collect()
+        scene.placements().into_iter().enumerate().map(instance).collect()
     }
 
     /// The seconds that the longest clip of `scene` lasts, or 0 where none plays.
     pub fn duration(&mut self, scene: &Scene) -> Result<f64> {
-        Ok(self.actors(scene)?.iter().map(|(actor, _)| actor.player.duration()).fold(0.0, f64::max))
+        Ok(self.instances(scene)?.iter().map(|(instance, _)| instance.player.duration()).fold(0.0, f64::max))
     }
 
     /// Reads all that `scene` names, and prepares it for stills and turntables.
@@ -196,21 +196,26 @@ impl Loader {
 
     /// [`Self::stage`], with the camera fitted once to the poses at all of `times`, in seconds.
     pub fn stage_over(&mut self, scene: &Scene, times: &[f64]) -> Result<Stage> {
-        let (actors, motions): (Vec<_>, Vec<_>) = self.actors(scene)?.into_iter().unzip();
+        let (instances, motions): (Vec<_>, Vec<_>) = self.instances(scene)?.into_iter().unzip();
         let files = Arc::new(Pictures::new(self.importer.clone(), self.images.clone()));
-        let mut make = |scene: &Scene, actors: Vec<Actor>, times: &[f64]| {
-            inkcel_frame::Stage::new(scene, actors, times, files.clone(), &mut self.cache)
+        let mut make = |scene: &Scene, instances: Vec<Instance>, times: &[f64]| {
+            inkcel_frame::PreparedScene::new(scene, instances, times, files.clone(), &mut self.cache)
         };
         // A palette is picked from the models as they stand, so that every clip gets the same one.
-        let standing = |actor: &Actor| {
-            stage::actor(actor.model.clone(), Placement { clip: None, motion: None, ..actor.placement.clone() }, None)
+        let standing = |instance: &Instance| {
+            stage::instance(
+                instance.model.clone(),
+                Placement { clip: None, motion: None, ..instance.placement.clone() },
+                None,
+            )
         };
         let chosen = palette::chosen_for(scene, |preview| {
-            make(preview, actors.iter().map(standing).collect::<Result<_, _>>()?, &[0.0])
+            make(preview, instances.iter().map(standing).collect::<Result<_, _>>()?, &[0.0])
         });
-        let inner = chosen.and_then(|scene| make(&scene, actors, times)).map_err(|fault| self.locate(fault))?;
+        let prepared = chosen.and_then(|scene| make(&scene, instances, times)).map_err(|fault| self.locate(fault))?;
         let demo = self.demo_notice(scene);
-        if let Some(problem) = inner.warnings().iter().chain(&demo).next().filter(|_| self.importer.options().strict) {
+        if let Some(problem) = prepared.warnings().iter().chain(&demo).next().filter(|_| self.importer.options().strict)
+        {
             return Err(Error::Incomplete(problem.clone()));
         }
 
@@ -230,10 +235,10 @@ impl Loader {
         sources.sort();
         sources.dedup();
         let mut warnings: Vec<String> = said.into_iter().flatten().cloned().collect();
-        warnings.extend(inner.warnings().iter().chain(inner.remarks()).cloned());
+        warnings.extend(prepared.warnings().iter().chain(prepared.remarks()).cloned());
         warnings.extend(demo.into_iter().chain(scene.advice()));
         let still = Moment { time: scene.image().time.unwrap_or_default(), turn: 0.0 };
-        Ok(Stage { inner, motions, sources, warnings, still })
+        Ok(Stage { prepared, motions, sources, warnings, still })
     }
 
     /// What to say if `scene` came from a file, and shows the demo in place of a model.
@@ -251,10 +256,10 @@ impl Loader {
     pub fn fit_camera(&mut self, scenes: &[(Scene, Vec<f64>)]) -> Result<Camera> {
         let stages = scenes.iter().map(|(scene, times)| self.stage_over(scene, times)).collect::<Result<Vec<_>>>()?;
         let Some(((scene, _), first)) = scenes.first().zip(stages.first()) else { return Ok(Camera::default()) };
-        let subject = Subject::union(stages.iter().map(|stage| stage.inner.subject().clone()));
+        let subject = Subject::union(stages.iter().map(|stage| stage.prepared.subject().clone()));
         Ok(scene.camera().fixed_about(
             scene.placements()[0].position().into(),
-            first.inner.resolution().aspect(),
+            first.prepared.resolution().aspect(),
             &subject,
         ))
     }
@@ -276,7 +281,7 @@ mod tests {
         let mut scene = Scene::from_toml("look.texture = 'assets/paint.png'", "tests/cases".as_ref()).unwrap();
         let mut versions = |key: &str, value: &str| {
             scene.set(key, value).unwrap();
-            let frame = loader.stage(&scene).unwrap().inner.frame(Moment::default());
+            let frame = loader.stage(&scene).unwrap().prepared.frame(Moment::default());
             (frame.geometry.vertices.version, frame.texels.versions)
         };
         let first = versions("look.lines.width", "2px");

@@ -99,7 +99,7 @@ mod tests {
         scenes
             .into_iter()
             .chain([textured])
-            .map(|scene| Loader::default().stage(&scene.unwrap()).unwrap().inner.frame(Moment::default()))
+            .map(|scene| Loader::default().stage(&scene.unwrap()).unwrap().prepared.frame(Moment::default()))
     }
 
     fn draw(level: Level, frame: &Frame, window: Rect) -> Vec<u32> {

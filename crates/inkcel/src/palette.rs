@@ -4,7 +4,7 @@ use std::{borrow::Cow, collections::BTreeMap};
 
 use glam::Vec3;
 use inkcel_cpu::Cpu;
-use inkcel_frame::{Moment, Stage};
+use inkcel_frame::{Moment, PreparedScene};
 use inkcel_scene::{Camera, Color, Fault, Scene, Setting, look::Palette, presets};
 
 const PREVIEW_SIDE: u32 = 96;
@@ -14,7 +14,7 @@ const ROUNDS: usize = 8;
 /// `scene`, with colours in its palette if it has one that lacks them. `stage` prepares a scene for drawing.
 pub(crate) fn chosen_for(
     scene: &Scene,
-    stage: impl FnOnce(&Scene) -> Result<Stage, Fault>,
+    stage: impl FnOnce(&Scene) -> Result<PreparedScene, Fault>,
 ) -> Result<Cow<'_, Scene>, Fault> {
     let look = presets::resolve(&Vec::from_iter(&scene.look), None);
     let Some(count) =

@@ -11,7 +11,7 @@ use std::{
 use inkcel_cpu::Cpu;
 use inkcel_frame::{Frame, Moment};
 
-use crate::{Error, Pass, Picture, Result, Stage, lanes, memory, painter::Painter, pass};
+use crate::{Error, Pass, Picture, Result, Stage, memory, painter::Painter, pass, workers};
 
 /// Opening a GPU and compiling for it takes about this many seconds, so a shorter job is done sooner on the CPU.
 const GPU_START: f64 = 0.35;
@@ -80,7 +80,7 @@ impl Renderer {
     /// will pay. Give the length of the whole job, even to draw part of it: all parts then get the same back end.
     pub fn expect(&self, stage: &Stage, frames: usize) {
         // Sixteen threads measure about ten times as fast as one.
-        let seconds = frames as f64 * stage.inner.core_seconds() / (rayon::current_num_threads() as f64).powf(0.85);
+        let seconds = frames as f64 * stage.prepared.core_seconds() / (rayon::current_num_threads() as f64).powf(0.85);
         if self.backend == Backend::Auto && seconds > GPU_START {
             #[cfg(feature = "gpu")]
             self.gpu.get_or_init(|| inkcel_gpu::Gpu::open(inkcel_gpu::Adapters::Hardware).ok().map(Into::into));
@@ -112,7 +112,7 @@ impl Renderer {
     pub fn render_into(&self, stage: &Stage, moment: Moment, picture: &mut Picture) -> Result<()> {
         self.expect(stage, 1);
         memory::require(stage.size(), usize::from(picture.pixels.is_empty()))?;
-        self.paint(stage, &stage.inner.frame(moment), picture)
+        self.paint(stage, &stage.prepared.frame(moment), picture)
     }
 
     /// [`Self::render_into`], except that a GPU keeps the picture. It is for benchmarks, which time drawing alone.
@@ -121,7 +121,7 @@ impl Renderer {
         #[cfg(feature = "gpu")]
         if let Some(painter) = self.gpu_painter() {
             return self.with_idle(Backend::Gpu, painter, |painter| {
-                Ok(painter.canvas().draw_on_device(&stage.inner.frame(moment)).map(drop)?)
+                Ok(painter.canvas().draw_on_device(&stage.prepared.frame(moment)).map(drop)?)
             });
         }
         self.render_into(stage, moment, picture)
@@ -131,8 +131,8 @@ impl Renderer {
     pub fn render_passes(&self, stage: &Stage, moment: Moment, passes: &[Pass]) -> Result<Vec<Picture>> {
         self.expect(stage, 1);
         memory::require(stage.size(), pass::pictures_held(passes))?;
-        let frame = stage.inner.frame(moment);
-        pass::make(&frame, stage.inner.background(), passes, |aspect| {
+        let frame = stage.prepared.frame(moment);
+        pass::make(&frame, stage.prepared.background(), passes, |aspect| {
             let mut picture = Picture::default();
             self.paint(stage, &frame.clone().showing(aspect), &mut picture).map(|()| picture)
         })
@@ -151,22 +151,22 @@ impl Renderer {
         let aspect =
             pass.aspect().ok_or_else(|| Error::Gpu(format!("the {pass} pass cannot go straight to a texture")))?;
         let painter = self.gpu_painter().ok_or_else(|| Error::Gpu("this renderer has no GPU".into()))?;
-        let (frame, shot) = (stage.inner.frame(moment).showing(aspect), stage.inner.shot(moment));
+        let (frame, shot) = (stage.prepared.frame(moment).showing(aspect), stage.prepared.shot(moment));
         let planes = [shot.near as f32, shot.far as f32];
         self.with_idle(Backend::Gpu, painter, |painter| {
-            Ok(painter.canvas().draw_to_target(&frame, stage.inner.resolution(), planes, target)?)
+            Ok(painter.canvas().draw_to_target(&frame, stage.prepared.resolution(), planes, target)?)
         })
     }
 
     /// Runs `work` on an idle painter of `backend`, or else on `new`.
     fn with_idle(&self, backend: Backend, new: Painter, work: impl FnOnce(&mut Painter) -> Result<()>) -> Result<()> {
-        let idle = || lanes::lock(&self.idle[usize::from(backend == Backend::Gpu)]);
+        let idle = || workers::lock(&self.idle[usize::from(backend == Backend::Gpu)]);
         let mut painter = idle().pop().unwrap_or(new);
         work(&mut painter).inspect(|()| idle().push(painter))
     }
 
     fn paint(&self, stage: &Stage, frame: &Frame, picture: &mut Picture) -> Result<()> {
-        let mut paint = |painter: &mut Painter| painter.paint(frame, stage.inner.resolution(), picture);
+        let mut paint = |painter: &mut Painter| painter.paint(frame, stage.prepared.resolution(), picture);
         match self.gpu_painter().map(|painter| self.with_idle(Backend::Gpu, painter, &mut paint)) {
             Some(Err(_)) if self.backend == Backend::Auto => self.gpu_failed.store(true, Relaxed),
             Some(result) => return result,
@@ -186,10 +186,14 @@ impl Renderer {
         take: impl Fn(usize, &Picture) -> Result<(), E> + Sync,
     ) -> Result<(), E> {
         self.expect(stage, moments.len());
-        let room = lanes::BYTES_IN_FLIGHT / lanes::picture_bytes(stage.size());
-        lanes::run_keeping(moments.len(), (rayon::current_num_threads() / 2).max(2).min(room), |picture, index| {
-            self.render_into(stage, moments[index], picture)?;
-            take(index, picture)
-        })
+        let capacity = workers::BYTES_IN_FLIGHT / workers::picture_bytes(stage.size());
+        workers::run_keeping(
+            moments.len(),
+            (rayon::current_num_threads() / 2).max(2).min(capacity),
+            |picture, index| {
+                self.render_into(stage, moments[index], picture)?;
+                take(index, picture)
+            },
+        )
     }
 }

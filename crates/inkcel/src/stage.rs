@@ -3,7 +3,7 @@
 use std::{path::PathBuf, sync::Arc};
 
 use inkcel_cpu::Cpu;
-use inkcel_frame::{Actor, Aspect, Hit, Moment, Rect, part_of_color};
+use inkcel_frame::{Aspect, Hit, Instance, Moment, Rect, part_of_color};
 use inkcel_scene::{
     Camera, Fault, Placement, Setting,
     framing::{Bounds, Shot},
@@ -15,7 +15,7 @@ use crate::Result;
 
 /// A scene that is loaded and ready to draw, from any side and at any time. A [`Loader`](crate::Loader) makes one.
 pub struct Stage {
-    pub(crate) inner: inkcel_frame::Stage,
+    pub(crate) prepared: inkcel_frame::PreparedScene,
     /// The motion file of each model that has one.
     pub(crate) motions: Vec<Option<Arc<Motion>>>,
     pub(crate) sources: Vec<PathBuf>,
@@ -23,19 +23,23 @@ pub struct Stage {
     pub(crate) still: Moment,
 }
 
-/// The actor that plays `model`, with `motion` if its placement names one.
-pub(crate) fn actor(model: Arc<crate::Model>, placement: Placement, motion: Option<&Motion>) -> Result<Actor, Fault> {
+/// The instance that plays `model`, with `motion` if its placement names one.
+pub(crate) fn instance(
+    model: Arc<crate::Model>,
+    placement: Placement,
+    motion: Option<&Motion>,
+) -> Result<Instance, Fault> {
     let player = match motion {
         Some(motion) => Player::with_motion(&model, &placement, motion)?,
         None => Player::new(&model, &placement)?,
     };
-    Ok(Actor { model, placement, player: Arc::new(player) })
+    Ok(Instance { model, placement, player: Arc::new(player) })
 }
 
 impl Stage {
     /// The width and height of its pictures.
     pub fn size(&self) -> [u32; 2] {
-        self.inner.resolution().output.into()
+        self.prepared.resolution().output.into()
     }
 
     /// Every file that went into it. No output should replace one.
@@ -55,12 +59,12 @@ impl Stage {
 
     /// The camera, with nothing left open, before it turns.
     pub fn shot(&self) -> Shot {
-        self.inner.shot(Moment::default())
+        self.prepared.shot(Moment::default())
     }
 
     /// A box that holds the models throughout their motion.
     pub fn bounds(&self) -> Bounds {
-        self.inner.subject().bounds
+        self.prepared.subject().bounds
     }
 
     /// Distances from the camera between which the models lie, from any side and at any time.
@@ -83,17 +87,17 @@ impl Stage {
 
     /// Where `point` of the world falls at `moment`, in pixels from the picture's top left corner.
     pub fn to_pixel(&self, moment: Moment, point: impl Into<glam::DVec3>) -> [f64; 2] {
-        self.inner.to_pixel(moment, point.into()).into()
+        self.prepared.to_pixel(moment, point.into()).into()
     }
 
     /// What `pixel` shows at `moment`.
     pub fn pick(&self, moment: Moment, pixel: [u32; 2]) -> Option<Hit> {
-        let (frame, resolution) = (self.inner.frame(moment).showing(Aspect::Id), self.inner.resolution());
+        let (frame, resolution) = (self.prepared.frame(moment).showing(Aspect::Id), self.prepared.resolution());
         let min = (glam::UVec2::from(pixel).min(resolution.output) * resolution.shrink / resolution.enlarge).as_ivec2();
         let window = Some(Rect { min, max: min + 1 }.intersection(frame.bounds())).filter(|it| !it.is_empty())?;
         let mut color = [0];
         Cpu::default().draw(&frame, window, &mut color);
-        self.inner.hit(part_of_color(color[0].to_le_bytes())?)
+        self.prepared.hit(part_of_color(color[0].to_le_bytes())?)
     }
 
     /// Whether a picture that is all one colour is so for want of a surface, and not because one fills it.
@@ -103,18 +107,19 @@ impl Stage {
 
     /// Takes another camera, without staging again.
     pub fn set_camera(&mut self, camera: &Camera) -> Result<()> {
-        Ok(self.inner.set_camera(camera)?)
+        Ok(self.prepared.set_camera(camera)?)
     }
 
     /// Moves model `index`, or changes its clip or expressions, without staging or uploading again. Its file, motion
     /// file, look and hidden nodes stay as they were staged.
     pub fn place(&mut self, index: usize, placement: &Placement) -> Result<()> {
         let in_model = |fault: Fault| fault.under(index).under("model");
-        let old = self.inner.actors().get(index).ok_or_else(|| in_model(Fault::new("the scene has no such model")))?;
+        let old =
+            self.prepared.instances().get(index).ok_or_else(|| in_model(Fault::new("the scene has no such model")))?;
         placement.check().map_err(in_model)?;
         let placement = Placement { look: old.placement.look.clone(), ..placement.clone() };
-        let new = actor(old.model.clone(), placement, self.motions[index].as_deref()).map_err(in_model)?;
-        self.inner.recast(index, new);
+        let new = instance(old.model.clone(), placement, self.motions[index].as_deref()).map_err(in_model)?;
+        self.prepared.replace_instance(index, new);
         Ok(())
     }
 }

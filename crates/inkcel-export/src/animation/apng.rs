@@ -2,7 +2,7 @@
 
 use std::io::{self, BufWriter};
 
-use super::batch::{Codec, Frame};
+use super::batch::{Codec, PlacedFrame};
 use crate::{
     Destination, Timeline,
     output::Sink,
@@ -42,7 +42,7 @@ impl Codec for Apng {
         &()
     }
 
-    fn encode((): &(), frame: Frame) -> io::Result<Self::Packet> {
+    fn encode((): &(), frame: PlacedFrame) -> io::Result<Self::Packet> {
         let region = Rect::changed(frame.picture, frame.previous);
         Ok((region, png::compress(frame.picture, region)))
     }

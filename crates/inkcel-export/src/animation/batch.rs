@@ -18,13 +18,13 @@ pub trait Codec: Send + 'static {
     type Packet: Send;
 
     fn settings(&self) -> &Self::Settings;
-    fn encode(settings: &Self::Settings, frame: Frame) -> io::Result<Self::Packet>;
+    fn encode(settings: &Self::Settings, frame: PlacedFrame) -> io::Result<Self::Packet>;
     fn write(&mut self, packet: Self::Packet) -> io::Result<()>;
     fn finish(self) -> io::Result<()>;
 }
 
 /// A frame in its place.
-pub struct Frame<'a> {
+pub struct PlacedFrame<'a> {
     pub index: u32,
     pub picture: &'a Bitmap,
     pub previous: Option<&'a Bitmap>,
@@ -55,7 +55,7 @@ impl<C: Codec> Batched<C> {
         let first = self.written;
         let packets = waiting.par_iter().enumerate().map(|(offset, picture)| {
             let previous = waiting[..offset].last().or(last_written);
-            C::encode(settings, Frame { index: first + offset as u32, picture, previous })
+            C::encode(settings, PlacedFrame { index: first + offset as u32, picture, previous })
         });
         for packet in packets.collect::<io::Result<Vec<_>>>()? {
             self.codec.write(packet)?;

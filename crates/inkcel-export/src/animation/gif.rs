@@ -5,7 +5,7 @@ use std::io::{self, BufWriter};
 use gif::{DisposalMethod, Repeat};
 
 use super::{
-    batch::{Codec, Frame},
+    batch::{Codec, PlacedFrame},
     palette::{CLEAR, Palette},
 };
 use crate::{
@@ -48,7 +48,7 @@ impl Codec for Gif {
         &self.settings
     }
 
-    fn encode((timeline, palette): &Self::Settings, frame: Frame) -> io::Result<Self::Packet> {
+    fn encode((timeline, palette): &Self::Settings, frame: PlacedFrame) -> io::Result<Self::Packet> {
         let delay = centiseconds(*timeline, frame.index);
         if delay == 0 {
             return Ok(None);

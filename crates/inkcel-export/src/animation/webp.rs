@@ -2,7 +2,7 @@
 
 use std::io::{self, Seek, SeekFrom, Write};
 
-use super::batch::{Codec, Frame};
+use super::batch::{Codec, PlacedFrame};
 use crate::{Destination, Timeline, output::Spool, picture::Rect, webp};
 
 const RIFF_HEADER: &[u8] = b"RIFF\0\0\0\0WEBP";
@@ -41,7 +41,7 @@ impl Codec for WebP {
         &self.timeline
     }
 
-    fn encode(timeline: &Timeline, frame: Frame) -> io::Result<Vec<u8>> {
+    fn encode(timeline: &Timeline, frame: PlacedFrame) -> io::Result<Vec<u8>> {
         let changed = Rect::changed(frame.picture, frame.previous);
         // Offsets are stored halved.
         let region = changed.union(Rect { x: changed.x & !1, y: changed.y & !1, ..changed });

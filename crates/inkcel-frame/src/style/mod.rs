@@ -13,11 +13,11 @@ use inkcel_shading::layout::*;
 use maps::Content::{self, Colors, Numbers};
 pub use maps::Maps;
 
-use crate::{Resolution, cast::Costume, geometry::Needs, ink, mipmaps::AlphaUse};
+use crate::{Resolution, assembly::MaterialInstance, geometry::Needs, ink, mipmaps::AlphaUse};
 
 /// What styles depend on in the scene as a whole.
 #[derive(Clone, Copy)]
-pub struct Surroundings {
+pub struct PictureSettings {
     pub resolution: Resolution,
     pub space: ColorSpace,
     pub ambient: bool,
@@ -27,11 +27,11 @@ pub struct Surroundings {
 }
 
 /// A style being made.
-struct Tailor<'a, 'm> {
+struct StyleBuilder<'a, 'm> {
     look: &'a Look,
     material: &'a Material,
     is_animated: bool,
-    around: Surroundings,
+    picture: PictureSettings,
     maps: &'a mut Maps<'m>,
     style: Style,
 }
@@ -58,12 +58,12 @@ pub fn cull(look: &Look, material: &Material) -> Cull {
 
 /// What `style` needs of the geometry.
 pub fn needs(style: &Style) -> Needs {
-    let uses = |stages: u32| style.stages & stages != 0;
+    let uses = |features: u32| style.features & features != 0;
     Needs {
         pieces: ink::widest(&style.ink) != Vec2::ZERO,
-        welded_normals: uses(STAGE_WELD),
-        tangents: uses(STAGE_NORMAL_MAP),
-        extras: uses(STAGE_WELD | STAGE_HULL_WIDTH | STAGE_VERTEX_COLOR | STAGE_SECOND_UV | STAGE_NORMAL_MAP),
+        welded_normals: uses(FEATURE_WELD),
+        tangents: uses(FEATURE_NORMAL_MAP),
+        extras: uses(FEATURE_WELD | FEATURE_HULL_WIDTH | FEATURE_VERTEX_COLOR | FEATURE_SECOND_UV | FEATURE_NORMAL_MAP),
     }
 }
 
@@ -71,7 +71,7 @@ pub fn needs(style: &Style) -> Needs {
 pub fn ground(color: Color, look: &Look, space: ColorSpace) -> Style {
     Style {
         color: color.rgba(space),
-        stages: STAGE_GROUND | STAGE_SHADOWS | STAGE_SMOOTH | STAGE_SLOPES | STAGE_RECOLOR,
+        features: FEATURE_GROUND | FEATURE_SHADOWS | FEATURE_SMOOTH | FEATURE_SLOPES | FEATURE_RECOLOR,
         paint: 1.0,
         saturation: (look.paint() * look.saturation()).min(1.0) as f32,
         shade: Shade { terminator: 0.5, ..Shade::default() },
@@ -97,52 +97,60 @@ pub fn alpha_use(look: &Look, material: &Material) -> AlphaUse {
     }
 }
 
-/// The style of `material` under `look`. Both may have changed since `costume` was made.
+/// The style of `material` under `look`. Both may have changed since `material_instance` was made.
 pub fn make(
     look: &Look,
     material: &Material,
-    costume: &Costume,
-    around: Surroundings,
+    material_instance: &MaterialInstance,
+    picture: PictureSettings,
     maps: &mut Maps,
 ) -> Result<Style, String> {
-    let mut tailor = Tailor { look, material, is_animated: costume.is_animated, around, maps, style: Style::default() };
-    tailor.textures(costume.alpha_use)?;
-    tailor.surface(costume.vertex_colors)?;
+    let mut builder = StyleBuilder {
+        look,
+        material,
+        is_animated: material_instance.is_animated,
+        picture,
+        maps,
+        style: Style::default(),
+    };
+    builder.textures(material_instance.alpha_use)?;
+    builder.surface(material_instance.vertex_colors)?;
     // Toon materials name the unlit extension only as a fallback for viewers that lack them.
     if !material.unlit || material.authored.is_some() {
-        tailor.normals()?;
-        tailor.shade()?;
-        tailor.lights();
-        tailor.specular()?;
-        tailor.accents()?;
-        tailor.emission()?;
+        builder.normals()?;
+        builder.shade()?;
+        builder.lights();
+        builder.specular()?;
+        builder.accents()?;
+        builder.emission()?;
     }
-    tailor.screen();
-    tailor.hull()?;
-    let needs_slopes = STAGE_SMOOTH | STAGE_SHADOWS | STAGE_MATCAP | STAGE_SPHERE_MAP | STAGE_RIM | STAGE_SHEEN;
-    tailor.stage(STAGE_SLOPES, tailor.style.stages & needs_slopes != 0);
-    Ok(Style { ink: ink::strokes(look, &around.resolution), ..tailor.style })
+    builder.screen();
+    builder.hull()?;
+    let needs_slopes =
+        FEATURE_SMOOTH | FEATURE_SHADOWS | FEATURE_MATCAP | FEATURE_SPHERE_MAP | FEATURE_RIM | FEATURE_SHEEN;
+    builder.feature(FEATURE_SLOPES, builder.style.features & needs_slopes != 0);
+    Ok(Style { ink: ink::strokes(look, &picture.resolution), ..builder.style })
 }
 
-impl Tailor<'_, '_> {
-    fn stage(&mut self, stage: u32, on: bool) {
-        self.style.stages |= if on { stage } else { 0 };
+impl StyleBuilder<'_, '_> {
+    fn feature(&mut self, feature: u32, on: bool) {
+        self.style.features |= if on { feature } else { 0 };
     }
 
     fn rgb(&self, color: Color) -> Vec3 {
-        color.rgb(self.around.space)
+        color.rgb(self.picture.space)
     }
 
     fn rgba(&self, color: Color) -> Vec4 {
-        color.rgba(self.around.space)
+        color.rgba(self.picture.space)
     }
 
     /// A texture that lies on the surface.
     fn map(&mut self, map: Option<&Map>, content: Content) -> Result<Texture, String> {
         let [scale, offset] = [self.look.tiling(), self.look.offset()].map(|pair| DVec2::from(pair).as_vec2());
         let texture = self.maps.surface(map, content, Affine2::from_scale_angle_translation(scale, 0.0, offset))?;
-        self.stage(STAGE_TEXTURES, map.is_some());
-        self.stage(STAGE_SECOND_UV, texture.flags & TEXTURE_SECOND_UV != 0);
+        self.feature(FEATURE_TEXTURES, map.is_some());
+        self.feature(FEATURE_SECOND_UV, texture.flags & TEXTURE_SECOND_UV != 0);
         Ok(texture)
     }
 
@@ -165,16 +173,16 @@ impl Tailor<'_, '_> {
         self.style.texture = self.map(color.as_ref(), Colors)?;
         self.style.opacity_map =
             if opacity.is_some() { self.map(opacity.as_ref(), Numbers)? } else { self.style.texture };
-        self.stage(STAGE_OPACITY_MAP, opacity.is_some());
+        self.feature(FEATURE_OPACITY_MAP, opacity.is_some());
         let is_cut = matches!(alpha_use, AlphaUse::CutBelow(_)) && self.maps.has_holes(&self.style.opacity_map);
-        self.stage(STAGE_COVERAGE, is_cut);
+        self.feature(FEATURE_COVERAGE, is_cut);
         Ok(())
     }
 
     fn surface(&mut self, vertex_colors: bool) -> Result<(), String> {
         let (look, material) = (self.look, self.material);
         let vertex_colors = vertex_colors && !ink::outline(look).is_some_and(|outline| outline.vertex_width());
-        self.style.color = base_color(look, material, vertex_colors, self.around.space);
+        self.style.color = base_color(look, material, vertex_colors, self.picture.space);
         match alpha(look, material) {
             Alpha::Opaque => {}
             Alpha::Mask(cutoff) => self.style.cutoff = cutoff,
@@ -184,14 +192,14 @@ impl Tailor<'_, '_> {
         self.style.queue = (look.queue() + 128.0) as u32;
         self.style.depth_write = look.depth_write().into();
         (self.style.paint, self.style.saturation) = (look.paint() as f32, look.saturation() as f32);
-        self.stage(STAGE_RECOLOR, look.paint() != 1.0 || look.saturation() != 1.0);
-        self.stage(STAGE_VERTEX_COLOR, vertex_colors);
-        self.stage(STAGE_SMOOTH, look.smooth());
-        self.stage(STAGE_TWO_SIDED, material.double_sided);
+        self.feature(FEATURE_RECOLOR, look.paint() != 1.0 || look.saturation() != 1.0);
+        self.feature(FEATURE_VERTEX_COLOR, vertex_colors);
+        self.feature(FEATURE_SMOOTH, look.smooth());
+        self.feature(FEATURE_TWO_SIDED, material.double_sided);
         if let Some(flow) = look.flow.as_ref().filter(|flow| flow.scroll() != [0.0; 2] || flow.spin() != 0.0) {
             let (scroll, spin) = (DVec2::from(flow.scroll()).as_vec2(), flow.spin().to_radians() as f32);
             self.style.flow = Flow { mask: self.map(flow.mask.as_ref(), Numbers)?, scroll, spin, ..Flow::default() };
-            self.stage(STAGE_FLOW, true);
+            self.feature(FEATURE_FLOW, true);
         }
         Ok(())
     }
@@ -204,18 +212,18 @@ impl Tailor<'_, '_> {
                 self.map_or(normals.map.as_ref(), &self.material.normal_texture, Content::Normals)?;
         }
         (self.style.normals.strength, self.style.normals.sphere) = (strength, normals.sphere() as f32);
-        self.stage(STAGE_NORMAL_MAP, self.style.normals.map.levels > 0);
-        self.stage(STAGE_SPHERE, normals.sphere() > 0.0);
+        self.feature(FEATURE_NORMAL_MAP, self.style.normals.map.levels > 0);
+        self.feature(FEATURE_SPHERE, normals.sphere() > 0.0);
         Ok(())
     }
 
     fn lights(&mut self) {
         let look = self.look;
-        let shaded = self.style.stages & (STAGE_CEL | STAGE_CLASSIC | STAGE_PHYSICAL) != 0;
+        let shaded = self.style.features & (FEATURE_CEL | FEATURE_CLASSIC | FEATURE_PHYSICAL) != 0;
         (self.style.ambient, self.style.ambient_evenness) = (look.ambient() as f32, look.ambient_evenness() as f32);
-        self.stage(STAGE_AMBIENT, shaded && self.around.ambient && look.ambient() > 0.0);
-        self.stage(STAGE_ADDED_LIGHTS, look.lights() == LightMix::Added && !self.around.default_light);
-        self.stage(STAGE_SHADOWS, look.shadow.as_ref().is_some_and(|shadow| shadow.receive()));
+        self.feature(FEATURE_AMBIENT, shaded && self.picture.ambient && look.ambient() > 0.0);
+        self.feature(FEATURE_ADDED_LIGHTS, look.lights() == LightMix::Added && !self.picture.default_light);
+        self.feature(FEATURE_SHADOWS, look.shadow.as_ref().is_some_and(|shadow| shadow.receive()));
     }
 
     fn specular(&mut self) -> Result<(), String> {
@@ -236,8 +244,8 @@ impl Tailor<'_, '_> {
             threshold: specular.threshold() as f32,
             scale: specular.scale() as f32,
         };
-        self.stage(STAGE_SPECULAR, true);
-        self.stage(STAGE_SLOPES, kind == SPECULAR_CEL || kind == SPECULAR_BLINN);
+        self.feature(FEATURE_SPECULAR, true);
+        self.feature(FEATURE_SLOPES, kind == SPECULAR_CEL || kind == SPECULAR_BLINN);
         Ok(())
     }
 
@@ -247,7 +255,7 @@ impl Tailor<'_, '_> {
             let [position, width, jag, strands] =
                 [sheen.position(), sheen.width(), sheen.jag(), sheen.strands().round()].map(|value| value as f32);
             self.style.sheen = Sheen { color: self.rgba(sheen.color()), position, width, jag, strands };
-            self.stage(STAGE_SHEEN, true);
+            self.feature(FEATURE_SHEEN, true);
         }
         if let Some(rim) = look.rim.as_ref().filter(|rim| rim.kind() != RimKind::None) {
             let [width, power, lift, lighting] =
@@ -255,7 +263,7 @@ impl Tailor<'_, '_> {
             let kind = if rim.kind() == RimKind::Cel { RIM_CEL } else { RIM_FRESNEL };
             let (color, mask) = (self.rgba(rim.color()), self.map(rim.mask.as_ref(), Colors)?);
             self.style.rim = Rim { color, mask, kind, width, power, lift, lighting, ..Rim::default() };
-            self.stage(STAGE_RIM, true);
+            self.feature(FEATURE_RIM, true);
         }
         if let Some(matcap) = &look.matcap {
             self.style.matcap = Matcap {
@@ -266,8 +274,8 @@ impl Tailor<'_, '_> {
                 lighting: matcap.lighting() as f32,
                 ..Matcap::default()
             };
-            self.stage(
-                if matcap.before_shade() { STAGE_SPHERE_MAP } else { STAGE_MATCAP },
+            self.feature(
+                if matcap.before_shade() { FEATURE_SPHERE_MAP } else { FEATURE_MATCAP },
                 self.style.matcap.texture.levels > 0,
             );
         }
@@ -286,14 +294,14 @@ impl Tailor<'_, '_> {
         if self.style.emission.color != Vec3::ZERO || self.is_animated {
             self.style.emission.texture = self.map_or(emission.texture.as_ref(), &material.emission_texture, Colors)?;
             let lost = self.style.emission.texture.levels == 0 && material.emission_texture.is_some();
-            self.stage(STAGE_EMISSION, !lost && self.style.emission.color != Vec3::ZERO);
+            self.feature(FEATURE_EMISSION, !lost && self.style.emission.color != Vec3::ZERO);
         }
         Ok(())
     }
 
     fn screen(&mut self) {
         let Some(screen) = self.look.screen.as_ref().filter(|screen| screen.kind() != ScreenKind::None) else { return };
-        let resolution = self.around.resolution;
+        let resolution = self.picture.resolution;
         let size = resolution.measure(screen.size()).x;
         self.style.screen = Screen {
             color: self.rgba(screen.color()),
@@ -310,7 +318,7 @@ impl Tailor<'_, '_> {
             tint: screen.tint() as f32,
             ..Screen::default()
         };
-        self.stage(STAGE_SCREEN, true);
+        self.feature(FEATURE_SCREEN, true);
     }
 
     fn hull(&mut self) -> Result<(), String> {
@@ -333,10 +341,10 @@ impl Tailor<'_, '_> {
             ..Hull::default()
         };
         let follows_surface = outline.tint() > 0.0 || outline.lighting() > 0.0 || self.style.cutoff > 0.0;
-        self.stage(STAGE_HULL, true);
-        self.stage(STAGE_WELD, ink::welds(outline));
-        self.stage(STAGE_HULL_WIDTH, outline.width_map.is_some() || outline.vertex_width());
-        self.stage(STAGE_HULL_SHADED, follows_surface || self.around.fog);
+        self.feature(FEATURE_HULL, true);
+        self.feature(FEATURE_WELD, ink::welds(outline));
+        self.feature(FEATURE_HULL_WIDTH, outline.width_map.is_some() || outline.vertex_width());
+        self.feature(FEATURE_HULL_SHADED, follows_surface || self.picture.fog);
         Ok(())
     }
 }

@@ -7,9 +7,9 @@ use inkcel_scene::{
 };
 use inkcel_shading::layout::*;
 
-use super::{Colors, Numbers, Tailor};
+use super::{Colors, Numbers, StyleBuilder};
 
-impl Tailor<'_, '_> {
+impl StyleBuilder<'_, '_> {
     pub(super) fn shade(&mut self) -> Result<(), String> {
         self.style.shade.terminator = 0.5;
         let Some(shade) = self.look.shade.as_ref().filter(|shade| shade.kind() != ShadeKind::None) else {
@@ -17,19 +17,19 @@ impl Tailor<'_, '_> {
         };
         if shade.kind() == ShadeKind::Cel {
             self.tones(shade)?;
-            self.stage(STAGE_CEL | STAGE_TWO_SIDED, true);
+            self.feature(FEATURE_CEL | FEATURE_TWO_SIDED, true);
         } else if shade.kind() == ShadeKind::Physical {
             self.style.shade.color = Vec2::from(self.material.metal_and_roughness).extend(0.0);
             self.style.shade.lookup = self.map_or(None, &self.material.metal_and_roughness_texture, Numbers)?;
-            self.stage(STAGE_PHYSICAL, true);
+            self.feature(FEATURE_PHYSICAL, true);
         } else {
             self.classic(shade)?;
-            self.stage(STAGE_CLASSIC, true);
+            self.feature(FEATURE_CLASSIC, true);
         }
         self.style.shade.bias = DVec2::from(shade.bias()).as_vec2();
         self.style.shade.bias_map = self.map(shade.bias_map.as_ref(), Numbers)?;
         self.style.shade.face_map = self.map(shade.face_map.as_ref(), Numbers)?;
-        self.stage(STAGE_SHADE_MAPS, shade.bias_map.is_some() || shade.face_map.is_some());
+        self.feature(FEATURE_SHADE_MAPS, shade.bias_map.is_some() || shade.face_map.is_some());
         Ok(())
     }
 

@@ -64,9 +64,9 @@ impl Reader<'_> {
             }
             let Some(camera) = ufbx::as_camera(&self.scene.elements[element as usize]) else { continue };
             for node in &camera.element.instances {
-                if let Some(opening) = opening(camera, &prop.name) {
-                    let target = Target::Opening(self.nodes[node.element.typed_id as usize]);
-                    take.add(target, &prop.keys, |key| (key.time, [opening(key.value.x)]))?;
+                if let Some(field_of_view) = field_of_view(camera, &prop.name) {
+                    let target = Target::FieldOfView(self.nodes[node.element.typed_id as usize]);
+                    take.add(target, &prop.keys, |key| (key.time, [field_of_view(key.value.x)]))?;
                 }
             }
         }
@@ -75,7 +75,7 @@ impl Reader<'_> {
 }
 
 /// The vertical field of view for each value of `property`, if that is the one which zooms this camera.
-fn opening(camera: &ufbx::Camera, property: &str) -> Option<impl Fn(f64) -> f64> {
+fn field_of_view(camera: &ufbx::Camera, property: &str) -> Option<impl Fn(f64) -> f64> {
     let (zooming, slope): (_, fn(f64) -> f64) = match camera.aperture_mode {
         ufbx::ApertureMode::FocalLength => ("FocalLength", f64::recip),
         ufbx::ApertureMode::HorizontalAndVertical => ("FieldOfViewY", |degrees| (degrees.to_radians() / 2.0).tan()),

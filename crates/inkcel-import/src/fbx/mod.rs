@@ -10,7 +10,7 @@ use foldhash::HashMap;
 use glam::{DAffine3, DVec3};
 use inkcel_scene::{
     Color, LightKind, Model,
-    model::{Image, Lamp, Lens, Node, Transform},
+    model::{Image, Lamp, Node, NodeCamera, Transform},
 };
 
 use crate::{
@@ -137,7 +137,7 @@ impl Reader<'_> {
                 transform: Transform { translation: vector(translation), rotation, scale: vector(scale) },
                 hidden: visibility[index].waits,
                 lamp: light.map(lamp),
-                lens: source.camera.as_deref().map(|camera| lens(camera, scene.settings.unit_meters)),
+                camera: source.camera.as_deref().map(|camera| lens(camera, scene.settings.unit_meters)),
                 ..Node::default()
             };
             self.nodes[index] = tree::push(&mut self.model.nodes, node);
@@ -175,10 +175,15 @@ fn lamp(light: &ufbx::Light) -> Lamp {
     }
 }
 
-fn lens(camera: &ufbx::Camera, metres: f64) -> Lens {
+fn lens(camera: &ufbx::Camera, metres: f64) -> NodeCamera {
     let orthographic = camera.projection_mode == ufbx::ProjectionMode::Orthographic;
-    let opening =
+    let field_of_view =
         if orthographic { camera.orthographic_size.y * metres / 2.0 } else { camera.field_of_view_deg.y.to_radians() };
     // Exporters disagree on the unit of the clipping planes, so they are left to be fitted.
-    Lens { orthographic, opening: if opening.is_normal() { opening.abs() } else { 1.0 }, near: 0.0, far: None }
+    NodeCamera {
+        orthographic,
+        field_of_view: if field_of_view.is_normal() { field_of_view.abs() } else { 1.0 },
+        near: 0.0,
+        far: None,
+    }
 }

@@ -71,7 +71,7 @@ impl Reader<'_> {
         if let Some((camera, "perspective/yfov" | "orthographic/ymag")) = pointed(target, "/cameras/") {
             self.context.budget.spend::<usize>(self.nodes.len())?;
             let carriers = self.document.nodes.iter().zip(&self.nodes).filter(|(json, _)| json.camera == Some(camera));
-            targets.extend(carriers.map(|(_, &node)| Target::Opening(node)));
+            targets.extend(carriers.map(|(_, &node)| Target::FieldOfView(node)));
         } else if let Some((index, property)) = pointed(target, "/materials/")
             && let Some(value) = material_value(property)
         {

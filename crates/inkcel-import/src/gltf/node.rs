@@ -3,7 +3,7 @@
 use glam::{DAffine3, DMat4, DVec3, Mat4};
 use inkcel_scene::{
     LightKind,
-    model::{Lamp, Lens, Node, Skin, Transform},
+    model::{Lamp, Node, NodeCamera, Skin, Transform},
 };
 use serde_json::Value;
 
@@ -40,7 +40,7 @@ impl Reader<'_> {
                 name: json.name.clone().unwrap_or_default(),
                 parent: parents[index].map(|parent| self.nodes[parent]).or(root),
                 hidden,
-                lens: lens.transpose().at(format_args!("node {index}"))?,
+                camera: lens.transpose().at(format_args!("node {index}"))?,
                 ..Node::default()
             };
             self.nodes[index] =
@@ -108,8 +108,8 @@ impl Reader<'_> {
             return Ok(());
         }
         let (moves, sizes) = (self.per_instance(&attributes["TRANSLATION"])?, self.per_instance(&attributes["SCALE"])?);
-        let turns = self.per_instance(&attributes["ROTATION"])?;
-        let count = moves.len().max(turns.len()).max(sizes.len());
+        let rotations = self.per_instance(&attributes["ROTATION"])?;
+        let count = moves.len().max(rotations.len()).max(sizes.len());
         if count == 0 {
             return Ok(());
         }
@@ -120,7 +120,7 @@ impl Reader<'_> {
         self.model.nodes.extend((0..count).map(|at| {
             let transform = Transform {
                 translation: moves.get(at).map_or(DVec3::ZERO, |&numbers| numbers.into()),
-                rotation: tree::rotation(turns.get(at).copied().unwrap_or_default()),
+                rotation: tree::rotation(rotations.get(at).copied().unwrap_or_default()),
                 scale: sizes.get(at).map_or(DVec3::ONE, |&numbers| numbers.into()),
             };
             Node { parent: Some(parent), transform, mesh, skin, weights: weights.clone(), ..Node::default() }
@@ -167,11 +167,16 @@ fn parents(nodes: &[schema::Node]) -> Result<Vec<Option<usize>>> {
     Ok(parents)
 }
 
-fn lens(camera: &schema::Camera) -> Result<Lens> {
+fn lens(camera: &schema::Camera) -> Result<NodeCamera> {
     let projection = camera.perspective.as_ref().or(camera.orthographic.as_ref());
-    let &schema::Projection { opening, znear, zfar } =
+    let &schema::Projection { field_of_view, znear, zfar } =
         projection.ok_or_else(|| error!(Damaged, "its camera has no projection"))?;
-    Ok(Lens { orthographic: camera.perspective.is_none(), opening: opening.abs(), near: znear, far: zfar })
+    Ok(NodeCamera {
+        orthographic: camera.perspective.is_none(),
+        field_of_view: field_of_view.abs(),
+        near: znear,
+        far: zfar,
+    })
 }
 
 fn lamp(json: &Value) -> Lamp {

@@ -97,7 +97,7 @@ objects! {
     }
     Projection {
         #[serde(rename = "yfov", alias = "ymag")]
-        opening: f64,
+        field_of_view: f64,
         znear: f64,
         zfar: Option<f64>,
     }

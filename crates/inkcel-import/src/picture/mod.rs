@@ -31,7 +31,7 @@ enum Codec {
 }
 
 /// A picture that is not yet decoded, of a size within the limits.
-pub struct Picture {
+pub struct EncodedImage {
     bytes: Vec<u8>,
     codec: Codec,
     size: (u32, u32),
@@ -41,7 +41,7 @@ fn unreadable(reason: impl std::fmt::Display) -> Error {
     error!(Damaged, "the picture cannot be read: {reason}")
 }
 
-impl Picture {
+impl EncodedImage {
     /// The content tells the format, since names often lie about it.
     pub fn new(bytes: Vec<u8>) -> Result<Self> {
         reject_impostor(&bytes)?;

@@ -18,7 +18,7 @@ use crate::{
     format::reject_impostor,
     limits::MATERIAL_BYTES,
     mtoon::Properties,
-    picture::Picture,
+    picture::EncodedImage,
     text,
 };
 
@@ -173,6 +173,6 @@ fn find_maps(shader: Shader, textures: &Yaml, properties: &mut Properties, conte
 
 fn map(path: &Path, context: &mut Context) -> Result<Map> {
     let real = context.find(path.as_os_str().as_encoded_bytes(), None)?;
-    Picture::new(context.read(&real)?)?;
+    EncodedImage::new(context.read(&real)?)?;
     Ok(Map::File(real, project::sampler(path, context)?))
 }

@@ -174,7 +174,7 @@ fn a_hidden_node_keeps_its_camera() {
     let mut document = Document::triangle();
     let camera = document.push("cameras", json!({ "type": "perspective", "perspective": { "yfov": 1, "znear": 0.1 } }));
     document.push("nodes", json!({ "camera": camera, "extensions": { "KHR_node_visibility": { "visible": false } } }));
-    assert!(load(document.glb(), "a.glb").nodes[1].lens.is_some());
+    assert!(load(document.glb(), "a.glb").nodes[1].camera.is_some());
 }
 
 #[test]

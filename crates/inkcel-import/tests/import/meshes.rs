@@ -27,7 +27,7 @@ fn normals_follow_a_morph_that_gives_none() {
     document.primitive()["targets"] = json!([{ "POSITION": lift }]);
     document.json["meshes"][0]["weights"] = json!([1]);
     let model = load(document.glb(), "a.glb");
-    let (_, normal, _) = Pose::rest(&model).bend(&model, 0, first_primitive(&model)).vertex(0);
+    let (_, normal, _) = Pose::rest(&model).deform(&model, 0, first_primitive(&model)).vertex(0);
     assert_near(normal, vec3(0.0, -1.0, 1.0).normalize(), 1e-4);
 }
 

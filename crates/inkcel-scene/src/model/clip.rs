@@ -54,8 +54,8 @@ pub enum Target {
     Visibility(usize),
     /// A value of one of the model's materials.
     Material(usize, MaterialValue),
-    /// The [opening](super::Lens::opening) of a node's camera.
-    Opening(usize),
+    /// The [opening](super::NodeCamera::field_of_view) of a node's camera.
+    FieldOfView(usize),
     /// The weight of one of the model's expressions.
     Expression(usize),
     /// The turn of the gaze from straight ahead: a quaternion.

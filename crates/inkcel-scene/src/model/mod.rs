@@ -101,7 +101,7 @@ pub struct Node {
     /// The light that it carries, shining along its -Z.
     pub lamp: Option<Lamp>,
     /// The camera that it carries, looking along its -Z with its Y up.
-    pub lens: Option<Lens>,
+    pub camera: Option<NodeCamera>,
 }
 
 /// Scaling, then rotation, then translation. Doubles keep a model far from the origin steady.
@@ -154,11 +154,11 @@ pub struct Lamp {
 
 /// A camera that is part of a model.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Lens {
+pub struct NodeCamera {
     /// Whether it draws without perspective.
     pub orthographic: bool,
     /// Its vertical field of view in radians or, without perspective, half the height that it sees.
-    pub opening: f64,
+    pub field_of_view: f64,
     /// The distance at which it starts to see, or 0 where that is left open.
     pub near: f64,
     /// The distance at which it stops seeing, if it ever does.

@@ -2,7 +2,7 @@
 
 use glam::{DVec3, Vec3Swizzles};
 
-use super::{Pose, arc, posture::Posture};
+use super::{Pose, arc, local_pose::LocalPose};
 use crate::Model;
 
 /// The least and the most degrees between a relaxed arm and the vertical.
@@ -29,37 +29,37 @@ fn arms(model: &Model) -> impl Iterator<Item = Arm> {
     })
 }
 
-fn span(model: &Model, posture: &Posture, from: usize, to: usize) -> DVec3 {
-    posture.matrix(model, to).translation - posture.matrix(model, from).translation
+fn span(model: &Model, local_pose: &LocalPose, from: usize, to: usize) -> DVec3 {
+    local_pose.matrix(model, to).translation - local_pose.matrix(model, from).translation
 }
 
-fn point(model: &Model, posture: &mut Posture, bone: usize, end: usize, direction: DVec3) {
-    posture.rotate(model, bone, arc(span(model, posture, bone, end), direction));
+fn point(model: &Model, local_pose: &mut LocalPose, bone: usize, end: usize, direction: DVec3) {
+    local_pose.rotate(model, bone, arc(span(model, local_pose, bone, end), direction));
 }
 
 /// Lets arms that are held out hang as low as the body leaves room for.
-pub fn relax(model: &Model, posture: &mut Posture) {
+pub fn relax(model: &Model, local_pose: &mut LocalPose) {
     if model.humanoid.is_empty() {
         return;
     }
-    let hang = arms(model).map(|arm| clearance(model, posture, &arm)).fold(0.0, f64::max);
+    let hang = arms(model).map(|arm| clearance(model, local_pose, &arm)).fold(0.0, f64::max);
     let (out, down) = hang.clamp(HANG[0].to_radians(), HANG[1].to_radians()).sin_cos();
     for arm in arms(model) {
-        let held = span(model, posture, arm.upper, arm.lower).normalize_or_zero();
+        let held = span(model, local_pose, arm.upper, arm.lower).normalize_or_zero();
         // An arm that is raised or reaches forward was posed so on purpose.
         if held.x * arm.side > out && held.y < 0.35 && held.z.abs() < 0.5 {
-            point(model, posture, arm.upper, arm.lower, DVec3::new(arm.side * out, -down, 0.0));
+            point(model, local_pose, arm.upper, arm.lower, DVec3::new(arm.side * out, -down, 0.0));
             if let Some(hand) = arm.hand {
-                point(model, posture, arm.lower, hand, DVec3::new(arm.side * out, -down, BEND));
+                point(model, local_pose, arm.lower, hand, DVec3::new(arm.side * out, -down, BEND));
             }
         }
     }
 }
 
 /// The least angle from the vertical at which `arm` passes outside the body.
-fn clearance(model: &Model, posture: &Posture, arm: &Arm) -> f64 {
-    let shoulder = posture.matrix(model, arm.upper).translation;
-    let length = 2.3 * span(model, posture, arm.upper, arm.lower).length();
+fn clearance(model: &Model, local_pose: &LocalPose, arm: &Arm) -> f64 {
+    let shoulder = local_pose.matrix(model, arm.upper).translation;
+    let length = 2.3 * span(model, local_pose, arm.upper, arm.lower).length();
     let (own, rest) = (model.subtree(arm.upper), Pose::rest(model));
     let body = rest.vertices(model).filter(|&(node, _)| !own[node]).map(|(_, position)| (position - shoulder) / length);
     // The armpit is left out, since an arm always touches it.
@@ -69,14 +69,15 @@ fn clearance(model: &Model, posture: &Posture, arm: &Arm) -> f64 {
 }
 
 /// The model at rest with its arms in a T, which is the pose that humanoid motions are measured from.
-pub fn t_pose(model: &Model) -> Posture {
-    let mut posture = Posture::rest(model);
+pub fn t_pose(model: &Model) -> LocalPose {
+    let mut local_pose = LocalPose::rest(model);
     for arm in arms(model).filter(|_| !model.t_posed) {
         let level = DVec3::X * arm.side;
-        if span(model, &posture, arm.upper, arm.lower).normalize_or(level).angle_between(level) > DROOP.to_radians() {
-            point(model, &mut posture, arm.upper, arm.lower, level);
-            arm.hand.into_iter().for_each(|hand| point(model, &mut posture, arm.lower, hand, level));
+        if span(model, &local_pose, arm.upper, arm.lower).normalize_or(level).angle_between(level) > DROOP.to_radians()
+        {
+            point(model, &mut local_pose, arm.upper, arm.lower, level);
+            arm.hand.into_iter().for_each(|hand| point(model, &mut local_pose, arm.lower, hand, level));
         }
     }
-    posture
+    local_pose
 }

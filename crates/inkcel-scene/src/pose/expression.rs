@@ -1,6 +1,6 @@
 //! Expressions, and the morph weights that they come to.
 
-use super::posture::Posture;
+use super::local_pose::LocalPose;
 use crate::{
     Fault, Model,
     model::{Mesh, MorphBind, Override},
@@ -49,9 +49,9 @@ impl Face {
         Ok(face)
     }
 
-    pub fn apply(&self, posture: &mut Posture) {
-        self.expressions.iter().for_each(|&(index, weight)| posture.expressions[index] = weight);
-        posture.morphs.extend(&self.morphs);
+    pub fn apply(&self, local_pose: &mut LocalPose) {
+        self.expressions.iter().for_each(|&(index, weight)| local_pose.expressions[index] = weight);
+        local_pose.morphs.extend(&self.morphs);
     }
 }
 

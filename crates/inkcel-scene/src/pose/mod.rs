@@ -8,10 +8,10 @@ mod clip_name;
 mod constraint;
 mod expression;
 mod gaze;
+mod local_pose;
 mod material;
 mod morphing;
 mod player;
-mod posture;
 mod retarget;
 mod skinning;
 mod spring;
@@ -21,12 +21,12 @@ pub use body::BodyPart;
 pub use clip_name::ClipName;
 use glam::{DAffine3, DMat3, DQuat, DVec3, DVec4};
 pub use player::Player;
-pub use skinning::Bent;
+pub use skinning::Deformed;
 
 use crate::{
     Model,
     framing::{Bounds, Shot},
-    model::{Lens, MaterialValue},
+    model::{MaterialValue, NodeCamera},
 };
 
 /// A model at a moment.
@@ -38,8 +38,8 @@ pub struct Pose {
     pub weights: Vec<Vec<f32>>,
     /// The weight in force of each expression. Its morph targets are already in `weights`.
     pub expressions: Vec<f32>,
-    /// The nodes whose camera a clip has zoomed, each with its [opening](Lens::opening).
-    pub openings: Vec<(usize, f64)>,
+    /// The nodes whose camera a clip has zoomed, each with its [opening](Lens::field_of_view).
+    pub fields_of_view: Vec<(usize, f64)>,
     /// For each node, whether it or anything that it hangs on is hidden.
     pub hidden: Vec<bool>,
     /// The values of materials that a clip has set, each with its material.
@@ -53,7 +53,7 @@ impl Pose {
             world: model.rest_matrices(),
             weights: model.nodes.iter().map(|node| node.weights.clone()).collect(),
             expressions: Vec::new(),
-            openings: Vec::new(),
+            fields_of_view: Vec::new(),
             hidden: inherit(model, model.nodes.iter().map(|node| node.hidden).collect()),
             material_values: Vec::new(),
         }
@@ -61,16 +61,19 @@ impl Pose {
 
     /// The view through the camera that `node` carries, if it has one. `bounds` holds all that is drawn.
     pub fn shot(&self, model: &Model, node: usize, bounds: Bounds) -> Option<Shot> {
-        let Lens { orthographic, opening, near, far } = model.nodes[node].lens?;
-        let opening =
-            self.openings.iter().rfind(|(zoomed, _)| *zoomed == node).map_or(opening, |&(_, opening)| opening);
+        let NodeCamera { orthographic, field_of_view, near, far } = model.nodes[node].camera?;
+        let field_of_view = self
+            .fields_of_view
+            .iter()
+            .rfind(|(zoomed, _)| *zoomed == node)
+            .map_or(field_of_view, |&(_, field_of_view)| field_of_view);
         let matrix = self.world[node];
         let back = matrix.z_axis.normalize_or(DVec3::Z);
         let right = matrix.y_axis.cross(back).normalize_or(back.any_orthonormal_vector());
         let radius = bounds.radius().max(1e-30);
         let offset = matrix.translation - bounds.center();
         let distance = offset.dot(back).max(radius * 0.1);
-        let slope = if orthographic { opening / distance } else { (opening.min(3.0) / 2.0).tan() };
+        let slope = if orthographic { field_of_view / distance } else { (field_of_view.min(3.0) / 2.0).tan() };
         let near = if near > 0.0 { near } else { distance.min(radius) * 0.01 };
         Some(Shot {
             target: matrix.translation - back * distance,

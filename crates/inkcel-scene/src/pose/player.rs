@@ -8,13 +8,13 @@ use super::{
     Pose, arms, constraint,
     expression::{self, Face},
     gaze,
-    posture::Posture,
-    retarget::{self, Puppeteer},
+    local_pose::LocalPose,
+    retarget::{self, Retargeter},
     spring::Simulation,
     travel::Travel,
 };
 use crate::{
-    Fault, Model, Placement, Stance, Up,
+    DefaultPose, Fault, Model, Placement, Up,
     model::{Channel, Motion},
 };
 
@@ -23,7 +23,7 @@ use crate::{
 pub struct Player {
     root: DAffine3,
     /// What the clip leaves alone, or with no clip the whole stance.
-    start: Posture,
+    start: LocalPose,
     action: Option<Action>,
     face: Face,
     /// Whether constraints apply. They do not to a model that is to be just as its file has it.
@@ -38,7 +38,7 @@ pub(super) struct Action {
     pub duration: f64,
     pub channels: Vec<Channel>,
     /// Moves the bones, where the clip was made for another body.
-    pub puppeteer: Option<Puppeteer>,
+    pub retargeter: Option<Retargeter>,
 }
 
 fn under(key: &str) -> impl Fn(String) -> Fault {
@@ -60,7 +60,7 @@ impl Player {
         Self::playing(
             model,
             placement,
-            clip.map(|clip| Action { duration: clip.duration(), channels: clip.channels.clone(), puppeteer: None }),
+            clip.map(|clip| Action { duration: clip.duration(), channels: clip.channels.clone(), retargeter: None }),
         )
     }
 
@@ -84,10 +84,10 @@ impl Player {
         };
         let mut player = Self {
             root: placement.matrix(),
-            start: Posture::rest(model),
+            start: LocalPose::rest(model),
             face: Face::new(model, placement.expressions.iter().flatten())
                 .map_err(|fault| fault.under("expressions"))?,
-            constrained: action.is_some() || placement.pose() == Stance::Relaxed,
+            constrained: action.is_some() || placement.pose() == DefaultPose::Relaxed,
             action,
             travel: None,
             springs: Arc::default(),
@@ -96,9 +96,9 @@ impl Player {
             player.root *= DAffine3::from_quat(upright * model.upright.inverse());
         }
         match &player.action {
-            None if placement.pose() == Stance::Relaxed => arms::relax(model, &mut player.start),
+            None if placement.pose() == DefaultPose::Relaxed => arms::relax(model, &mut player.start),
             Some(action) if placement.in_place() => {
-                player.travel = Travel::find(model, |share| player.posture(model, share * action.duration));
+                player.travel = Travel::find(model, |share| player.local_pose(model, share * action.duration));
             }
             _ => {}
         }
@@ -112,36 +112,36 @@ impl Player {
 
     /// The pose at `time` seconds. It depends on nothing else, so frames can be drawn in any order.
     pub fn pose(&self, model: &Model, time: f64) -> Pose {
-        let mut posture = self.posture(model, time);
+        let mut local_pose = self.local_pose(model, time);
         if self.action.is_some() && !model.springs.joints.is_empty() {
-            self.springs.swing(model, &mut posture, time, |time| self.posture(model, time));
+            self.springs.swing(model, &mut local_pose, time, |time| self.local_pose(model, time));
         }
-        let root = self.travel.map_or(self.root, |travel| self.root * travel.undo(model, &posture));
-        self.face.apply(&mut posture);
-        let expressions = expression::in_force(model, &posture.expressions);
+        let root = self.travel.map_or(self.root, |travel| self.root * travel.undo(model, &local_pose));
+        self.face.apply(&mut local_pose);
+        let expressions = expression::in_force(model, &local_pose.expressions);
         Pose {
-            world: model.matrices(root, &posture.locals),
-            weights: expression::morph_weights(model, &posture.morphs, &expressions),
+            world: model.matrices(root, &local_pose.locals),
+            weights: expression::morph_weights(model, &local_pose.morphs, &expressions),
             expressions,
-            openings: posture.openings,
-            hidden: super::inherit(model, posture.hidden),
-            material_values: posture.material_values,
+            fields_of_view: local_pose.fields_of_view,
+            hidden: super::inherit(model, local_pose.hidden),
+            material_values: local_pose.material_values,
         }
     }
 
     /// Everything that depends only on the moment, and not on what came before it.
-    fn posture(&self, model: &Model, time: f64) -> Posture {
-        let mut posture = self.start.clone();
-        if let Some(Action { duration, channels, puppeteer }) = &self.action {
+    fn local_pose(&self, model: &Model, time: f64) -> LocalPose {
+        let mut local_pose = self.start.clone();
+        if let Some(Action { duration, channels, retargeter }) = &self.action {
             // The end is the last key, and the loop begins just after. Files round that time to single precision.
             let time = if time as f32 > *duration as f32 && *duration > 0.0 { time % duration } else { time };
-            posture.play(channels, time);
-            puppeteer.iter().for_each(|puppeteer| puppeteer.pull(model, &mut posture, time));
-            gaze::follow(model, &mut posture);
+            local_pose.play(channels, time);
+            retargeter.iter().for_each(|retargeter| retargeter.pull(model, &mut local_pose, time));
+            gaze::follow(model, &mut local_pose);
         }
         if self.constrained {
-            constraint::apply(model, &mut posture);
+            constraint::apply(model, &mut local_pose);
         }
-        posture
+        local_pose
     }
 }

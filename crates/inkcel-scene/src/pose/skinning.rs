@@ -10,7 +10,7 @@ use crate::{
 };
 
 /// A primitive's vertices, morphed and ready to skin.
-pub struct Bent<'a> {
+pub struct Deformed<'a> {
     /// The matrix from the space of [`Self::vertex`] to the world.
     pub matrix: DAffine3,
     morphed: Morphed<'a>,
@@ -21,17 +21,17 @@ pub struct Bent<'a> {
 
 impl Pose {
     /// Whether `node` changes the shape of `primitive`, and does not just place it.
-    pub fn bends(model: &Model, node: usize, primitive: &Primitive) -> bool {
+    pub fn deforms(model: &Model, node: usize, primitive: &Primitive) -> bool {
         !primitive.morphs.is_empty() || (model.nodes[node].skin.is_some() && !primitive.influences.is_empty())
     }
 
     /// The vertices of `primitive` as `node` shows them.
-    pub fn bend<'a>(&self, model: &Model, node: usize, primitive: &'a Primitive) -> Bent<'a> {
+    pub fn deform<'a>(&self, model: &Model, node: usize, primitive: &'a Primitive) -> Deformed<'a> {
         let morphed = Morphed::new(primitive, &self.weights[node]);
         let rest_normals = &primitive.normals;
         let skin = model.nodes[node].skin.map(|skin| &model.skins[skin]);
         let Some(skin) = skin.filter(|skin| !skin.joints.is_empty() && !primitive.influences.is_empty()) else {
-            return Bent { matrix: self.world[node], morphed, rest_normals, influences: &[], joints: Vec::new() };
+            return Deformed { matrix: self.world[node], morphed, rest_normals, influences: &[], joints: Vec::new() };
         };
         // Skinning about the first joint keeps single precision enough far from the origin. Its scale is taken out
         // too, so that object-space outlines keep their units and a mirrored skeleton is seen to be mirrored.
@@ -42,7 +42,7 @@ impl Pose {
         let from_world = matrix.inverse();
         let joints = skin.joints.iter().zip(&skin.inverse_binds);
         let joints = joints.map(|(&joint, bind)| (from_world * self.world[joint] * *bind).as_affine3a()).collect();
-        Bent { matrix, morphed, rest_normals, influences: &primitive.influences, joints }
+        Deformed { matrix, morphed, rest_normals, influences: &primitive.influences, joints }
     }
 
     /// Every vertex that is shown: the node that pulls on it most, and its place in the world.
@@ -51,11 +51,11 @@ impl Pose {
         let shown = shown.filter(|&(node, _)| !self.hidden[node]);
         let pieces = shown.flat_map(|(node, mesh)| mesh.primitives.iter().map(move |primitive| (node, primitive)));
         pieces.flat_map(move |(node, primitive)| {
-            let bent = self.bend(model, node, primitive);
+            let deformed = self.deform(model, node, primitive);
             let joints = model.nodes[node].skin.map_or(&[][..], |skin| &model.skins[skin].joints);
             (0..primitive.positions.len()).map(move |vertex| {
                 let joint = primitive.influences.get(vertex).and_then(|influence| joints.get(influence.strongest()));
-                (*joint.unwrap_or(&node), bent.matrix.transform_point3(bent.vertex(vertex).0.into()))
+                (*joint.unwrap_or(&node), deformed.matrix.transform_point3(deformed.vertex(vertex).0.into()))
             })
         })
     }
@@ -66,17 +66,18 @@ impl Pose {
     }
 }
 
-impl Bent<'_> {
+impl Deformed<'_> {
     /// A vertex's position, its unit normal, and the matrix that turns its other directions.
     pub fn vertex(&self, index: usize) -> (Vec3, Vec3, Mat3A) {
         let position = self.morphed.positions[index];
         let normal = self.morphed.normals[index];
         let skin = self.influences.get(index).map_or(Affine3A::IDENTITY, |influence| self.blended_joint(influence));
-        let mut turn = skin.matrix3;
+        let mut rotation = skin.matrix3;
         if normal != self.rest_normals[index] {
-            turn *= Mat3A::from_quat(Quat::from_rotation_arc(self.rest_normals[index], normal.normalize_or(Vec3::Y)));
+            rotation *=
+                Mat3A::from_quat(Quat::from_rotation_arc(self.rest_normals[index], normal.normalize_or(Vec3::Y)));
         }
-        (skin.transform_point3(position), (skin.matrix3 * normal).normalize_or(Vec3::Y), turn)
+        (skin.transform_point3(position), (skin.matrix3 * normal).normalize_or(Vec3::Y), rotation)
     }
 
     /// A vertex's first texture coordinate, if the primitive has any.

@@ -10,7 +10,7 @@ use std::{
 
 use glam::{DAffine3, DQuat, DVec3};
 
-use super::{arc, inverse, posture::Posture};
+use super::{arc, inverse, local_pose::LocalPose};
 use crate::{
     Model,
     model::{Collider, SpringJoint},
@@ -32,7 +32,7 @@ struct Swing {
     tail: DVec3,
     previous_tail: DVec3,
     /// Its turn away from where the clip has it.
-    turn: DQuat,
+    rotation: DQuat,
 }
 
 #[derive(Debug, Default)]
@@ -41,19 +41,19 @@ pub struct Simulation {
 }
 
 impl Simulation {
-    /// Swings the joints of `posture`, which is `posture_at(time)`.
-    pub fn swing(&self, model: &Model, posture: &mut Posture, time: f64, posture_at: impl Fn(f64) -> Posture) {
+    /// Swings the joints of `local_pose`, which is `posture_at(time)`.
+    pub fn swing(&self, model: &Model, local_pose: &mut LocalPose, time: f64, posture_at: impl Fn(f64) -> LocalPose) {
         let steps = (time * RATE).clamp(0.0, 1e15);
         let (step, share) = (steps as u64, steps.fract());
         let before = self.state(model, step, &posture_at);
         let after = advance(model, &before, &posture_at((step + 1) as f64 / RATE));
         for ((joint, before), after) in model.springs.joints.iter().zip(before).zip(after) {
-            let rotation = &mut posture.locals[joint.node].rotation;
-            *rotation = (*rotation * before.turn.slerp(after.turn, share)).normalize();
+            let rotation = &mut local_pose.locals[joint.node].rotation;
+            *rotation = (*rotation * before.rotation.slerp(after.rotation, share)).normalize();
         }
     }
 
-    fn state(&self, model: &Model, wanted: u64, posture_at: impl Fn(f64) -> Posture) -> Vec<Swing> {
+    fn state(&self, model: &Model, wanted: u64, posture_at: impl Fn(f64) -> LocalPose) -> Vec<Swing> {
         // The lock is held throughout, so that threads which want later frames wait for this work and do not repeat it.
         let mut states = self.states.lock().unwrap_or_else(PoisonError::into_inner);
         let first = wanted - wanted % EPOCH;
@@ -79,18 +79,18 @@ fn center(joint: &SpringJoint, matrices: &[DAffine3]) -> DAffine3 {
     joint.center.map_or(DAffine3::IDENTITY, |center| matrices[center])
 }
 
-fn settle(model: &Model, posture: &Posture) -> Vec<Swing> {
-    let matrices = model.matrices(DAffine3::IDENTITY, &posture.locals);
+fn settle(model: &Model, local_pose: &LocalPose) -> Vec<Swing> {
+    let matrices = model.matrices(DAffine3::IDENTITY, &local_pose.locals);
     let still = |joint: &SpringJoint| {
         let tail = (inverse(center(joint, &matrices)) * matrices[joint.node]).transform_point3(joint.tail);
-        Swing { tail, previous_tail: tail, turn: DQuat::IDENTITY }
+        Swing { tail, previous_tail: tail, rotation: DQuat::IDENTITY }
     };
     (0..SETTLING)
-        .fold(model.springs.joints.iter().map(still).collect(), |state: Vec<_>, _| advance(model, &state, posture))
+        .fold(model.springs.joints.iter().map(still).collect(), |state: Vec<_>, _| advance(model, &state, local_pose))
 }
 
-fn advance(model: &Model, state: &[Swing], posture: &Posture) -> Vec<Swing> {
-    let mut matrices = model.matrices(DAffine3::IDENTITY, &posture.locals);
+fn advance(model: &Model, state: &[Swing], local_pose: &LocalPose) -> Vec<Swing> {
+    let mut matrices = model.matrices(DAffine3::IDENTITY, &local_pose.locals);
     let place = |collider: &Collider| Collider {
         ends: collider.ends.map(|end| matrices[collider.node].transform_point3(end)),
         ..*collider
@@ -98,12 +98,12 @@ fn advance(model: &Model, state: &[Swing], posture: &Posture) -> Vec<Swing> {
     let colliders: Vec<Collider> = model.springs.colliders.iter().map(place).collect();
     let mut joints = model.springs.joints.iter().zip(state).peekable();
     let mut next = Vec::with_capacity(state.len());
-    for (index, (node, &(mut local))) in model.nodes.iter().zip(&posture.locals).enumerate() {
+    for (index, (node, &(mut local))) in model.nodes.iter().zip(&local_pose.locals).enumerate() {
         let parent = node.parent.map_or(DAffine3::IDENTITY, |parent| matrices[parent]);
         if let Some((joint, swing)) = joints.next_if(|(joint, _)| joint.node == index) {
             let obstacles = model.springs.collider_sets[joint.colliders].iter().map(|&collider| &colliders[collider]);
             let swing = step(joint, swing, parent * local.matrix(), center(joint, &matrices), obstacles);
-            local.rotation = (local.rotation * swing.turn).normalize();
+            local.rotation = (local.rotation * swing.rotation).normalize();
             next.push(swing);
         }
         matrices[index] = parent * local.matrix();
@@ -131,6 +131,6 @@ fn step<'a>(
             tail = at_length(nearest + (tail - nearest).normalize_or_zero() * (radius + joint.radius));
         }
     }
-    let turn = arc(joint.tail, inverse(bone).transform_point3(tail));
-    Swing { tail: inverse(center).transform_point3(tail), previous_tail: swing.tail, turn }
+    let rotation = arc(joint.tail, inverse(bone).transform_point3(tail));
+    Swing { tail: inverse(center).transform_point3(tail), previous_tail: swing.tail, rotation }
 }

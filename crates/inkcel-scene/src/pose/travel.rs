@@ -2,7 +2,7 @@
 
 use glam::{DAffine3, DVec3};
 
-use super::posture::Posture;
+use super::local_pose::LocalPose;
 use crate::Model;
 
 /// Moments at which a clip is looked at.
@@ -20,14 +20,14 @@ pub struct Travel {
 
 impl Travel {
     /// The travel in a clip, given its posture at any share of its length.
-    pub fn find(model: &Model, posture_at: impl Fn(f64) -> Posture) -> Option<Self> {
-        let postures: Vec<Posture> =
+    pub fn find(model: &Model, posture_at: impl Fn(f64) -> LocalPose) -> Option<Self> {
+        let postures: Vec<LocalPose> =
             (0..=SAMPLES).map(|sample| posture_at(f64::from(sample) / f64::from(SAMPLES))).collect();
         let (first, last) = (postures.first()?, postures.last()?);
         carriers(model).into_iter().find_map(|node| {
             let start = first.matrix(model, node).translation;
-            let stray = |posture: &Posture| (posture.matrix(model, node).translation - start).with_y(0.0);
-            let farthest = postures.iter().map(|posture| stray(posture).length()).fold(0.0, f64::max);
+            let stray = |local_pose: &LocalPose| (local_pose.matrix(model, node).translation - start).with_y(0.0);
+            let farthest = postures.iter().map(|local_pose| stray(local_pose).length()).fold(0.0, f64::max);
             let slides = !first.locals[node].translation.abs_diff_eq(last.locals[node].translation, 1e-5);
             (slides && stray(last).length() > RETURNED * farthest).then(|| Self {
                 node,
@@ -38,8 +38,8 @@ impl Travel {
     }
 
     /// The movement that takes the model back to where it began. Its bob and its sway from side to side are kept.
-    pub fn undo(&self, model: &Model, posture: &Posture) -> DAffine3 {
-        let gone = posture.matrix(model, self.node).translation - self.start;
+    pub fn undo(&self, model: &Model, local_pose: &LocalPose) -> DAffine3 {
+        let gone = local_pose.matrix(model, self.node).translation - self.start;
         DAffine3::from_translation(-gone.project_onto_normalized(self.heading))
     }
 }

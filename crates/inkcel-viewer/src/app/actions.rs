@@ -12,7 +12,7 @@ use crate::{
     document::{Opened, Worn, command_line, paths},
     export::Export,
     key::{Key, entries},
-    studio::Facts,
+    render_thread::SceneInfo,
     timeline::{Timeline, timeless},
     viewport::camera,
 };
@@ -106,11 +106,11 @@ impl Viewer {
             Action::Undo => self.document.undo(),
             Action::Redo => self.document.redo(),
             Action::FrameAll => {
-                self.viewport.facts().iter().for_each(|it| camera::frame_all(&mut self.document, &it.shot))
+                self.viewport.info().iter().for_each(|it| camera::frame_all(&mut self.document, &it.shot))
             }
             Action::PlayOrPause => self.timeline.toggle(self.window.input(|input| input.time)),
             Action::HidePicked => {
-                self.viewport.facts().iter().for_each(|it| self.inspector.hide_picked(&mut self.document, it))
+                self.viewport.info().iter().for_each(|it| self.inspector.hide_picked(&mut self.document, it))
             }
             Action::Wear(preset) => self.wear(preset),
             Action::Complain(problem) => self.report(Err(problem)),
@@ -163,8 +163,8 @@ impl Viewer {
         if errand == Errand::SaveScene {
             self.timeline.record(&mut self.document);
         }
-        let facts = self.viewport.facts().filter(|_| self.problems.picture.is_none());
-        let materials = facts.map(Facts::materials).unwrap_or_default();
+        let info = self.viewport.info().filter(|_| self.problems.picture.is_none());
+        let materials = info.map(SceneInfo::materials).unwrap_or_default();
         let saved = match errand {
             Errand::Open => return self.open(&path),
             Errand::SetPath(key) => return self.set_path(&key, &path),
@@ -187,7 +187,7 @@ impl Viewer {
     }
 
     fn start_export(&mut self, path: PathBuf) {
-        let held = self.viewport.facts().filter(|facts| facts.frames > 1).map(|_| self.timeline.moment().time);
+        let held = self.viewport.info().filter(|info| info.frames > 1).map(|_| self.timeline.moment().time);
         let job = self.export_choices.job(timeless(self.document.scene()), self.pass, held, path);
         self.export = Some(Export::start(&self.window, job));
         self.report(Ok(String::new()));
@@ -219,7 +219,7 @@ impl Viewer {
                 (self.timeline, self.compared) = (Timeline::default(), None);
                 self.inspector.deselect();
                 self.watcher.clear();
-                self.studio.forget(Vec::new());
+                self.render_thread.forget(Vec::new());
             }
         }
         self.document.scene_file().into_iter().chain(self.document.look_file()).for_each(|it| self.watcher.watch(it));
@@ -235,6 +235,6 @@ impl Viewer {
         self.problems.file = self.document.reload().err();
         let name = files.first().map_or_else(|| "all files".to_owned(), |file| paths::name(file));
         self.notice = if self.problems.file.is_none() { format!("Reloaded {name}") } else { String::new() };
-        self.studio.forget(files);
+        self.render_thread.forget(files);
     }
 }

@@ -79,7 +79,7 @@ impl Viewer {
         });
         passes.response.accessible_name("Pass").on_hover_text("Show one layer of the picture");
         self.comparison(ui);
-        if let Some(part) = self.viewport.facts().and_then(|facts| self.inspector.picked_name(facts)) {
+        if let Some(part) = self.viewport.info().and_then(|info| self.inspector.picked_name(info)) {
             let hide = Button::new(format!("Hide {part}")).truncate();
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 self.button(ui, hide, "Leave out this part. The Models tab brings it back", Action::HidePicked);
@@ -120,14 +120,14 @@ impl Viewer {
     /// The size of the picture, what it cost, and what it had to do without.
     fn figures(&self, ui: &mut Ui) {
         let Some(shown) = &self.viewport.shown else { return };
-        let [width, height] = shown.facts.size;
-        let percent = 100 * viewport::room(shown.facts.size, self.viewport.space)[1] / height;
+        let [width, height] = shown.info.size;
+        let percent = 100 * viewport::area_size(shown.info.size, self.viewport.space)[1] / height;
         let (device, draft) =
             (if shown.on_gpu { "GPU" } else { "CPU" }, if shown.is_draft { "Draft  ·  " } else { "" });
         let time = 1000.0 * shown.took.as_secs_f64();
         let figures = format!("{draft}{width} × {height} at {percent}%  ·  {device} {time:.1} ms");
         ui.label(RichText::new(figures).weak()).on_hover_text("The time that this picture took to prepare and draw");
-        if let [first, rest @ ..] = shown.facts.warnings.as_slice() {
+        if let [first, rest @ ..] = shown.info.warnings.as_slice() {
             let text = if rest.is_empty() { "1 warning".to_owned() } else { format!("{} warnings", rest.len() + 1) };
             let listed: Vec<&str> = [first].into_iter().chain(rest.iter().take(11)).map(String::as_str).collect();
             ui.label(RichText::new(text).color(theme::ACCENT)).on_hover_text(listed.join("\n\n"));
@@ -151,7 +151,7 @@ impl Viewer {
     pub(super) fn overlays(&mut self, ui: &mut Ui, area: Rect) {
         if ui.input(|input| !input.raw.hovered_files.is_empty()) {
             theme::tag(ui, area.center(), Align2::CENTER_CENTER, "Drop a model, a scene, a look or a Unity material");
-        } else if self.studio.is_slow(ui.ctx()) {
+        } else if self.render_thread.is_slow(ui.ctx()) {
             theme::tag(ui, area.left_bottom() + vec2(12.0, -12.0), Align2::LEFT_BOTTOM, "Working…");
         }
         let ui = &mut ui.new_child(UiBuilder::new().max_rect(area.shrink(12.0)));

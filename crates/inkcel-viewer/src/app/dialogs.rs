@@ -57,7 +57,7 @@ impl Viewer {
 
     fn export_dialog(&mut self) {
         let size = self.document.scene().image().size();
-        let has_motion = self.viewport.facts().is_some_and(|facts| facts.frames > 1);
+        let has_motion = self.viewport.info().is_some_and(|info| info.frames > 1);
         let body = |ui: &mut Ui| self.export_choices.show(ui, size, has_motion);
         if let Some(go) = theme::dialog(&self.window, "Export", 470.0, body).or_cancel(false) {
             self.is_choosing_export = false;

@@ -1,4 +1,4 @@
-//! The window: it lays out the panels, and each frame orders the picture that they now describe.
+//! The window: it lays out the panels, and each frame requests the picture that they now describe.
 
 mod actions;
 mod bars;
@@ -16,10 +16,10 @@ use crate::{
     document::{Document, paths},
     export::{Choices, Export},
     inspector::{Inspector, Presets, Setting},
-    studio::{Order, Studio},
+    render_thread::{DrawRequest, RenderThread},
     theme,
     timeline::{Timeline, timeless},
-    viewport::{self, Projector, Viewport},
+    viewport::{self, GpuPresenter, Viewport},
     watch::Watcher,
 };
 
@@ -40,7 +40,7 @@ pub struct Problems {
 pub struct Viewer {
     pub document: Document,
     pub viewport: Viewport,
-    pub studio: Studio,
+    pub render_thread: RenderThread,
     pub problems: Problems,
     pub export: Option<Export>,
     window: Context,
@@ -71,12 +71,12 @@ fn panel_frame(vertical: i8) -> Frame {
 
 impl Viewer {
     /// A viewer that shows the demo.
-    pub fn new(window: &Context, projector: Option<Projector>, chooser: Chooser<Errand>) -> Self {
+    pub fn new(window: &Context, presenter: Option<GpuPresenter>, chooser: Chooser<Errand>) -> Self {
         theme::apply(window);
         Self {
             document: Document::default(),
-            studio: Studio::start(window, projector.is_some()),
-            viewport: Viewport::new(window, projector),
+            render_thread: RenderThread::start(window, presenter.is_some()),
+            viewport: Viewport::new(window, presenter),
             problems: Problems::default(),
             export: None,
             window: window.clone(),
@@ -108,7 +108,7 @@ impl Viewer {
             self.export = None;
             self.report(outcome);
         }
-        self.studio.thumbnails().for_each(|thumbnail| self.presets.take(&self.window, thumbnail));
+        self.render_thread.thumbnails().for_each(|thumbnail| self.presets.take(&self.window, thumbnail));
         if self.window.input(|input| input.viewport().close_requested()) && !self.may_close && self.has_unfinished() {
             self.window.send_viewport_cmd(ViewportCommand::CancelClose);
             self.window.send_viewport_cmd(ViewportCommand::Minimized(false));
@@ -122,19 +122,19 @@ impl Viewer {
         Panel::top("menus").frame(panel_frame(5)).show(ui, |ui| self.menu_bar(ui));
         Panel::bottom("status").frame(panel_frame(3)).show(ui, |ui| self.status_bar(ui));
         Panel::left("presets").frame(panel_frame(8)).resizable(false).exact_size(196.0).show(ui, |ui| {
-            let look = self.inspector.look_in_force(&self.document, self.viewport.facts());
+            let look = self.inspector.look_in_force(&self.document, self.viewport.info());
             let chosen = self.presets.show(ui, look["preset"].as_str().unwrap_or_default());
             self.actions.extend(chosen.map(|preset| Action::Wear(preset.name)));
         });
         Panel::right("inspector").frame(panel_frame(8)).default_size(380.0).size_range(350.0..=620.0).show(ui, |ui| {
-            let (facts, space) = (self.viewport.facts(), self.viewport.space);
-            let setting = Setting { facts, is_broken: self.problems.picture.is_some(), space };
+            let (info, space) = (self.viewport.info(), self.viewport.space);
+            let setting = Setting { info, is_broken: self.problems.picture.is_some(), space };
             self.inspector.show(ui, &mut self.document, setting, &mut self.actions);
         });
         Panel::top("tools").frame(panel_frame(5)).show(ui, |ui| ui.horizontal(|ui| self.tool_bar(ui)));
-        if let Some(facts) = self.viewport.facts().filter(|facts| facts.clips.iter().any(|clips| !clips.is_empty())) {
+        if let Some(info) = self.viewport.info().filter(|info| info.clips.iter().any(|clips| !clips.is_empty())) {
             Panel::bottom("timeline").frame(panel_frame(6)).show(ui, |ui| {
-                ui.horizontal(|ui| self.timeline.show(ui, &mut self.document, facts));
+                ui.horizontal(|ui| self.timeline.show(ui, &mut self.document, info));
             });
         }
         self.dialogs();
@@ -155,33 +155,34 @@ impl Viewer {
 
     fn picture(&mut self, ui: &mut Ui) {
         let (area, click) = self.viewport.interact(ui, &mut self.document);
-        if let (Some(hit), Some(facts)) = (click, self.viewport.facts()) {
-            self.inspector.select(hit, facts);
+        if let (Some(hit), Some(info)) = (click, self.viewport.info()) {
+            self.inspector.select(hit, info);
         }
         self.timeline.keep_in_step(&mut self.document);
-        self.timeline.advance(ui, self.viewport.facts().map_or(1, |facts| facts.frames));
-        self.order_picture(ui);
+        self.timeline.advance(ui, self.viewport.info().map_or(1, |info| info.frames));
+        self.request_picture(ui);
         let other_name = self.compared.as_ref().map_or("", |(name, _)| name);
         self.viewport.paint(ui, area, &mut self.document, other_name);
         self.overlays(ui, area);
     }
 
-    fn order_picture(&mut self, ui: &Ui) {
+    fn request_picture(&mut self, ui: &Ui) {
         let mut scene = timeless(self.document.scene());
         scene.paths(&mut |path| self.watcher.watch(path));
-        let moves = self.viewport.facts().is_some_and(|facts| facts.frames > 1);
-        let order = Order {
-            room: viewport::room(scene.image().size(), self.viewport.space),
+        let moves = self.viewport.info().is_some_and(|info| info.frames > 1);
+        let request = DrawRequest {
+            area_size: viewport::area_size(scene.image().size(), self.viewport.space),
             scene,
             other_look: self.compared.as_ref().map(|(_, look)| look.clone()),
             pass: self.pass,
             moment: self.timeline.moment(),
             hurried: is_gesturing(ui) || moves && self.timeline.is_playing(),
         };
-        if let Some(work) = self.studio.exchange(order) {
-            work.iter().flat_map(|work| &work.facts.sources).for_each(|source| self.watcher.watch(source));
-            let was_hurried = work.as_ref().is_ok_and(|work| work.order.hurried);
-            let shown = work.and_then(|work| self.viewport.take(&self.window, work).map_err(|error| error.to_string()));
+        if let Some(result) = self.render_thread.exchange(request) {
+            result.iter().flat_map(|result| &result.info.sources).for_each(|source| self.watcher.watch(source));
+            let was_hurried = result.as_ref().is_ok_and(|result| result.request.hurried);
+            let shown =
+                result.and_then(|result| self.viewport.take(&self.window, result).map_err(|error| error.to_string()));
             self.problems.picture = shown.err();
             if !was_hurried {
                 // The panels depend on what the work has shown about the scene.

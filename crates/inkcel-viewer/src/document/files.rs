@@ -37,7 +37,7 @@ fn read(path: &Path) -> Result<Value, String> {
 }
 
 impl Opened {
-    /// Reads the file at `path`. A model is only named: the studio reads it.
+    /// Reads the file at `path`. A model is only named: the render thread reads it.
     pub fn read(path: &Path) -> Result<Self, String> {
         let found = path.metadata().and_then(|_| std::path::absolute(path));
         let path = &found.map_err(|error| format!("{}: {error}", path.display()))?;

@@ -23,8 +23,8 @@ use crate::{
     document::Document,
     in_force,
     key::Key,
+    render_thread::SceneInfo,
     schema::{self, Field, Kind},
-    studio::Facts,
     theme,
 };
 
@@ -63,7 +63,7 @@ pub struct Inspector {
 #[derive(Clone, Copy)]
 pub struct Setting<'a> {
     /// Those of the picture on screen.
-    pub facts: Option<&'a Facts>,
+    pub info: Option<&'a SceneInfo>,
     /// Whether the scene has failed since that picture.
     pub is_broken: bool,
     /// The pixels that the viewport has.
@@ -74,9 +74,9 @@ fn material_label(name: &str) -> &str {
     if name.is_empty() { "(no name)" } else { name }
 }
 
-fn scale(document: &Document, facts: Option<&Facts>) -> Scale {
+fn scale(document: &Document, info: Option<&SceneInfo>) -> Scale {
     let height = f64::from(document.scene().image().size()[1].max(1));
-    Scale { percent: height / 100.0, world: height / facts.map_or(2.0, |it| 2.0 * it.shot.slope * it.shot.distance) }
+    Scale { percent: height / 100.0, world: height / info.map_or(2.0, |it| 2.0 * it.shot.slope * it.shot.distance) }
 }
 
 impl Inspector {
@@ -86,11 +86,11 @@ impl Inspector {
     }
 
     /// Turns to the surface that was clicked, or with none to the whole scene.
-    pub fn select(&mut self, hit: Option<Hit>, facts: &Facts) {
+    pub fn select(&mut self, hit: Option<Hit>, info: &SceneInfo) {
         self.picked = hit;
-        let material = hit.and_then(|hit| facts.models.get(hit.model)?.materials.get(hit.material));
+        let material = hit.and_then(|hit| info.models.get(hit.model)?.materials.get(hit.material));
         // A model's only material is better edited as the look itself, which then suits other models too.
-        self.material = material.filter(|_| facts.materials().len() > 1).map(|material| material.name.clone());
+        self.material = material.filter(|_| info.materials().len() > 1).map(|material| material.name.clone());
         if hit.is_some() && self.tab != Tab::Models {
             self.tab = Tab::Look;
         }
@@ -100,8 +100,8 @@ impl Inspector {
         (self.material, self.picked) = (None, None);
     }
 
-    pub fn hide_picked(&mut self, document: &mut Document, facts: &Facts) {
-        if let Some((hit, model)) = self.picked.and_then(|hit| Some((hit, facts.models.get(hit.model)?)))
+    pub fn hide_picked(&mut self, document: &mut Document, info: &SceneInfo) {
+        if let Some((hit, model)) = self.picked.and_then(|hit| Some((hit, info.models.get(hit.model)?)))
             && hit.node < model.nodes.len()
         {
             models::show_part(document, hit.model, model, hit.node, false);
@@ -110,14 +110,14 @@ impl Inspector {
     }
 
     /// The name of the part that was clicked.
-    pub fn picked_name<'a>(&self, facts: &'a Facts) -> Option<&'a str> {
-        let (hit, model) = self.picked.and_then(|hit| Some((hit, facts.models.get(hit.model)?)))?;
+    pub fn picked_name<'a>(&self, info: &'a SceneInfo) -> Option<&'a str> {
+        let (hit, model) = self.picked.and_then(|hit| Some((hit, info.models.get(hit.model)?)))?;
         model.nodes.get(hit.node).and_then(|_| models::part_name(model, hit.node))
     }
 
     /// Every value of the look that is being edited.
-    pub fn look_in_force(&self, document: &Document, facts: Option<&Facts>) -> Value {
-        let (materials, mut look) = (facts.map(Facts::materials).unwrap_or_default(), document.scene().look.clone());
+    pub fn look_in_force(&self, document: &Document, info: Option<&SceneInfo>) -> Value {
+        let (materials, mut look) = (info.map(SceneInfo::materials).unwrap_or_default(), document.scene().look.clone());
         let wearer: Option<&&Material> = match &self.material {
             Some(name) => materials.iter().find(|material| material.name == *name),
             None => {
@@ -144,15 +144,15 @@ impl Inspector {
             }
         });
         ui.separator();
-        let Setting { facts, is_broken, space } = setting;
-        let scene = in_force::scene(document.scene(), document.tree(), facts.map(|facts| facts.shot));
-        let form = &mut Form { scale: scale(document, facts), document, actions };
+        let Setting { info, is_broken, space } = setting;
+        let scene = in_force::scene(document.scene(), document.tree(), info.map(|info| info.shot));
+        let form = &mut Form { scale: scale(document, info), document, actions };
         if self.tab == Tab::Look {
-            self.scope(ui, form.document, facts);
+            self.scope(ui, form.document, info);
         }
         ScrollArea::vertical().id_salt(self.tab).auto_shrink(false).show(ui, |ui| match self.tab {
-            Tab::Look => self.look(ui, form, facts),
-            Tab::Models => models::tab(ui, form, &scene["model"], facts.filter(|_| !is_broken), self.picked),
+            Tab::Look => self.look(ui, form, info),
+            Tab::Models => models::tab(ui, form, &scene["model"], info.filter(|_| !is_broken), self.picked),
             Tab::Lighting | Tab::Picture => {
                 let tables = schema::SCENE.iter().filter(|field| Tab::of(&field.name) == self.tab);
                 form.table(ui, &Key::default(), tables, &scene);
@@ -164,9 +164,9 @@ impl Inspector {
     }
 
     /// Chooses whose look is edited.
-    fn scope(&mut self, ui: &mut Ui, document: &Document, facts: Option<&Facts>) {
+    fn scope(&mut self, ui: &mut Ui, document: &Document, info: Option<&SceneInfo>) {
         let changed = &document.tree()["look"]["materials"];
-        let own = facts.into_iter().flat_map(Facts::materials).map(|material| material.name.as_str());
+        let own = info.into_iter().flat_map(SceneInfo::materials).map(|material| material.name.as_str());
         let mut names: Vec<&str> = own.chain(crate::key::entries(changed).map(|(name, _)| name.as_str())).collect();
         names.sort_unstable();
         names.dedup();
@@ -197,8 +197,8 @@ impl Inspector {
         ui.add_space(2.0);
     }
 
-    fn look(&self, ui: &mut Ui, form: &mut Form, facts: Option<&Facts>) {
-        let (key, look) = (self.look_key(), self.look_in_force(form.document, facts));
+    fn look(&self, ui: &mut Ui, form: &mut Form, info: Option<&SceneInfo>) {
+        let (key, look) = (self.look_key(), self.look_in_force(form.document, info));
         let applies = |field: &&Field| {
             let is_for_picture = field.about.ends_with("For the whole picture only.");
             !["preset", "materials"].contains(&field.name.as_str()) && (self.material.is_none() || !is_for_picture)

@@ -12,8 +12,8 @@ use crate::{
     app::{Action, Errand},
     document::{Document, paths},
     key::{Key, items},
+    render_thread::SceneInfo,
     schema::{self, Field, Kind, Numbers},
-    studio::Facts,
     theme::{self, Icon},
 };
 
@@ -112,8 +112,8 @@ fn placement(ui: &mut Ui, form: &mut Form, index: usize, table: &Value, model: O
     section(ui, &name, "Placement", |ui| form.table(ui, &key, fields, table));
 }
 
-/// `facts` are those of the picture on screen, unless the scene has since failed.
-pub fn tab(ui: &mut Ui, form: &mut Form, tables: &Value, facts: Option<&Facts>, picked: Option<Hit>) {
+/// `info` are those of the picture on screen, unless the scene has since failed.
+pub fn tab(ui: &mut Ui, form: &mut Form, tables: &Value, info: Option<&SceneInfo>, picked: Option<Hit>) {
     for (index, table) in items(tables).iter().enumerate() {
         let title = table["path"].as_str().map_or_else(|| "Demo".to_owned(), |path| paths::name(path.as_ref()));
         let key = Key::new("model").at(index);
@@ -125,7 +125,7 @@ pub fn tab(ui: &mut Ui, form: &mut Form, tables: &Value, facts: Option<&Facts>, 
         if removed {
             return form.set(&key, Value::Null);
         }
-        let model = facts.and_then(|facts| facts.models.get(index)).map(AsRef::as_ref);
+        let model = info.and_then(|info| info.models.get(index)).map(AsRef::as_ref);
         let picked = picked.filter(|hit| hit.model == index).map(|hit| hit.node);
         layout::body(ui, state, |ui| placement(ui, form, index, table, model, picked));
     }

@@ -9,7 +9,7 @@ use eframe::egui::{
 use inkcel::presets::{self, Preset};
 
 use super::words::title;
-use crate::{studio::Thumbnail, theme};
+use crate::{render_thread::Thumbnail, theme};
 
 const CAPTION: f32 = 19.0;
 

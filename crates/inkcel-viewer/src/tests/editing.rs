@@ -77,11 +77,11 @@ fn a_look_with_pictures_from_inside_a_model_is_shown_whole() {
 #[test]
 fn a_drag_of_a_slider_is_one_step_of_undo_and_keeps_the_model() {
     let mut user = User::with_scene(SMALL);
-    let (before, model) = (user.screen(), user.viewer().viewport.facts().unwrap().models[0].clone());
+    let (before, model) = (user.screen(), user.viewer().viewport.info().unwrap().models[0].clone());
     user.drag("look.shade.tone1.at slider", vec2(75.0, 0.0));
     let (edited, at) = (user.screen(), user.get("look.shade.tone1.at"));
     assert!(at.as_f64().unwrap() > 0.9 && edited != before);
-    assert!(Arc::ptr_eq(&model, &user.viewer().viewport.facts().unwrap().models[0]));
+    assert!(Arc::ptr_eq(&model, &user.viewer().viewport.info().unwrap().models[0]));
 
     user.press(Modifiers::COMMAND, Key::Z);
     assert!(user.screen() == before && !user.viewer().document.is_unsaved());

@@ -176,7 +176,7 @@ impl User {
         let mut calm = 0;
         eventually("the viewer came to rest", || {
             self.harness.step();
-            calm = if self.viewer().studio.is_busy() { 0 } else { calm + 1 };
+            calm = if self.viewer().render_thread.is_busy() { 0 } else { calm + 1 };
             calm > 3
         });
     }

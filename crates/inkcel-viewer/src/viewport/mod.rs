@@ -14,12 +14,12 @@ use inkcel::{
     Hit, Moment, Result,
     scene::{framing::Shot, glam::DVec3},
 };
-pub use screen::Projector;
+pub use screen::GpuPresenter;
 use screen::Screen;
 
 use crate::{
     document::Document,
-    studio::{Facts, SharedStage, Work},
+    render_thread::{DrawResult, SceneInfo, SharedStage},
     theme,
 };
 
@@ -29,7 +29,7 @@ const WHOLE: Rect = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
 
 /// The picture that is on screen.
 pub struct Shown {
-    pub facts: Facts,
+    pub info: SceneInfo,
     pub is_draft: bool,
     /// How long it took to stage and draw.
     pub took: Duration,
@@ -51,7 +51,7 @@ pub struct Viewport {
     pub shown: Option<Shown>,
     /// The space that it has, in pixels.
     pub space: [u32; 2],
-    projector: Option<Projector>,
+    presenter: Option<GpuPresenter>,
     /// The scene's own look, then the one that it is compared with.
     screens: Vec<Screen>,
     checker: TextureHandle,
@@ -61,7 +61,7 @@ pub struct Viewport {
 }
 
 /// The pixels that a picture of `size` covers in `space`. It is enlarged only by whole numbers, which keeps it crisp.
-pub fn room(size: [u32; 2], space: [u32; 2]) -> [u32; 2] {
+pub fn area_size(size: [u32; 2], space: [u32; 2]) -> [u32; 2] {
     let size = size.map(|side| f64::from(side.max(1)));
     let scale = (f64::from(space[0]) / size[0]).min(f64::from(space[1]) / size[1]);
     let scale = if scale > 1.0 { scale.floor() } else { scale };
@@ -69,37 +69,40 @@ pub fn room(size: [u32; 2], space: [u32; 2]) -> [u32; 2] {
 }
 
 impl Viewport {
-    pub fn new(window: &Context, projector: Option<Projector>) -> Self {
+    pub fn new(window: &Context, presenter: Option<GpuPresenter>) -> Self {
         let squares = ColorImage::new([2, 2], [92, 108, 108, 92].map(Color32::from_gray).into());
         let checker = window.load_texture("checker", squares, TextureOptions::NEAREST_REPEAT);
-        Self { shown: None, space: [1; 2], projector, screens: Vec::new(), checker, drag: None, divider: 0.5 }
+        Self { shown: None, space: [1; 2], presenter, screens: Vec::new(), checker, drag: None, divider: 0.5 }
     }
 
-    pub fn facts(&self) -> Option<&Facts> {
-        self.shown.as_ref().map(|shown| &shown.facts)
+    pub fn info(&self) -> Option<&SceneInfo> {
+        self.shown.as_ref().map(|shown| &shown.info)
     }
 
-    /// Puts `work` on screen.
-    pub fn take(&mut self, window: &Context, work: Work) -> Result<()> {
-        let (Work { order, facts, cels, is_draft, took }, start) = (work, Instant::now());
-        let stage = cels[0].stage.clone();
-        let is_opaque = cels.iter().all(|cel| {
-            cel.image.as_ref().is_some_and(|image| image.pixels().iter().fold(255, |all, pixel| all & pixel.a()) == 255)
+    /// Puts `result` on screen.
+    pub fn take(&mut self, window: &Context, result: DrawResult) -> Result<()> {
+        let (DrawResult { request, info, pictures, is_draft, took }, start) = (result, Instant::now());
+        let stage = pictures[0].stage.clone();
+        let is_opaque = pictures.iter().all(|drawn| {
+            drawn
+                .image
+                .as_ref()
+                .is_some_and(|image| image.pixels().iter().fold(255, |all, pixel| all & pixel.a()) == 255)
         });
-        self.screens.resize_with(cels.len(), Screen::default);
-        for (screen, cel) in self.screens.iter_mut().zip(cels) {
-            let is_whole_multiple = order.room[1].is_multiple_of(cel.stage.read().size()[1]);
+        self.screens.resize_with(pictures.len(), Screen::default);
+        for (screen, drawn) in self.screens.iter_mut().zip(pictures) {
+            let is_whole_multiple = request.area_size[1].is_multiple_of(drawn.stage.read().size()[1]);
             let filter = if is_whole_multiple { TextureFilter::Nearest } else { TextureFilter::Linear };
-            screen.show(window, self.projector.as_ref(), cel, &order, filter)?;
+            screen.show(window, self.presenter.as_ref(), drawn, &request, filter)?;
         }
-        let (took, on_gpu) = (took + start.elapsed(), self.screens[0].is_projected());
-        self.shown = Some(Shown { facts, is_draft, took, on_gpu, stage, moment: order.moment, is_opaque });
+        let (took, on_gpu) = (took + start.elapsed(), self.screens[0].is_on_gpu());
+        self.shown = Some(Shown { info, is_draft, took, on_gpu, stage, moment: request.moment, is_opaque });
         Ok(())
     }
 
     /// Where the picture lies within `area`, on whole pixels.
-    fn frame(&self, ui: &Ui, area: Rect, facts: &Facts) -> Rect {
-        let [width, height] = room(facts.size, self.space);
+    fn frame(&self, ui: &Ui, area: Rect, info: &SceneInfo) -> Rect {
+        let [width, height] = area_size(info.size, self.space);
         let size = vec2(width as f32, height as f32) / ui.pixels_per_point();
         Rect::from_min_size((area.center() - size / 2.0).round_to_pixels(ui.pixels_per_point()), size)
     }
@@ -110,7 +113,7 @@ impl Viewport {
         let response = response.accessible_name("Picture");
         self.space = [area.width(), area.height()].map(|side| (side * ui.pixels_per_point()).max(1.0) as u32);
         let Some(shown) = &self.shown else { return (area, None) };
-        let (frame, shot) = (self.frame(ui, area, &shown.facts), shown.facts.shot);
+        let (frame, shot) = (self.frame(ui, area, &shown.info), shown.info.shot);
         let click = response.interact_pointer_pos().filter(|_| response.clicked()).map(|at| shown.pick(frame, at));
         self.follow_drag(&response, document, shot, frame.height());
         let factor = ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta().y / 400.0).exp());
@@ -144,7 +147,7 @@ impl Viewport {
     /// Paints the picture into `area`. `other_name` is that of the look that is compared.
     pub fn paint(&mut self, ui: &mut Ui, area: Rect, document: &mut Document, other_name: &str) {
         let Some(shown) = &self.shown else { return };
-        let (frame, shot) = (self.frame(ui, area, &shown.facts), shown.facts.shot);
+        let (frame, shot) = (self.frame(ui, area, &shown.info), shown.info.shot);
         if !shown.is_opaque {
             let repeats = Rect::from_min_size(Pos2::ZERO, frame.size() / (2.0 * CHECKER));
             ui.painter().image(self.checker.id(), frame, repeats, Color32::WHITE);

@@ -9,7 +9,7 @@ use inkcel::{
     gpu::{Gpu, Target, wgpu},
 };
 
-use crate::studio::{Cel, Order, print};
+use crate::render_thread::{DrawRequest, Drawn, to_image};
 
 pub fn is_software(state: &RenderState) -> bool {
     state.adapter.get_info().device_type == wgpu::DeviceType::Cpu
@@ -34,13 +34,13 @@ pub fn filter_mode(filter: TextureFilter) -> wgpu::FilterMode {
 }
 
 /// The window's own device, drawing straight into textures that the window shows.
-pub struct Projector {
+pub struct GpuPresenter {
     state: RenderState,
     renderer: Renderer,
 }
 
-impl Projector {
-    /// A projector if `backend` allows one. A software driver is slower than the CPU back end, so `Auto` declines it.
+impl GpuPresenter {
+    /// A presenter if `backend` allows one. A software driver is slower than the CPU back end, so `Auto` declines it.
     pub fn new(state: &RenderState, backend: Backend) -> Result<Option<Self>> {
         let is_fit = Gpu::can_use(&state.adapter) && !is_software(state);
         if backend == Backend::Cpu || backend == Backend::Auto && !is_fit {
@@ -54,33 +54,39 @@ impl Projector {
     }
 
     /// Draws `stage` into the texture of `slot`, which is made anew when its size or its filter changes.
-    fn draw(&self, slot: &mut Option<Projected>, stage: &Stage, order: &Order, filter: TextureFilter) -> Result<()> {
+    fn draw(
+        &self,
+        slot: &mut Option<GpuTexture>,
+        stage: &Stage,
+        request: &DrawRequest,
+        filter: TextureFilter,
+    ) -> Result<()> {
         slot.take_if(|it| [it.texture.width(), it.texture.height()] != stage.size() || it.filter != filter);
-        let projected = slot.get_or_insert_with(|| {
+        let on_gpu = slot.get_or_insert_with(|| {
             let texture = texture(&self.state, stage.size(), wgpu::TextureUsages::RENDER_ATTACHMENT);
             let mode = filter_mode(filter);
             let view = texture.create_view(&Default::default());
             let id = self.state.renderer.write().register_native_texture(&self.state.device, &view, mode);
-            Projected { state: self.state.clone(), texture, id, filter }
+            GpuTexture { state: self.state.clone(), texture, id, filter }
         });
         self.renderer.render_to_texture(
             stage,
-            order.moment,
-            order.pass,
-            &Target { color: &projected.texture, depth: None },
+            request.moment,
+            request.pass,
+            &Target { color: &on_gpu.texture, depth: None },
         )
     }
 }
 
 /// A texture on the window's device, known to egui for as long as it lives.
-struct Projected {
+struct GpuTexture {
     state: RenderState,
     texture: wgpu::Texture,
     id: TextureId,
     filter: TextureFilter,
 }
 
-impl Drop for Projected {
+impl Drop for GpuTexture {
     fn drop(&mut self) {
         self.state.renderer.write().free_texture(&self.id);
     }
@@ -89,34 +95,34 @@ impl Drop for Projected {
 /// Holds one picture, wherever it was drawn.
 #[derive(Default)]
 pub struct Screen {
-    projected: Option<Projected>,
+    on_gpu: Option<GpuTexture>,
     uploaded: Option<TextureHandle>,
 }
 
 impl Screen {
     pub fn texture(&self) -> Option<TextureId> {
-        self.projected.as_ref().map(|it| it.id).or(self.uploaded.as_ref().map(TextureHandle::id))
+        self.on_gpu.as_ref().map(|it| it.id).or(self.uploaded.as_ref().map(TextureHandle::id))
     }
 
-    pub fn is_projected(&self) -> bool {
-        self.projected.is_some()
+    pub fn is_on_gpu(&self) -> bool {
+        self.on_gpu.is_some()
     }
 
     pub fn show(
         &mut self,
         window: &Context,
-        projector: Option<&Projector>,
-        cel: Cel,
-        order: &Order,
+        presenter: Option<&GpuPresenter>,
+        drawn: Drawn,
+        request: &DrawRequest,
         filter: TextureFilter,
     ) -> Result<()> {
-        if let Some(image) = cel.image {
+        if let Some(image) = drawn.image {
             self.upload(window, image, filter);
-        } else if let Some(projector) = projector {
-            let stage = cel.stage.read();
-            if projector.draw(&mut self.projected, &stage, order, filter).is_err() {
+        } else if let Some(presenter) = presenter {
+            let stage = drawn.stage.read();
+            if presenter.draw(&mut self.on_gpu, &stage, request, filter).is_err() {
                 // Some passes are worked out on the CPU, which also takes over from a device that has failed.
-                self.upload(window, print(&projector.renderer, &stage, order)?, filter);
+                self.upload(window, to_image(&presenter.renderer, &stage, request)?, filter);
             }
         }
         Ok(())
@@ -124,7 +130,7 @@ impl Screen {
 
     fn upload(&mut self, window: &Context, image: ColorImage, filter: TextureFilter) {
         let options = TextureOptions { magnification: filter, minification: filter, ..TextureOptions::LINEAR };
-        self.projected = None;
+        self.on_gpu = None;
         match &mut self.uploaded {
             Some(texture) => texture.set(image, options),
             None => self.uploaded = Some(window.load_texture("picture", image, options)),

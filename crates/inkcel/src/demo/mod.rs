@@ -46,12 +46,12 @@ fn add(model: &mut Model, name: &str, at: Affine3A, pieces: impl IntoIterator<It
 fn book(cover: Paint, size: Vec3) -> [(Paint, Primitive); 4] {
     const BOARD: f32 = 0.035;
     let part = |size: Vec3, at: Vec3| moved(block(size), Affine3A::from_translation(at));
-    let inner = size.y - 2.0 * BOARD;
+    let prepared = size.y - 2.0 * BOARD;
     [
         (cover, part(size.with_y(BOARD), Vec3::ZERO)),
         (cover, part(size.with_y(BOARD), Vec3::Y * (size.y - BOARD))),
-        (cover, part(vec3(BOARD, inner, size.z), vec3((BOARD - size.x) / 2.0, BOARD, 0.0))),
-        (PAPER, part(vec3(size.x - 0.07, inner, size.z - 0.08), vec3(-0.01, BOARD, 0.0))),
+        (cover, part(vec3(BOARD, prepared, size.z), vec3((BOARD - size.x) / 2.0, BOARD, 0.0))),
+        (PAPER, part(vec3(size.x - 0.07, prepared, size.z - 0.08), vec3(-0.01, BOARD, 0.0))),
     ]
 }
 

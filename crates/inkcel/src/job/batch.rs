@@ -8,20 +8,21 @@ use std::{
 };
 
 use super::{
-    Failure, Input, Job, Product, Report, frames,
+    Failure, Input, Job, Product, Report,
+    claims::OutputClaims,
+    frames,
     input::Expanded,
-    ledger::Ledger,
     naming::Naming,
     progress::{Tracker, Watch},
 };
 use crate::{
     Error, Loader, Look, Renderer, Result, Scene, Stage,
     export::{Destination, InputGuard},
-    lanes::{self, lock},
+    workers::{self, lock},
 };
 
 /// An input of many frames fills all cores by itself. A second covers the time that it takes to load and to finish.
-const LANES_FOR_MOTION: usize = 2;
+const WORKERS_FOR_MOTION: usize = 2;
 
 /// A job that is ready to run.
 pub struct Batch<'a> {
@@ -33,7 +34,7 @@ pub struct Batch<'a> {
     /// Each input starts from a copy, so that its models are let go when it is done.
     loader: Loader,
     look: Option<Look>,
-    ledger: Mutex<Ledger>,
+    claims: Mutex<OutputClaims>,
     /// What any input reads. Only a file that exists can be one, so this is found when the first is to be replaced.
     everything_read: OnceLock<InputGuard>,
 }
@@ -49,13 +50,13 @@ impl<'a> Batch<'a> {
             inputs.push(Input::demo());
         }
         let naming = Naming::new(job)?;
-        let mut ledger = Ledger::default();
+        let mut claims = OutputClaims::default();
         let mut loader = loader.for_batch(folders.iter().map(PathBuf::as_path));
         // A clip's length is not known yet, so its later frames are claimed when it has been read.
         let known = job.timing.schedule(0.0).ok().filter(|_| naming.is_numbered()).map_or(0..1, |it| it.wanted);
         for (index, input) in inputs.iter().enumerate() {
             let mut files = known.clone().flat_map(|frame| naming.destinations(input, frame));
-            files.try_for_each(|file| ledger.claim(&file, &inputs, index))?;
+            files.try_for_each(|file| claims.claim(&file, &inputs, index))?;
         }
         let tracker = Tracker::new(watch, inputs.len());
         for link in escapes {
@@ -65,7 +66,7 @@ impl<'a> Batch<'a> {
         Ok(Self {
             look: job.changes.read_look(&mut loader)?,
             tracker,
-            ledger: Mutex::new(ledger),
+            claims: Mutex::new(claims),
             everything_read: OnceLock::new(),
             job,
             renderer,
@@ -78,9 +79,9 @@ impl<'a> Batch<'a> {
     pub fn run(self) -> Result<Report> {
         let is_sheet = matches!(self.job.product, Product::Sprites(_));
         let moves = is_sheet || self.naming.expects_motion() || self.job.timing.wants_several();
-        let room = lanes::room_for(self.largest_picture()?, self.naming.passes.len());
-        let lanes = if moves { room.min(LANES_FOR_MOTION) } else { room };
-        lanes::run(self.inputs.len(), lanes, |index| self.attempt(index))?;
+        let capacity = workers::count_for(self.largest_picture()?, self.naming.passes.len());
+        let workers = if moves { capacity.min(WORKERS_FOR_MOTION) } else { capacity };
+        workers::run(self.inputs.len(), workers, |index| self.attempt(index))?;
         Ok(self.tracker.finish())
     }
 
@@ -94,7 +95,7 @@ impl<'a> Batch<'a> {
     /// In bytes. Opening every scene also finds a change that cannot be made, before any work.
     fn largest_picture(&self) -> Result<usize> {
         self.inputs.iter().try_fold(0, |largest, input| match self.open(input) {
-            Ok((scene, _)) => Ok(lanes::picture_bytes(scene.image().size()).max(largest)),
+            Ok((scene, _)) => Ok(workers::picture_bytes(scene.image().size()).max(largest)),
             Err(error @ Error::Usage(_)) => Err(error),
             Err(_) => Ok(largest),
         })
@@ -127,7 +128,7 @@ impl<'a> Batch<'a> {
 
     fn survey(&self) -> InputGuard {
         let guard = Mutex::new(InputGuard::default());
-        let Ok(()) = lanes::run::<Infallible>(self.inputs.len(), rayon::current_num_threads(), |index| {
+        let Ok(()) = workers::run::<Infallible>(self.inputs.len(), rayon::current_num_threads(), |index| {
             self.sources(&self.inputs[index]).iter().for_each(|source| lock(&guard).protect(source));
             Ok(())
         });
@@ -194,7 +195,7 @@ impl Task<'_> {
         destinations.into_iter().try_for_each(|destination| {
             guard.check(&destination)?;
             self.batch.spare_other_inputs(&destination)?;
-            lock(&self.batch.ledger).claim(&destination, &self.batch.inputs, self.index)
+            lock(&self.batch.claims).claim(&destination, &self.batch.inputs, self.index)
         })
     }
 }

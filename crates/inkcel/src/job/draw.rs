@@ -2,7 +2,7 @@
 
 use std::slice;
 
-use crate::{Moment, Pass, Picture, Renderer, Result, Stage, lanes};
+use crate::{Moment, Pass, Picture, Renderer, Result, Stage, workers};
 
 /// Gives `take` the `passes` at each of `moments`, with its position in the list, on several threads and in no fixed
 /// order. A drawing that is held for several frames is made once.
@@ -22,8 +22,8 @@ pub fn each(
     if passes == [Pass::Picture] {
         return renderer.render_each(stage, &drawings, |drawing, picture| hold(drawing, slice::from_ref(picture)));
     }
-    let lanes = lanes::room_for(lanes::picture_bytes(stage.size()), passes.len());
-    lanes::run(drawings.len(), lanes, |drawing| {
+    let workers = workers::count_for(workers::picture_bytes(stage.size()), passes.len());
+    workers::run(drawings.len(), workers, |drawing| {
         hold(drawing, &renderer.render_passes(stage, drawings[drawing], passes)?)
     })
 }

@@ -73,7 +73,7 @@ impl<'a> Encoder<'a> {
     }
 
     fn save_layers(&self, pictures: &[Picture], destination: &Destination) -> export::Result<()> {
-        let (merged, color) = (self.find(Pass::Picture, pictures), self.stage.inner.background().to_bytes());
+        let (merged, color) = (self.find(Pass::Picture, pictures), self.stage.prepared.background().to_bytes());
         let background = map(merged, |_| color);
         let mut layers = vec![Layer { name: "background", picture: &background, blend: Blend::Normal }];
         layers.extend(LAYERS.map(|(name, pass, blend)| Layer { name, picture: self.find(pass, pictures), blend }));

@@ -2,11 +2,11 @@
 
 use std::sync::{Mutex, OnceLock};
 
-use super::{Schedule, Timing, batch::Task, clips, draw, encode::Encoder, reel::Reel};
+use super::{Schedule, Timing, batch::Task, clips, draw, encode::Encoder, reorderer::Reorderer};
 use crate::{
     Loader, Moment, Pass, Picture, Result, Scene, Stage,
     export::{Animation, Destination, Timeline},
-    lanes::lock,
+    workers::lock,
 };
 
 /// Draws and writes `passes` of `scene`.
@@ -30,22 +30,22 @@ pub fn make(task: &Task, passes: &[Pass], mut scene: Scene, mut loader: Loader) 
     }
     task.announce(&stage, schedule.length as usize)?;
     let encoder = Encoder::new(&stage, passes, naming.format, &job.encoding)?;
-    let shoot =
-        Shoot { task, stage: &stage, schedule, passes, encoder, blank: OnceLock::new(), shown: OnceLock::new() };
-    if naming.is_numbered() || shoot.schedule.wanted.len() == 1 {
-        shoot.stills()?;
+    let sequence =
+        Sequence { task, stage: &stage, schedule, passes, encoder, blank: OnceLock::new(), shown: OnceLock::new() };
+    if naming.is_numbered() || sequence.schedule.wanted.len() == 1 {
+        sequence.stills()?;
     } else {
-        shoot.animations()?;
+        sequence.animations()?;
     }
     let is_explained = stage.warnings().iter().any(|warning| warning.starts_with("nothing shows"));
-    if shoot.blank.get().is_some() && shoot.shown.get().is_none() && !is_explained {
+    if sequence.blank.get().is_some() && sequence.shown.get().is_none() && !is_explained {
         task.warn(
             "nothing shows: the faces in view are turned away, edge-on or cut out. \
              Try another side, look.cull = \"off\" or look.alpha = \"opaque\"",
         )?;
     }
     if naming.is_numbered() && timing.frames.is_none() {
-        name_older_frames(task, shoot.schedule.length)?;
+        name_older_frames(task, sequence.schedule.length)?;
     }
     Ok(())
 }
@@ -61,7 +61,7 @@ fn name_older_frames(task: &Task, length: u32) -> Result<()> {
 }
 
 /// An input that is ready to draw.
-struct Shoot<'a> {
+struct Sequence<'a> {
     task: &'a Task<'a>,
     stage: &'a Stage,
     schedule: Schedule,
@@ -72,7 +72,7 @@ struct Shoot<'a> {
     shown: OnceLock<()>,
 }
 
-impl Shoot<'_> {
+impl Sequence<'_> {
     /// Gives `take` the position in `frames` and the pictures of each.
     fn draw(&self, frames: &[u32], take: impl Fn(usize, &[Picture]) -> Result<()> + Sync) -> Result<()> {
         let moments: Vec<Moment> = frames.iter().map(|&frame| self.schedule.moment(frame)).collect();
@@ -118,11 +118,11 @@ impl Shoot<'_> {
             files.iter().map(|(pass, _)| self.encoder.visible(*pass, pictures).into_owned()).collect()
         };
         let mut animations = self.start(&files)?;
-        let shared = Mutex::new((Reel::new(), &mut animations));
+        let shared = Mutex::new((Reorderer::new(), &mut animations));
         self.draw(&frames, |index, pictures| {
             let pictures = visible(pictures);
-            let (reel, animations) = &mut *lock(&shared);
-            for pictures in reel.add(index, pictures) {
+            let (reorderer, animations) = &mut *lock(&shared);
+            for pictures in reorderer.add(index, pictures) {
                 animations.iter_mut().zip(pictures).try_for_each(|(animation, picture)| animation.push(picture))?;
             }
             self.task.drew(frames.len())

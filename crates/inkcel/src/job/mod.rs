@@ -18,16 +18,16 @@
 
 mod batch;
 mod changes;
+mod claims;
 mod clips;
 mod draw;
 mod encode;
 mod frames;
 mod input;
-mod ledger;
 mod naming;
 mod pivot;
 mod progress;
-mod reel;
+mod reorderer;
 mod sprites;
 mod timing;
 

@@ -22,7 +22,7 @@ pub fn on_axis(stage: &Stage, height: f64) -> DVec3 {
 pub fn snapped(camera: &Camera, stage: &Stage, pivot: DVec3) -> Camera {
     // Raising the camera is lowering the point.
     let row = |lift: f64| stage.to_pixel(Moment::default(), pivot - DVec3::Y * lift)[1];
-    let (cell, nudge) = (f64::from(stage.inner.resolution().enlarge), 1e-4 * stage.bounds().radius());
+    let (cell, nudge) = (f64::from(stage.prepared.resolution().enlarge), 1e-4 * stage.bounds().radius());
     let (wanted, rows_a_nudge) = ((row(0.0) / cell).round() * cell, row(nudge) - row(0.0));
     // From straight above, height moves nothing, and the pivot is in the middle already.
     if !rows_a_nudge.is_finite() || rows_a_nudge.abs() < 1e-6 {

@@ -10,7 +10,7 @@ use std::{
     },
 };
 
-use crate::{Error, Result, export::Destination, lanes::lock};
+use crate::{Error, Result, export::Destination, workers::lock};
 
 /// Something that happened in a job.
 #[derive(Debug)]

@@ -9,8 +9,8 @@ use super::{Schedule, Timing, batch::Task, changes::placements, clips, draw, piv
 use crate::{
     Color, Error, Loader, Moment, Pass, Picture, Result, Scene, Stage,
     export::{Sheet, SheetFiles, SheetOptions, Strip},
-    lanes::{self, lock},
     scene::pose::ClipName,
+    workers::{self, lock},
 };
 
 const MAX_DIRECTIONS: u32 = 360;
@@ -74,7 +74,7 @@ impl Sprites {
         first_page.check()?;
         let mut takes = self.takes(task, scene, &first, &mut loader)?;
         let frames = self.directions as usize * takes.iter().map(|take| take.schedule.wanted.len()).sum::<usize>();
-        if frames.saturating_mul(self.passes().len() * lanes::picture_bytes(first.size())) > MAX_BYTES {
+        if frames.saturating_mul(self.passes().len() * workers::picture_bytes(first.size())) > MAX_BYTES {
             let problem = format!("{frames} frames of this size take over 4 GiB: put fewer clips on each sheet");
             return Err(Fault::new(problem).into());
         }
@@ -103,17 +103,17 @@ impl Sprites {
     /// The clips of the first model that has any. `stage` is that of `scene`.
     fn takes(&self, task: &Task, mut scene: Scene, stage: &Stage, loader: &mut Loader) -> Result<Vec<Take>> {
         let player = clips::players(&mut scene, loader)?.first().copied().unwrap_or_default();
-        let (actor, motion) = (&stage.inner.actors()[player], &stage.motions[player]);
-        let known = motion.as_ref().map_or(&actor.model.clips, |motion| &motion.rig.clips);
+        let (instance, motion) = (&stage.prepared.instances()[player], &stage.motions[player]);
+        let known = motion.as_ref().map_or(&instance.model.clips, |motion| &motion.rig.clips);
         let timing = Timing { fps: task.batch.job.timing.fps.or(Some(DEFAULT_FPS)), ..task.batch.job.timing };
         let mut take =
             |name: String, scene: Scene| Ok(Take { schedule: timing.schedule(loader.duration(&scene)?)?, name, scene });
-        let chosen = match &actor.placement.clip {
+        let chosen = match &instance.placement.clip {
             Some(own) if self.clips.is_empty() => vec![own.find(known).map_err(Fault::new)?],
             _ => clips::matching(&self.clips, known)?,
         };
         if chosen.is_empty() {
-            let motion = actor.placement.motion.as_ref().and_then(|path| path.file_stem());
+            let motion = instance.placement.motion.as_ref().and_then(|path| path.file_stem());
             if motion.is_none() && !known.is_empty() {
                 task.warn(
                     "no clip is named, so it stands still. Choose with --clip NAME, or take all with --clip '*'",
@@ -173,7 +173,7 @@ fn fill_defaults(scene: &mut Scene) {
 
 /// Gives all `takes` one camera, and finds the pivot in pixels. `first` shows how the models stand.
 fn aim(takes: &mut [Take], first: &Stage, loader: &mut Loader) -> Result<[f32; 2]> {
-    let origin = DVec3::from(first.inner.actors()[0].placement.position());
+    let origin = DVec3::from(first.prepared.instances()[0].placement.position());
     let footing = pivot::footing(origin, first.bounds());
     let mut scenes: Vec<_> = takes.iter().map(|take| (take.scene.clone(), take.schedule.fitted_times())).collect();
     let open = scenes[0].0.camera.get_or_insert_default();

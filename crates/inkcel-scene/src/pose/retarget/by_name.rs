@@ -7,14 +7,14 @@ use glam::{DAffine3, DQuat, DVec3};
 use crate::{
     Model,
     model::{Channel, Curve, Interpolation, Target},
-    pose::{inverse, posture::Posture},
+    pose::{inverse, local_pose::LocalPose},
 };
 
 /// The nodes that a rig and a model share.
 pub struct Pairs<'a> {
     model: &'a Model,
     rig: &'a Model,
-    rests: [Posture; 2],
+    rests: [LocalPose; 2],
     /// For each node of the rig, the model's of that name.
     nodes: Vec<Option<usize>>,
     /// A length in the model's bones over the same in the rig's.
@@ -51,7 +51,8 @@ impl<'a> Pairs<'a> {
             .nodes
             .iter()
             .map(|node| exact.get(node.name.as_str()).or_else(|| loose.get(&plain(&node.name))).copied());
-        let mut pairs = Self { model, rig, rests: [model, rig].map(Posture::rest), nodes: nodes.collect(), unit: 1.0 };
+        let mut pairs =
+            Self { model, rig, rests: [model, rig].map(LocalPose::rest), nodes: nodes.collect(), unit: 1.0 };
         let ratios = pairs.bones().map(|(own, other)| own.length() / other.length());
         let mut ratios: Vec<f64> = ratios.filter(|ratio| ratio.is_normal()).collect();
         ratios.sort_by(f64::total_cmp);
@@ -94,7 +95,7 @@ impl<'a> Pairs<'a> {
             Target::Rotation(source) => Target::Rotation(self.rotate(source, &mut curve)?),
             Target::Scale(source) => Target::Scale(self.scale(source, &mut curve)?),
             Target::Weight { node, morph } => Target::Weight { node: self.nodes[node]?, morph },
-            Target::Opening(node) => Target::Opening(self.nodes[node]?),
+            Target::FieldOfView(node) => Target::FieldOfView(self.nodes[node]?),
             Target::Visibility(node) => Target::Visibility(self.nodes[node]?),
             Target::Expression(_) | Target::Gaze | Target::Material(..) => return None,
         };
@@ -127,14 +128,14 @@ impl<'a> Pairs<'a> {
     fn rotate(&self, source: usize, curve: &mut Curve) -> Option<usize> {
         let node = self.nodes[source]?;
         if !self.is_inner(source, node) {
-            let turn =
-                self.rests[0].parent_turn(self.model, node).inverse() * self.rests[1].parent_turn(self.rig, source);
+            let rotation = self.rests[0].parent_rotation(self.model, node).inverse()
+                * self.rests[1].parent_rotation(self.rig, source);
             curve
                 .values
                 .as_chunks_mut()
                 .0
                 .iter_mut()
-                .for_each(|numbers| *numbers = (turn * DQuat::from_array(*numbers)).into());
+                .for_each(|numbers| *numbers = (rotation * DQuat::from_array(*numbers)).into());
         }
         Some(node)
     }

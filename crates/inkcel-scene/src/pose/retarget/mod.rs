@@ -1,9 +1,9 @@
 //! Plays a clip on a model that it was not made for.
 
 mod by_name;
-mod puppeteer;
+mod retargeter;
 
-pub use puppeteer::Puppeteer;
+pub use retargeter::Retargeter;
 
 use super::player::Action;
 use crate::{
@@ -18,11 +18,11 @@ pub fn action(model: &Model, rig: &Model, clip: &Clip) -> Result<Action, String>
     let both_human = !model.humanoid.is_empty() && !rig.humanoid.is_empty();
     let mut channels: Vec<Channel> =
         clip.channels.iter().filter_map(|channel| face_channel(model, rig, channel)).collect();
-    let puppeteer = (both_human && !pairs.is_one_skeleton()).then(|| Puppeteer::new(model, rig, clip));
-    if puppeteer.is_none() {
+    let retargeter = (both_human && !pairs.is_one_skeleton()).then(|| Retargeter::new(model, rig, clip));
+    if retargeter.is_none() {
         channels.extend(clip.channels.iter().filter_map(|channel| pairs.channel(channel)));
     }
-    if channels.is_empty() && puppeteer.is_none() {
+    if channels.is_empty() && retargeter.is_none() {
         let example = |model: &Model| {
             let joints = model.skins.iter().flat_map(|skin| skin.joints.iter().copied()).chain(0..model.nodes.len());
             joints.map(|node| &model.nodes[node].name).find(|name| !name.is_empty()).cloned().unwrap_or_default()
@@ -34,7 +34,7 @@ pub fn action(model: &Model, rig: &Model, clip: &Clip) -> Result<Action, String>
             example(model)
         ));
     }
-    Ok(Action { duration: clip.duration(), channels, puppeteer })
+    Ok(Action { duration: clip.duration(), channels, retargeter })
 }
 
 /// The gaze, and expressions that the model has too.

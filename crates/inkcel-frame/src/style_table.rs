@@ -7,14 +7,14 @@ use inkcel_shading::layout::{Palette, Style};
 
 use crate::{
     Files, Texels,
-    cast::{Cast, Costume},
-    style::{self, Maps, Surroundings},
+    assembly::{Assembly, MaterialInstance},
+    style::{self, Maps, PictureSettings},
 };
 
-pub(crate) struct Wardrobe {
-    pub around: Surroundings,
+pub(crate) struct StyleTable {
+    pub picture: PictureSettings,
     pub files: Arc<dyn Files>,
-    /// One for each costume, then the ground's.
+    /// One for each material instance, then the ground's.
     pub styles: Vec<Style>,
     pub palette: Palette,
     pub texels: Arc<Texels>,
@@ -22,15 +22,16 @@ pub(crate) struct Wardrobe {
     pub warnings: Vec<String>,
 }
 
-/// The material of `costume`, as the expressions in force leave it.
-fn material<'a>(cast: &'a Cast, poses: &[Pose], costume: &Costume) -> Cow<'a, Material> {
-    poses[costume.actor].material(&cast.actors[costume.actor].model, costume.material)
+/// The material of `material_instance`, as the expressions in force leave it.
+fn material<'a>(assembly: &'a Assembly, poses: &[Pose], material_instance: &MaterialInstance) -> Cow<'a, Material> {
+    poses[material_instance.instance]
+        .material(&assembly.instances[material_instance.instance].model, material_instance.material)
 }
 
-impl Wardrobe {
-    pub fn new(around: Surroundings, files: Arc<dyn Files>) -> Self {
+impl StyleTable {
+    pub fn new(picture: PictureSettings, files: Arc<dyn Files>) -> Self {
         Self {
-            around,
+            picture,
             files,
             styles: Vec::new(),
             palette: Palette::default(),
@@ -43,35 +44,47 @@ impl Wardrobe {
         Maps {
             files: &*self.files,
             texels,
-            space: self.around.space,
+            space: self.picture.space,
             wanted: Vec::new(),
             required: Vec::new(),
             opacity: Vec::new(),
         }
     }
 
-    fn style(&self, cast: &Cast, costume: &Costume, material: Cow<Material>, maps: &mut Maps) -> Result<Style, String> {
+    fn style(
+        &self,
+        assembly: &Assembly,
+        material_instance: &MaterialInstance,
+        material: Cow<Material>,
+        maps: &mut Maps,
+    ) -> Result<Style, String> {
         let look = match &material {
-            Cow::Borrowed(_) => Cow::Borrowed(&costume.look),
-            Cow::Owned(changed) => Cow::Owned(cast.actors[costume.actor].look_for(cast.look.as_ref(), changed)),
+            Cow::Borrowed(_) => Cow::Borrowed(&material_instance.look),
+            Cow::Owned(changed) => {
+                Cow::Owned(assembly.instances[material_instance.instance].look_for(assembly.look.as_ref(), changed))
+            }
         };
-        style::make(&look, &material, costume, self.around, maps)
+        style::make(&look, &material, material_instance, self.picture, maps)
     }
 
-    fn styles(&self, cast: &Cast, poses: &[Pose], maps: &mut Maps) -> Result<Vec<Style>, String> {
+    fn styles(&self, assembly: &Assembly, poses: &[Pose], maps: &mut Maps) -> Result<Vec<Style>, String> {
         let mut casters = (1..=255).cycle();
-        let numbered = |(costume, number): (&Costume, u32)| {
-            let spared = costume.look.shadow.as_ref().is_some_and(|shadow| !shadow.self_shadow());
+        let numbered = |(material_instance, number): (&MaterialInstance, u32)| {
+            let spared = material_instance.look.shadow.as_ref().is_some_and(|shadow| !shadow.self_shadow());
             let caster = spared.then(|| casters.next()).flatten().unwrap_or(0);
-            Ok(Style { material: number, caster, ..self.style(cast, costume, material(cast, poses, costume), maps)? })
+            Ok(Style {
+                material: number,
+                caster,
+                ..self.style(assembly, material_instance, material(assembly, poses, material_instance), maps)?
+            })
         };
-        cast.costumes.iter().zip(0..).map(numbered).collect()
+        assembly.materials.iter().zip(0..).map(numbered).collect()
     }
 
-    /// Dresses `cast`. `look` is that of the whole picture. `texels` is kept if it holds all that is needed.
+    /// Makes the styles of `assembly`. `look` is that of the whole picture. `texels` is kept if it holds all that is needed.
     pub fn fill(
         &mut self,
-        cast: &Cast,
+        assembly: &Assembly,
         poses: &[Pose],
         look: &Look,
         ground: Option<Color>,
@@ -86,7 +99,7 @@ impl Wardrobe {
                 count: colors.len() as u32,
                 dither,
             });
-            Ok((self.styles(cast, poses, &mut maps)?, palette.unwrap_or_default(), maps.wanted, maps.required))
+            Ok((self.styles(assembly, poses, &mut maps)?, palette.unwrap_or_default(), maps.wanted, maps.required))
         };
         let (mut styles, mut palette, wanted, required) = make(texels)?;
         if !texels.serves(&wanted) {
@@ -97,19 +110,24 @@ impl Wardrobe {
         if let Some((_, problem)) = failures.clone().find(|(source, _)| required.contains(source)) {
             return Err(problem.clone());
         }
-        styles.extend(ground.map(|color| style::ground(color, look, self.around.space)));
+        styles.extend(ground.map(|color| style::ground(color, look, self.picture.space)));
         (self.styles, self.palette, self.texels) = (styles, palette, texels.clone());
         self.warnings = failures.map(|(_, problem)| problem.clone()).collect();
         Ok(())
     }
 
     /// The styles at `poses`, whose clips and expressions may change some materials.
-    pub fn styles_at(&self, cast: &Cast, poses: &[Pose]) -> Vec<Style> {
+    pub fn styles_at(&self, assembly: &Assembly, poses: &[Pose]) -> Vec<Style> {
         let mut styles = self.styles.clone();
-        for (costume, style) in cast.costumes.iter().zip(&mut styles) {
-            if costume.is_animated {
-                // Its files opened when the wardrobe was filled, so this cannot fail.
-                let changed = self.style(cast, costume, material(cast, poses, costume), &mut self.maps(&self.texels));
+        for (material_instance, style) in assembly.materials.iter().zip(&mut styles) {
+            if material_instance.is_animated {
+                // Its files opened when the table was filled, so this cannot fail.
+                let changed = self.style(
+                    assembly,
+                    material_instance,
+                    material(assembly, poses, material_instance),
+                    &mut self.maps(&self.texels),
+                );
                 *style = Style { material: style.material, caster: style.caster, ..changed.unwrap_or(*style) };
             }
         }

@@ -9,30 +9,37 @@ use inkcel_scene::{
 };
 use rayon::prelude::*;
 
-use crate::{Actor, Geometry, cast::Cast, focus::Focus, posed::Posed};
+use crate::{Geometry, Instance, assembly::Assembly, focus::Focus, posed::PosedParts};
 
-/// Where the cast goes throughout its motion, and which part of it `camera` must show. `first` is its first pose.
+/// Where the assembly goes throughout its motion, and which part of it `camera` must show. `first` is its first pose.
 pub(crate) fn subject(
     camera: &Camera,
-    cast: &Cast,
+    assembly: &Assembly,
     geometry: &Geometry,
     focus: &Focus,
-    first: &Posed,
+    first: &PosedParts,
     times: &[f64],
 ) -> Subject {
-    let exact = camera.is_fitted() || cast.ground;
-    let measure = |posed: &Posed| {
+    let exact = camera.is_fitted() || assembly.ground;
+    let measure = |posed: &PosedParts| {
         let whole = Subject::of(if exact { posed.extremes(focus) } else { posed.corners.clone() });
-        let portrait = camera.frame.and_then(|part| portrait(cast, posed, focus, whole.bounds, part));
+        let portrait = camera.frame.and_then(|part| portrait(assembly, posed, focus, whole.bounds, part));
         Subject { points: portrait.unwrap_or(whole.points), bounds: whole.bounds, extent: posed.bounds() }
     };
-    let later = times.par_iter().skip(1).map(|&time| Posed::poses(cast, time)).filter(|poses| *poses != first.poses);
-    let later: Vec<Subject> = later.map(|poses| measure(&Posed::new(cast, geometry, focus, poses))).collect();
+    let later =
+        times.par_iter().skip(1).map(|&time| PosedParts::poses(assembly, time)).filter(|poses| *poses != first.poses);
+    let later: Vec<Subject> = later.map(|poses| measure(&PosedParts::new(assembly, geometry, focus, poses))).collect();
     Subject::union(later.into_iter().chain([measure(first)]))
 }
 
 /// The outermost points of `part` of every humanoid. Of any other model they are those of its top.
-fn portrait(cast: &Cast, posed: &Posed, focus: &Focus, whole: Bounds, part: BodyPart) -> Option<Vec<DVec3>> {
+fn portrait(
+    assembly: &Assembly,
+    posed: &PosedParts,
+    focus: &Focus,
+    whole: Bounds,
+    part: BodyPart,
+) -> Option<Vec<DVec3>> {
     // A figure is about as deep as its head is tall, from a lanky one to a doll.
     let head = (whole.size().x.min(whole.size().z) / whole.size().y).clamp(1.0 / 6.0, 1.0 / 3.0);
     let share = match part {
@@ -40,7 +47,11 @@ fn portrait(cast: &Cast, posed: &Posed, focus: &Focus, whole: Bounds, part: Body
         BodyPart::Bust => head + 1.0 / 6.0,
         BodyPart::Full => return None,
     };
-    let known = cast.actors.iter().zip(&posed.poses).filter_map(|(actor, pose)| pose.body_points(&actor.model, part));
+    let known = assembly
+        .instances
+        .iter()
+        .zip(&posed.poses)
+        .filter_map(|(instance, pose)| pose.body_points(&instance.model, part));
     let mut points: Vec<DVec3> = known.flatten().collect();
     if points.is_empty() {
         let floor = whole.max.y - share * whole.size().y;
@@ -53,22 +64,22 @@ fn portrait(cast: &Cast, posed: &Posed, focus: &Focus, whole: Bounds, part: Body
 
 /// The camera.
 #[derive(Clone, Copy)]
-pub(crate) enum Aim {
+pub(crate) enum Viewpoint {
     Fixed(Shot),
-    /// The camera on a node of an actor, which its clip may move.
+    /// The camera on a node of an instance, which its clip may move.
     Carried {
-        actor: usize,
+        instance: usize,
         node: usize,
         zoom: f64,
     },
 }
 
-impl Aim {
-    pub fn new(camera: &Camera, cast: &Cast, aspect: f64, subject: &Subject) -> Result<Self, Fault> {
+impl Viewpoint {
+    pub fn new(camera: &Camera, assembly: &Assembly, aspect: f64, subject: &Subject) -> Result<Self, Fault> {
         let Some(name) = &camera.name else { return Ok(Self::Fixed(Shot::fit(camera, aspect, subject))) };
-        let cameras = cast.actors.iter().enumerate().flat_map(|(actor, it)| {
-            let carriers = it.model.nodes.iter().enumerate().filter(|(_, node)| node.lens.is_some());
-            carriers.map(move |(node, it)| (it.name.as_str(), Self::Carried { actor, node, zoom: camera.zoom() }))
+        let cameras = assembly.instances.iter().enumerate().flat_map(|(instance, it)| {
+            let carriers = it.model.nodes.iter().enumerate().filter(|(_, node)| node.camera.is_some());
+            carriers.map(move |(node, it)| (it.name.as_str(), Self::Carried { instance, node, zoom: camera.zoom() }))
         });
         let by_name = cameras.clone().find(|(own, _)| names::matches(name, own));
         let found = by_name.or_else(|| cameras.clone().nth(name.parse().ok()?));
@@ -77,14 +88,16 @@ impl Aim {
                 .under("name")
                 .under("camera")
         };
-        found.map(|(_, aim)| aim).ok_or_else(unknown)
+        found.map(|(_, viewpoint)| viewpoint).ok_or_else(unknown)
     }
 
-    pub fn shot(&self, cast: &Cast, poses: &[Pose], bounds: Bounds) -> Shot {
+    pub fn shot(&self, assembly: &Assembly, poses: &[Pose], bounds: Bounds) -> Shot {
         match *self {
             Self::Fixed(shot) => shot,
-            Self::Carried { actor, node, zoom } => {
-                let shot = poses[actor].shot(&cast.actors[actor].model, node, bounds).expect("the node has a lens");
+            Self::Carried { instance, node, zoom } => {
+                let shot = poses[instance]
+                    .shot(&assembly.instances[instance].model, node, bounds)
+                    .expect("the node has a lens");
                 Shot { slope: shot.slope / zoom, ..shot }
             }
         }
@@ -96,17 +109,17 @@ const GROUND_REACH: f64 = 5.0;
 
 /// The height at which the models stand: just below their lowest point. A clip may swing a sword or a heel through the
 /// floor that they stand on without it, and that floor stays, or every other frame would float.
-pub(crate) fn floor(cast: &Cast, geometry: &Geometry, focus: &Focus, bounds: Bounds) -> f64 {
+pub(crate) fn floor(assembly: &Assembly, geometry: &Geometry, focus: &Focus, bounds: Bounds) -> f64 {
     /// A clip that goes down by more than this share of the height is leaving the floor.
     const DEEPEST_DIP: f64 = 0.3;
     let mut lowest = bounds.min.y;
-    if cast.actors.iter().any(|actor| actor.player.duration() > 0.0) {
-        let stand = |actor: &Actor| {
-            let still = Placement { clip: None, motion: None, ..actor.placement.clone() };
-            Player::new(&actor.model, &still).ok().map(|player| player.pose(&actor.model, 0.0))
+    if assembly.instances.iter().any(|instance| instance.player.duration() > 0.0) {
+        let stand = |instance: &Instance| {
+            let still = Placement { clip: None, motion: None, ..instance.placement.clone() };
+            Player::new(&instance.model, &still).ok().map(|player| player.pose(&instance.model, 0.0))
         };
-        let standing = cast.actors.iter().map(stand).collect::<Option<Vec<Pose>>>();
-        let standing = standing.map(|poses| Posed::new(cast, geometry, focus, poses));
+        let standing = assembly.instances.iter().map(stand).collect::<Option<Vec<Pose>>>();
+        let standing = standing.map(|poses| PosedParts::new(assembly, geometry, focus, poses));
         let feet = standing.iter().flat_map(|posed| posed.points(focus)).fold(f64::MAX, |y, point| y.min(point.y));
         if (lowest..lowest + DEEPEST_DIP * bounds.size().y).contains(&feet) {
             lowest = feet;

@@ -9,43 +9,43 @@ use std::{
     thread,
 };
 
-/// The most bytes of pictures that one set of lanes holds.
+/// The most bytes of pictures that one set of workers holds.
 pub const BYTES_IN_FLIGHT: usize = 512 << 20;
 /// The pictures that layer passes are worked out from, which are held besides the passes themselves.
 const WORKING_PICTURES: usize = 4;
 
-/// How many lanes there are cores and memory for, if each draws `passes` pictures of `bytes`.
-pub fn room_for(bytes: usize, passes: usize) -> usize {
+/// How many workers there are cores and memory for, if each draws `passes` pictures of `bytes`.
+pub fn count_for(bytes: usize, passes: usize) -> usize {
     rayon::current_num_threads().min(BYTES_IN_FLIGHT / (bytes * (passes + WORKING_PICTURES)).max(1))
 }
 
-/// Runs `task` for each index below `count`, in about that order, until one fails. At least one lane runs.
+/// Runs `task` for each index below `count`, in about that order, until one fails. At least one worker runs.
 ///
-/// The lanes are threads of their own. In rayon's pool, a waiting task would start others, and memory have no bound.
-pub fn run<E: Send>(count: usize, lanes: usize, task: impl Fn(usize) -> Result<(), E> + Sync) -> Result<(), E> {
-    run_keeping(count, lanes, |(): &mut (), index| task(index))
+/// The workers are threads of their own. In rayon's pool, a waiting task would start others, and memory have no bound.
+pub fn run<E: Send>(count: usize, workers: usize, task: impl Fn(usize) -> Result<(), E> + Sync) -> Result<(), E> {
+    run_keeping(count, workers, |(): &mut (), index| task(index))
 }
 
-/// [`run`], where each lane keeps a value from one task to the next.
+/// [`run`], where each worker keeps a value from one task to the next.
 pub fn run_keeping<T: Default, E: Send>(
     count: usize,
-    lanes: usize,
+    workers: usize,
     task: impl Fn(&mut T, usize) -> Result<(), E> + Sync,
 ) -> Result<(), E> {
     let next = AtomicUsize::new(0);
-    let lane = || {
+    let worker = || {
         let mut indices = std::iter::repeat_with(|| next.fetch_add(1, Relaxed)).take_while(|&index| index < count);
         let mut kept = T::default();
         indices.try_for_each(|index| task(&mut kept, index)).inspect_err(|_| next.store(count, Relaxed))
     };
     thread::scope(|scope| {
-        let others: Vec<_> = (1..lanes.min(count)).map(|_| scope.spawn(lane)).collect();
-        let own = lane();
+        let others: Vec<_> = (1..workers.min(count)).map(|_| scope.spawn(worker)).collect();
+        let own = worker();
         others.into_iter().map(|other| other.join().unwrap_or_else(|panic| resume_unwind(panic))).fold(own, Result::and)
     })
 }
 
-/// Locks `mutex`. A panic in another lane is reported there, so a poisoned one needs no handling.
+/// Locks `mutex`. A panic in another worker is reported there, so a poisoned one needs no handling.
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

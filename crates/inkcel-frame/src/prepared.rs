@@ -8,23 +8,22 @@ use inkcel_scene::{
     framing::{Bounds, Shot, Subject},
     presets,
 };
-use inkcel_shading::layout::{self, LIGHT_DIRECTIONAL, STAGE_SHADOWS};
+use inkcel_shading::layout::{self, FEATURE_SHADOWS, LIGHT_DIRECTIONAL};
 
 use crate::{
-    Actor, Clusters, Files, Frame, Geometry, Resolution, Texels,
-    aim::{self, Aim},
-    ambient, blank,
-    cast::Cast,
-    draws::Plan,
+    Clusters, Files, Frame, Geometry, Instance, Resolution, Texels, ambient,
+    assembly::Assembly,
+    blank,
+    draws::DrawList,
     focus::Focus,
     geometry::Needs,
-    ink,
-    lens::Lens,
-    lights,
-    posed::Posed,
+    ink, lights,
+    posed::PosedParts,
+    projection::Projection,
     shadow_maps::Casters,
-    style::{self, Surroundings},
-    wardrobe::Wardrobe,
+    style::{self, PictureSettings},
+    style_table::StyleTable,
+    viewpoint::{self, Viewpoint},
 };
 
 /// Which frame of a stage.
@@ -55,80 +54,82 @@ pub struct Hit {
 }
 
 /// All that stays the same from one frame to the next.
-pub struct Stage {
+pub struct PreparedScene {
     scene: Scene,
-    cast: Cast,
+    assembly: Assembly,
     geometry: Arc<Geometry>,
-    plan: Plan,
+    draw_list: DrawList,
     clusters: Arc<Clusters>,
-    wardrobe: Wardrobe,
+    style_table: StyleTable,
     background: Color,
     ambient: [Vec4; 9],
     focus: Focus,
     subject: Subject,
-    aim: Aim,
+    viewpoint: Viewpoint,
     ground: DAffine3,
     remarks: Vec<String>,
     /// The last pose that was asked for, and its time.
-    last_posed: Mutex<(f64, Arc<Posed>)>,
+    last_posed: Mutex<(f64, Arc<PosedParts>)>,
 }
 
-impl Stage {
-    /// Prepares `actors` as `scene` asks, ignoring the scene's own list of models. The camera is fitted once, to the
+impl PreparedScene {
+    /// Prepares `instances` as `scene` asks, ignoring the scene's own list of models. The camera is fitted once, to the
     /// poses at all of `times`.
     pub fn new(
         scene: &Scene,
-        actors: Vec<Actor>,
+        instances: Vec<Instance>,
         times: &[f64],
         files: Arc<dyn Files>,
         cache: &mut Cache,
     ) -> Result<Self, Fault> {
         scene.check()?;
-        let cast = Cast::new(scene, actors)?;
+        let assembly = Assembly::new(scene, instances)?;
         let (look, image) = (presets::resolve(&Vec::from_iter(&scene.look), None), scene.image());
         let start = times.first().copied().unwrap_or_default();
-        let poses = Posed::poses(&cast, start);
+        let poses = PosedParts::poses(&assembly, start);
         let lists_no_light = scene.light.as_ref().is_none_or(Vec::is_empty);
         let ambient = scene.ambient.clone().or_else(|| lists_no_light.then(Ambient::soft));
-        let around = Surroundings {
+        let picture = PictureSettings {
             resolution: Resolution::new(&image, &look),
             space: image.color_space.unwrap_or(look.color_space()),
             ambient: ambient.is_some(),
             fog: scene.fog.as_ref().is_some_and(|fog| fog.mode() != FogMode::None),
-            default_light: lists_no_light && lights::listed(scene, &cast, &poses, DVec3::ZERO).len() <= 1,
+            default_light: lists_no_light && lights::listed(scene, &assembly, &poses, DVec3::ZERO).len() <= 1,
         };
-        let ambient = ambient::harmonics(&ambient.unwrap_or_default(), around.space, &*files);
+        let ambient = ambient::harmonics(&ambient.unwrap_or_default(), picture.space, &*files);
         let ambient = ambient.map_err(|problem| Fault::new(problem).under("panorama").under("ambient"))?;
-        let ground = scene.ground.as_ref().filter(|_| cast.ground);
-        let mut wardrobe = Wardrobe::new(around, files);
-        wardrobe.fill(&cast, &poses, &look, ground.map(|it| it.color()), &mut cache.texels).map_err(Fault::new)?;
+        let ground = scene.ground.as_ref().filter(|_| assembly.ground);
+        let mut style_table = StyleTable::new(picture, files);
+        style_table
+            .fill(&assembly, &poses, &look, ground.map(|it| it.color()), &mut cache.texels)
+            .map_err(Fault::new)?;
 
-        let needs = wardrobe.styles.iter().map(style::needs).fold(Needs::default(), Needs::union);
-        if !cache.geometry.serves(&cast.models, needs) {
-            cache.geometry = Arc::new(Geometry::new(cast.models.clone(), needs));
+        let needs = style_table.styles.iter().map(style::needs).fold(Needs::default(), Needs::union);
+        if !cache.geometry.serves(&assembly.models, needs) {
+            cache.geometry = Arc::new(Geometry::new(assembly.models.clone(), needs));
         }
         let geometry = cache.geometry.clone();
-        let mut posed = Posed::new(&cast, &geometry, &Focus::default(), poses);
-        let focus = if scene.camera().fit_all() { Focus::default() } else { Focus::new(&cast, &geometry, &posed) };
+        let mut posed = PosedParts::new(&assembly, &geometry, &Focus::default(), poses);
+        let focus = if scene.camera().fit_all() { Focus::default() } else { Focus::new(&assembly, &geometry, &posed) };
         if !focus.leaves_nothing_out() {
-            posed.measure(&cast, &focus);
+            posed.measure(&assembly, &focus);
         }
-        let (plan, clusters) = Plan::new(&cast, &geometry, &posed, &focus).map_err(Fault::new)?;
-        let subject = aim::subject(&scene.camera(), &cast, &geometry, &focus, &posed, times);
-        let floor = || aim::floor(&cast, &geometry, &focus, subject.bounds);
-        let ground = aim::ground_matrix(subject.bounds, ground.map_or(0.0, |it| it.height.unwrap_or_else(floor)));
+        let (draw_list, clusters) = DrawList::new(&assembly, &geometry, &posed, &focus).map_err(Fault::new)?;
+        let subject = viewpoint::subject(&scene.camera(), &assembly, &geometry, &focus, &posed, times);
+        let floor = || viewpoint::floor(&assembly, &geometry, &focus, subject.bounds);
+        let ground = viewpoint::ground_matrix(subject.bounds, ground.map_or(0.0, |it| it.height.unwrap_or_else(floor)));
         let mut stage = Self {
-            remarks: Vec::from_iter(focus.remark(&cast).filter(|_| scene.camera().is_fitted())),
+            remarks: Vec::from_iter(focus.remark(&assembly).filter(|_| scene.camera().is_fitted())),
             scene: Scene { model: None, ..scene.clone() },
             background: image.background.unwrap_or(look.background()),
             clusters: Arc::new(clusters),
             last_posed: Mutex::new((start, Arc::new(posed))),
-            aim: Aim::new(&scene.camera(), &cast, around.resolution.aspect(), &subject)?,
+            viewpoint: Viewpoint::new(&scene.camera(), &assembly, picture.resolution.aspect(), &subject)?,
             ground,
-            cast,
+            assembly,
             geometry,
-            plan,
-            wardrobe,
+            draw_list,
+            style_table,
             ambient,
             focus,
             subject,
@@ -137,7 +138,7 @@ impl Stage {
         let still = Some(&*posed).filter(|_| times.len() <= 1);
         // A model's own camera may move on to where there is something to see.
         if still.is_some() || scene.camera().name.is_none() {
-            let reason = blank::reason(&stage.cast, still, &stage.subject, &stage.lens(&posed, 0.0));
+            let reason = blank::reason(&stage.assembly, still, &stage.subject, &stage.projection(&posed, 0.0));
             stage.remarks.extend(reason.map(|reason| format!("nothing shows: {reason}")));
         }
         Ok(stage)
@@ -145,7 +146,7 @@ impl Stage {
 
     /// The sizes at which it is drawn and wanted.
     pub fn resolution(&self) -> Resolution {
-        self.wardrobe.around.resolution
+        self.style_table.picture.resolution
     }
 
     /// Where the models go throughout their motion.
@@ -160,7 +161,7 @@ impl Stage {
 
     /// What it had to be drawn without.
     pub fn warnings(&self) -> &[String] {
-        &self.wardrobe.warnings
+        &self.style_table.warnings
     }
 
     /// What may surprise in its pictures, though nothing is missing.
@@ -169,33 +170,33 @@ impl Stage {
     }
 
     /// The models, with their places.
-    pub fn actors(&self) -> &[Actor] {
-        &self.cast.actors
+    pub fn instances(&self) -> &[Instance] {
+        &self.assembly.instances
     }
 
     /// Takes another camera. What that leaves open is fitted to the models as they stand at time 0.
     pub fn set_camera(&mut self, camera: &Camera) -> Result<(), Fault> {
         camera.check().map_err(|fault| fault.under("camera"))?;
-        self.subject = aim::subject(camera, &self.cast, &self.geometry, &self.focus, &self.posed(0.0), &[]);
-        self.aim = Aim::new(camera, &self.cast, self.resolution().aspect(), &self.subject)?;
+        self.subject = viewpoint::subject(camera, &self.assembly, &self.geometry, &self.focus, &self.posed(0.0), &[]);
+        self.viewpoint = Viewpoint::new(camera, &self.assembly, self.resolution().aspect(), &self.subject)?;
         Ok(())
     }
 
-    /// Gives actor `index` the place and the motion of `actor`, which must have the same model.
-    pub fn recast(&mut self, index: usize, actor: Actor) {
-        assert!(Arc::ptr_eq(&actor.model, &self.cast.actors[index].model), "an actor keeps its model");
-        self.cast.actors[index] = actor;
+    /// Gives instance `index` the place and the motion of `instance`, which must have the same model.
+    pub fn replace_instance(&mut self, index: usize, instance: Instance) {
+        assert!(Arc::ptr_eq(&instance.model, &self.assembly.instances[index].model), "an instance keeps its model");
+        self.assembly.instances[index] = instance;
         self.last_posed.get_mut().unwrap_or_else(PoisonError::into_inner).0 = f64::NAN;
     }
 
     /// What part `number` of an id picture is.
     pub fn hit(&self, number: usize) -> Option<Hit> {
-        let part = self.cast.parts.get(number)?;
-        Some(Hit { model: part.actor, node: part.node, material: self.cast.primitive(part).material })
+        let part = self.assembly.parts.get(number)?;
+        Some(Hit { model: part.instance, node: part.node, material: self.assembly.primitive(part).material })
     }
 
     fn has_shadows(&self) -> bool {
-        self.wardrobe.styles.iter().any(|style| style.stages & STAGE_SHADOWS != 0)
+        self.style_table.styles.iter().any(|style| style.features & FEATURE_SHADOWS != 0)
     }
 
     /// About how long one core takes to draw a frame.
@@ -207,13 +208,13 @@ impl Stage {
             * if self.has_shadows() { 2.0 } else { 1.0 }
     }
 
-    fn posed(&self, time: f64) -> Arc<Posed> {
+    fn posed(&self, time: f64) -> Arc<PosedParts> {
         let last = || self.last_posed.lock().unwrap_or_else(PoisonError::into_inner);
         let (last_time, mut posed) = last().clone();
         if time != last_time {
-            let poses = Posed::poses(&self.cast, time);
+            let poses = PosedParts::poses(&self.assembly, time);
             if poses != posed.poses {
-                posed = Arc::new(Posed::new(&self.cast, &self.geometry, &self.focus, poses));
+                posed = Arc::new(PosedParts::new(&self.assembly, &self.geometry, &self.focus, poses));
             }
             *last() = (time, posed.clone());
         }
@@ -222,38 +223,41 @@ impl Stage {
 
     /// The camera at `moment`.
     pub fn shot(&self, moment: Moment) -> Shot {
-        self.aim.shot(&self.cast, &Posed::poses(&self.cast, moment.time), self.subject.extent).turned(moment.turn)
+        self.viewpoint
+            .shot(&self.assembly, &PosedParts::poses(&self.assembly, moment.time), self.subject.extent)
+            .turned(moment.turn)
     }
 
     /// Where `point` of the world falls at `moment`, in pixels of the output from its top left corner.
     pub fn to_pixel(&self, moment: Moment, point: DVec3) -> DVec2 {
         let (shot, resolution) = (self.shot(moment), self.resolution());
         let seen = shot.view().transform_point3(point);
-        let lens = Lens { shot, resolution, depths: [0.0; 2] };
-        let drawn = resolution.drawn().as_dvec2() / 2.0 + DVec2::new(seen.x, -seen.y) / lens.pixel(-seen.z);
+        let projection = Projection { shot, resolution, depths: [0.0; 2] };
+        let drawn = resolution.drawn().as_dvec2() / 2.0 + DVec2::new(seen.x, -seen.y) / projection.pixel(-seen.z);
         drawn * f64::from(resolution.enlarge) / f64::from(resolution.shrink)
     }
 
-    fn lens(&self, posed: &Posed, turn: f64) -> Lens {
-        let shot = self.aim.shot(&self.cast, &posed.poses, self.subject.extent).turned(turn);
+    fn projection(&self, posed: &PosedParts, turn: f64) -> Projection {
+        let shot = self.viewpoint.shot(&self.assembly, &posed.poses, self.subject.extent).turned(turn);
         let floor = Bounds { min: DVec3::new(-1.0, 0.0, -1.0), max: DVec3::new(1.0, 0.0, 1.0) }.corners();
-        let floor = floor.into_iter().filter(|_| self.cast.ground).map(|corner| self.ground.transform_point3(corner));
+        let floor =
+            floor.into_iter().filter(|_| self.assembly.ground).map(|corner| self.ground.transform_point3(corner));
         let (view, corners) = (shot.view(), posed.bounds().union(self.subject.bounds).corners());
         let depths = corners.into_iter().chain(floor).map(|corner| -view.transform_point3(corner).z);
         let depths = depths.fold([f64::MAX, f64::MIN], |[front, back], depth| [front.min(depth), back.max(depth)]);
-        Lens { shot, resolution: self.resolution(), depths }
+        Projection { shot, resolution: self.resolution(), depths }
     }
 
     /// Fills in the lights and the views, and gives the number of views.
-    fn light(&self, uniforms: &mut layout::Frame, posed: &Posed, lens: &Lens) -> u32 {
-        let (view, middle) = (lens.shot.view(), self.subject.bounds.center());
-        let listed = lights::listed(&self.scene, &self.cast, &posed.poses, middle);
-        let mut lights = lights::in_view(&listed, &view, middle, self.wardrobe.around.space);
-        let mut views = vec![lens.view()];
+    fn light(&self, uniforms: &mut layout::Uniforms, posed: &PosedParts, projection: &Projection) -> u32 {
+        let (view, middle) = (projection.shot.view(), self.subject.bounds.center());
+        let listed = lights::listed(&self.scene, &self.assembly, &posed.poses, middle);
+        let mut lights = lights::in_view(&listed, &view, middle, self.style_table.picture.space);
+        let mut views = vec![projection.view()];
         if self.has_shadows() && !posed.corners.is_empty() {
             let corners: Vec<DVec3> = posed.corners.iter().map(|corner| view.transform_point3(*corner)).collect();
-            let pixel = lens.pixel(lens.shot.distance) * f64::from(lens.resolution.shrink);
-            views.extend(Casters { corners: &corners, seen: lens.frustum(), pixel }.fit(&mut lights));
+            let pixel = projection.pixel(projection.shot.distance) * f64::from(projection.resolution.shrink);
+            views.extend(Casters { corners: &corners, seen: projection.frustum(), pixel }.fit(&mut lights));
         }
         uniforms.views[..views.len()].copy_from_slice(&views);
         uniforms.lights.iter_mut().zip(&lights).for_each(|(slot, (light, _))| *slot = *light);
@@ -268,40 +272,45 @@ impl Stage {
     /// The frame at `moment`. It depends on nothing else.
     pub fn frame(&self, moment: Moment) -> Frame {
         let posed = self.posed(moment.time);
-        let (lens, space, bounds) = (self.lens(&posed, moment.turn), self.wardrobe.around.space, self.subject.bounds);
-        let view = lens.shot.view();
+        let (projection, space, bounds) =
+            (self.projection(&posed, moment.turn), self.style_table.picture.space, self.subject.bounds);
+        let view = projection.shot.view();
         let premultiplied = Vec4::from(self.background.with_alpha(1.0).0) * self.background.alpha();
-        let mut uniforms = Box::new(layout::Frame {
+        let mut uniforms = Box::new(layout::Uniforms {
             linear: (space == ColorSpace::Linear).into(),
             background: u32::from_le_bytes(Color(premultiplied.into()).to_bytes()),
             time: moment.time as f32,
-            camera: lens.camera(),
+            camera: projection.camera(),
             world_from_view: view.matrix3.transpose().as_mat3().into(),
             ambient: self.ambient,
             fog: self
                 .scene
                 .fog
                 .as_ref()
-                .map(|fog| lens.fog(fog, bounds.radius(), self.background, space))
+                .map(|fog| projection.fog(fog, bounds.radius(), self.background, space))
                 .unwrap_or_default(),
-            palette: self.wardrobe.palette,
-            ..layout::Frame::default()
+            palette: self.style_table.palette,
+            ..layout::Uniforms::default()
         });
-        let view_count = self.light(&mut uniforms, &posed, &lens);
+        let view_count = self.light(&mut uniforms, &posed, &projection);
         let key = uniforms.lights[0];
         let lit_place =
             if key.kind == LIGHT_DIRECTIONAL { Vec3::ZERO } else { view.transform_point3(bounds.center()).as_vec3() };
-        let looks = self.wardrobe.styles.iter().zip(self.cast.costumes.iter().map(|costume| &costume.look));
-        uniforms.lines = ink::settings(looks, &lens, key.place - lit_place);
+        let looks = self
+            .style_table
+            .styles
+            .iter()
+            .zip(self.assembly.materials.iter().map(|material_instance| &material_instance.look));
+        uniforms.lines = ink::settings(looks, &projection, key.place - lit_place);
         Frame {
             uniforms,
             view_count,
-            draws: self.plan.draws(&self.cast, &posed, self.ground, &lens),
-            styles: self.wardrobe.styles_at(&self.cast, &posed.poses),
+            draws: self.draw_list.draws(&self.assembly, &posed, self.ground, &projection),
+            styles: self.style_table.styles_at(&self.assembly, &posed.poses),
             clusters: self.clusters.clone(),
             geometry: self.geometry.clone(),
             vertices: posed.vertices.clone(),
-            texels: self.wardrobe.texels.clone(),
+            texels: self.style_table.texels.clone(),
         }
     }
 }

@@ -33,11 +33,11 @@ impl Coarseness {
         }
     }
 
-    /// A quicker `scene` for `room` pixels on screen, unless it is quick enough as it is.
-    pub fn draft(&self, scene: &Scene, room: [u32; 2]) -> Option<Scene> {
+    /// A quicker `scene` for `area_size` pixels on screen, unless it is quick enough as it is.
+    pub fn draft(&self, scene: &Scene, area_size: [u32; 2]) -> Option<Scene> {
         let (image, look) = (scene.image(), presets::resolve(&Vec::from_iter(&scene.look), None));
         let (share, most_samples) = GRADES[self.grade];
-        let scale = (f64::from(room[1]) / f64::from(image.size()[1])).min(1.0) * share;
+        let scale = (f64::from(area_size[1]) / f64::from(image.size()[1])).min(1.0) * share;
         let samples = image.samples.unwrap_or(4);
         // Hard pixels are few already, and another size would move them.
         if look.pixels() > 0 || scale == 1.0 && samples <= most_samples {

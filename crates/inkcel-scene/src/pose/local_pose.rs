@@ -8,26 +8,26 @@ use crate::{
 };
 
 #[derive(Clone, Debug)]
-pub struct Posture {
+pub struct LocalPose {
     /// Where each node is within its parent.
     pub locals: Vec<Transform>,
     /// The morph weights that are no longer the file's.
     pub morphs: Vec<MorphBind>,
     pub expressions: Vec<f32>,
-    pub openings: Vec<(usize, f64)>,
+    pub fields_of_view: Vec<(usize, f64)>,
     pub gaze: Option<DQuat>,
     /// Whether each node is itself hidden.
     pub hidden: Vec<bool>,
     pub material_values: Vec<(usize, MaterialValue, DVec4)>,
 }
 
-impl Posture {
+impl LocalPose {
     pub fn rest(model: &Model) -> Self {
         Self {
             locals: model.nodes.iter().map(|node| node.transform).collect(),
             morphs: Vec::new(),
             expressions: vec![0.0; model.expressions.len()],
-            openings: Vec::new(),
+            fields_of_view: Vec::new(),
             gaze: None,
             hidden: model.nodes.iter().map(|node| node.hidden).collect(),
             material_values: Vec::new(),
@@ -45,7 +45,7 @@ impl Posture {
                 }
                 Target::Visibility(node) => self.hidden[node] = curve.scalar(time) == 0.0,
                 Target::Material(index, value) => self.material_values.push((index, value, curve.numbers(time))),
-                Target::Opening(node) => self.openings.push((node, curve.scalar(time))),
+                Target::FieldOfView(node) => self.fields_of_view.push((node, curve.scalar(time))),
                 Target::Expression(index) => self.expressions[index] = curve.scalar(time) as f32,
                 Target::Gaze => self.gaze = Some(curve.rotation(time)),
             }
@@ -58,13 +58,13 @@ impl Posture {
     }
 
     /// The turn of `node` in the model's space.
-    pub fn turn(&self, model: &Model, node: usize) -> DQuat {
+    pub fn rotation(&self, model: &Model, node: usize) -> DQuat {
         model.lineage(node).fold(DQuat::IDENTITY, |below, node| self.locals[node].rotation * below)
     }
 
     /// The turn, in the model's space, of what `node` hangs on.
-    pub fn parent_turn(&self, model: &Model, node: usize) -> DQuat {
-        model.nodes[node].parent.map_or(DQuat::IDENTITY, |parent| self.turn(model, parent))
+    pub fn parent_rotation(&self, model: &Model, node: usize) -> DQuat {
+        model.nodes[node].parent.map_or(DQuat::IDENTITY, |parent| self.rotation(model, parent))
     }
 
     /// The matrix to the model's space from that of what `node` hangs on.
@@ -73,8 +73,8 @@ impl Posture {
     }
 
     /// Turns `node` further, by a turn in the model's space.
-    pub fn rotate(&mut self, model: &Model, node: usize, turn: DQuat) {
-        let parent = self.parent_turn(model, node);
-        self.locals[node].rotation = (parent.inverse() * turn * parent * self.locals[node].rotation).normalize();
+    pub fn rotate(&mut self, model: &Model, node: usize, rotation: DQuat) {
+        let parent = self.parent_rotation(model, node);
+        self.locals[node].rotation = (parent.inverse() * rotation * parent * self.locals[node].rotation).normalize();
     }
 }

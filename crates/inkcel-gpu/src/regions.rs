@@ -7,10 +7,10 @@ use inkcel_shading::layout::{DRAW_BLEND, MAX_VIEWS};
 pub const COUNTERS: usize = MAX_VIEWS as usize + 3;
 const LAYER_WORDS: u64 = 7;
 
-/// The WGSL's `Plan`.
+/// The WGSL's `WorkLayout`.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
-pub struct Plan {
+pub struct WorkLayout {
     pub picture: u32,
     pub ink: u32,
     pub heads: u32,
@@ -29,12 +29,12 @@ pub struct Plan {
 
 /// Room for the lists whose length is only known after drawing. A frame that overflows one is drawn again.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Room {
+pub struct Capacity {
     pub queue: u32,
     pub layers: u32,
 }
 
-impl Default for Room {
+impl Default for Capacity {
     fn default() -> Self {
         Self { queue: 1 << 18, layers: 1 << 20 }
     }
@@ -50,16 +50,16 @@ pub enum Fit {
     Exceeded,
 }
 
-impl Room {
+impl Capacity {
     /// Grows to hold what `counters` counted, leaving a third of `words` for the pixels.
     pub fn grow(&mut self, counters: &[u32], words: u64) -> Fit {
         let (layers, queues) = counters.split_last().expect("there are counters");
-        let grow = |room: &mut u32, needed: u32, most: u64| {
-            if needed <= *room {
+        let grow = |capacity: &mut u32, needed: u32, most: u64| {
+            if needed <= *capacity {
                 return Fit::Enough;
             }
-            *room = needed.saturating_add(needed / 4).min(most as u32).max(*room);
-            if needed <= *room { Fit::Grown } else { Fit::Exceeded }
+            *capacity = needed.saturating_add(needed / 4).min(most as u32).max(*capacity);
+            if needed <= *capacity { Fit::Grown } else { Fit::Exceeded }
         };
         let queue = grow(&mut self.queue, queues.iter().copied().max().unwrap_or(0), words / 6 / 2);
         queue.max(grow(&mut self.layers, *layers, words / 2 / LAYER_WORDS))
@@ -70,9 +70,9 @@ pub fn has_layers(frame: &Frame) -> bool {
     frame.draws.iter().any(|draw| draw.flags & DRAW_BLEND != 0)
 }
 
-impl Plan {
+impl WorkLayout {
     /// The plan for `pixels` of `frame`, and its words. The plan means nothing if they exceed 32 bits.
-    pub fn new(frame: &Frame, pixels: u64, room: Room) -> (Self, u64) {
+    pub fn new(frame: &Frame, pixels: u64, capacity: Capacity) -> (Self, u64) {
         let samples = pixels << frame.view(0).sample_shift;
         let (ink, layers, lines) =
             (u64::from(frame.uniforms.lines.ink), u64::from(has_layers(frame)), u64::from(frame.has_lines()));
@@ -82,7 +82,7 @@ impl Plan {
             (end - words) as u32
         };
         // The counters and the next three regions start each frame as zeros, and are cleared as one.
-        let plan = Self {
+        let regions = Self {
             ink: take(ink * pixels),
             heads: take(layers * pixels),
             shadows: take(frame.shadow_texels() as u64),
@@ -91,13 +91,13 @@ impl Plan {
             normals: take(lines * samples),
             tags: take(lines * samples),
             seeds: take(ink * 3 * pixels),
-            queue: take(2 * u64::from(room.queue)),
-            layers: take(layers * LAYER_WORDS * u64::from(room.layers)),
-            queue_capacity: room.queue,
-            layer_capacity: room.layers,
+            queue: take(2 * u64::from(capacity.queue)),
+            layers: take(layers * LAYER_WORDS * u64::from(capacity.layers)),
+            queue_capacity: capacity.queue,
+            layer_capacity: capacity.layers,
             cluster_count: frame.clusters.list.len() as u32,
             texel_shift: 0,
         };
-        (plan, end)
+        (regions, end)
     }
 }

@@ -7,7 +7,7 @@ use std::{
 
 use inkcel::{Loader, Result, Scene, Stage, job::Timing, scene::Camera};
 
-/// A stage that the studio moves, and that the window draws and picks from.
+/// A stage that the render thread moves, and that the window draws and picks from.
 #[derive(Clone)]
 pub struct SharedStage(Arc<RwLock<Stage>>);
 
@@ -25,14 +25,14 @@ struct Staged {
 }
 
 #[derive(Default)]
-pub struct Easel {
+pub struct StageCache {
     pub loader: Loader,
     /// The frames in one loop of the staged motion.
     pub frames: u32,
     staged: Option<Staged>,
 }
 
-impl Easel {
+impl StageCache {
     pub fn new(loader: Loader) -> Self {
         Self { loader, ..Self::default() }
     }

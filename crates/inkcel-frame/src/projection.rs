@@ -7,13 +7,13 @@ use inkcel_shading::layout::{self, FOG_EXP, FOG_EXP2, FOG_LINEAR, View};
 use crate::Resolution;
 
 /// A shot, with the picture that it makes and the depths between which it has anything to see.
-pub(crate) struct Lens {
+pub(crate) struct Projection {
     pub shot: Shot,
     pub resolution: Resolution,
     pub depths: [f64; 2],
 }
 
-impl Lens {
+impl Projection {
     /// The size of a drawn pixel at `depth`.
     pub fn pixel(&self, depth: f64) -> f64 {
         let reach = if self.shot.orthographic { self.shot.distance } else { depth.max(self.shot.near) };

@@ -3,23 +3,23 @@
 use eframe::egui::{Color32, ColorImage};
 use inkcel::{Pass, Picture, Renderer, Result, Stage};
 
-use super::Order;
+use super::DrawRequest;
 
 /// How many pixels of a picture of `size` to average along each side, so that a texture filter can do the rest.
-fn shrinkage(size: [u32; 2], room: [u32; 2]) -> usize {
-    size[0].div_ceil(2 * room[0].max(1)).max(size[1].div_ceil(2 * room[1].max(1))) as usize
+fn shrinkage(size: [u32; 2], area_size: [u32; 2]) -> usize {
+    size[0].div_ceil(2 * area_size[0].max(1)).max(size[1].div_ceil(2 * area_size[1].max(1))) as usize
 }
 
-/// Whether a picture of `size` can be shown in `room` pixels without dropping any of its own.
-pub fn fits_screen(size: [u32; 2], room: [u32; 2]) -> bool {
-    shrinkage(size, room) == 1
+/// Whether a picture of `size` can be shown in `area_size` pixels without dropping any of its own.
+pub fn fits_screen(size: [u32; 2], area_size: [u32; 2]) -> bool {
+    shrinkage(size, area_size) == 1
 }
 
-/// Draws `stage` as `order` asks.
-pub fn print(renderer: &Renderer, stage: &Stage, order: &Order) -> Result<ColorImage> {
-    let picture = renderer.render_passes(stage, order.moment, &[order.pass])?.swap_remove(0);
-    let image = if order.pass == Pass::Depth { depth_image(&picture, stage) } else { image(&picture) };
-    Ok(match shrinkage(stage.size(), order.room) {
+/// Draws `stage` as `request` asks.
+pub fn to_image(renderer: &Renderer, stage: &Stage, request: &DrawRequest) -> Result<ColorImage> {
+    let picture = renderer.render_passes(stage, request.moment, &[request.pass])?.swap_remove(0);
+    let image = if request.pass == Pass::Depth { depth_image(&picture, stage) } else { image(&picture) };
+    Ok(match shrinkage(stage.size(), request.area_size) {
         1 => image,
         factor => shrunk(&image, factor),
     })

@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 /// Holds each item until those before it have come. Nothing waits for a late one, so one that never comes hangs nobody.
-pub struct Reel<T> {
+pub struct Reorderer<T> {
     next: usize,
     early: BTreeMap<usize, T>,
 }
 
-impl<T> Reel<T> {
+impl<T> Reorderer<T> {
     pub fn new() -> Self {
         Self { next: 0, early: BTreeMap::new() }
     }
@@ -22,7 +22,7 @@ impl<T> Reel<T> {
 
 #[test]
 fn early_items_wait_for_their_turn() {
-    let mut reel = Reel::new();
-    let given = [2, 0, 1, 3].map(|index| reel.add(index, index).collect::<Vec<_>>());
+    let mut reorderer = Reorderer::new();
+    let given = [2, 0, 1, 3].map(|index| reorderer.add(index, index).collect::<Vec<_>>());
     assert_eq!(given, [vec![], vec![0], vec![1, 2], vec![3]]);
 }

@@ -24,14 +24,14 @@ struct Texture {
     bindings: wgpu::BindGroup,
 }
 
-pub struct LeanPainter {
+pub struct PlainPainter {
     state: RenderState,
     pipeline: wgpu::RenderPipeline,
     textures: HashMap<TextureId, Texture>,
 }
 
 fn pipeline(state: &RenderState) -> wgpu::RenderPipeline {
-    let module = &state.device.create_shader_module(wgpu::include_wgsl!("lean.wgsl"));
+    let module = &state.device.create_shader_module(wgpu::include_wgsl!("plain_painter.wgsl"));
     let vertices = wgpu::VertexBufferLayout {
         array_stride: size_of::<Vertex>() as u64,
         step_mode: wgpu::VertexStepMode::Vertex,
@@ -58,7 +58,7 @@ fn pipeline(state: &RenderState) -> wgpu::RenderPipeline {
     })
 }
 
-impl LeanPainter {
+impl PlainPainter {
     /// A painter for the window of `state`, if that is one that needs it.
     pub fn new(state: &RenderState) -> Option<Self> {
         let is_needed = screen::is_software(state) && !state.target_format.is_srgb();

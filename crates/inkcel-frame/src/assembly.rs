@@ -16,8 +16,8 @@ use crate::{mipmaps::AlphaUse, style};
 
 /// A model with its place in a scene.
 #[derive(Clone)]
-pub struct Actor {
-    /// The model. Actors that share one share its memory on the back end too.
+pub struct Instance {
+    /// The model. Instances that share one share its memory on the back end too.
     pub model: Arc<Model>,
     /// Its `[[model]]` table.
     pub placement: Placement,
@@ -25,14 +25,14 @@ pub struct Actor {
     pub player: Arc<Player>,
 }
 
-impl Actor {
+impl Instance {
     /// The look in force for `material` of its model, in a scene whose look is `scene_look`.
     pub(crate) fn look_for(&self, scene_look: Option<&Look>, material: &Material) -> Look {
         presets::resolve(&Vec::from_iter(scene_look.into_iter().chain(&self.placement.look)), Some(material))
     }
 
     /// Whether its materials may look different from those of another copy of its model.
-    fn dresses_alone(&self, animated: &HashSet<usize>) -> bool {
+    fn has_own_materials(&self, animated: &HashSet<usize>) -> bool {
         self.placement.look.is_some() || !animated.is_empty()
     }
 }
@@ -50,21 +50,21 @@ fn animated_materials(model: &Model) -> HashSet<usize> {
 /// One primitive as one node shows it.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Part {
-    pub actor: usize,
-    /// Among the cast's distinct models.
+    pub instance: usize,
+    /// Among the assembly's distinct models.
     pub model: usize,
     pub node: usize,
     pub mesh: usize,
     pub primitive: usize,
-    /// Among the cast's costumes.
-    pub costume: usize,
-    /// Its node, counted through all actors.
+    /// Among the assembly's material instances.
+    pub material_instance: usize,
+    /// Its node, counted through all instances.
     pub object: u32,
 }
 
 /// A material with the look in force for it. Each becomes a style.
-pub(crate) struct Costume {
-    pub actor: usize,
+pub(crate) struct MaterialInstance {
+    pub instance: usize,
     pub material: usize,
     pub look: Look,
     /// Whether any primitive in it has vertex colours.
@@ -75,12 +75,12 @@ pub(crate) struct Costume {
 }
 
 #[derive(Default)]
-pub(crate) struct Cast {
+pub(crate) struct Assembly {
     pub look: Option<Look>,
-    pub actors: Vec<Actor>,
+    pub instances: Vec<Instance>,
     pub models: Vec<Arc<Model>>,
     pub parts: Vec<Part>,
-    pub costumes: Vec<Costume>,
+    pub materials: Vec<MaterialInstance>,
     /// The ground, which is one square from -1 to 1 and is the last model.
     pub ground: bool,
 }
@@ -115,9 +115,10 @@ fn hidden_nodes(model: &Model, hide: &[String]) -> Result<Vec<bool>, Fault> {
     Ok(hidden)
 }
 
-/// Refuses a pattern of `look.materials` that matches no material of `actors`.
-fn check_patterns(look: Option<&Look>, actors: &[Actor]) -> Result<(), Fault> {
-    let known = || actors.iter().flat_map(|actor| &actor.model.materials).map(|material| material.name.as_str());
+/// Refuses a pattern of `look.materials` that matches no material of `instances`.
+fn check_patterns(look: Option<&Look>, instances: &[Instance]) -> Result<(), Fault> {
+    let known =
+        || instances.iter().flat_map(|instance| &instance.model.materials).map(|material| material.name.as_str());
     let mut patterns = look.iter().flat_map(|look| &look.materials).flat_map(|by_name| by_name.keys());
     match patterns.find(|pattern| !known().any(|name| names::matches(pattern, name))) {
         Some(pattern) => Err(Fault::new(names::unknown("material", pattern, known())).under("materials").under("look")),
@@ -125,58 +126,66 @@ fn check_patterns(look: Option<&Look>, actors: &[Actor]) -> Result<(), Fault> {
     }
 }
 
-impl Cast {
-    pub fn new(scene: &Scene, actors: Vec<Actor>) -> Result<Self, Fault> {
-        check_patterns(scene.look.as_ref(), &actors)?;
+impl Assembly {
+    pub fn new(scene: &Scene, instances: Vec<Instance>) -> Result<Self, Fault> {
+        check_patterns(scene.look.as_ref(), &instances)?;
         let ground = scene.ground.as_ref().is_some_and(|ground| ground.show());
-        let mut cast = Self { look: scene.look.clone(), ground, ..Self::default() };
+        let mut assembly = Self { look: scene.look.clone(), ground, ..Self::default() };
         let mut model_numbers = HashMap::new();
-        // Copies of a model share its costumes where they can.
-        let mut costume_numbers = HashMap::new();
+        // Copies of a model share its material instances where they can.
+        let mut material_numbers = HashMap::new();
         let mut objects = 0..;
         let mut animated = Vec::new();
-        for (index, actor) in actors.iter().enumerate() {
+        for (index, instance) in instances.iter().enumerate() {
             let in_model = |fault: Fault| fault.under(index).under("model");
-            check_patterns(actor.placement.look.as_ref(), &actors[index..=index]).map_err(in_model)?;
-            let hidden = hidden_nodes(&actor.model, &actor.placement.hide()).map_err(in_model)?;
-            let model = *model_numbers.entry(Arc::as_ptr(&actor.model)).or_insert_with(|| {
-                cast.models.push(actor.model.clone());
-                animated.push(animated_materials(&actor.model));
-                cast.models.len() - 1
+            check_patterns(instance.placement.look.as_ref(), &instances[index..=index]).map_err(in_model)?;
+            let hidden = hidden_nodes(&instance.model, &instance.placement.hide()).map_err(in_model)?;
+            let model = *model_numbers.entry(Arc::as_ptr(&instance.model)).or_insert_with(|| {
+                assembly.models.push(instance.model.clone());
+                animated.push(animated_materials(&instance.model));
+                assembly.models.len() - 1
             });
 
-            let shown = actor.model.nodes.iter().enumerate().filter(|(node, _)| !hidden[*node]);
+            let shown = instance.model.nodes.iter().enumerate().filter(|(node, _)| !hidden[*node]);
             for ((node, mesh), object) in shown.filter_map(|(node, it)| Some((node, it.mesh?))).zip(&mut objects) {
-                let primitives = actor.model.meshes[mesh].primitives.iter().enumerate();
+                let primitives = instance.model.meshes[mesh].primitives.iter().enumerate();
                 for (primitive, it) in primitives.filter(|(_, it)| !it.triangles.is_empty()) {
-                    let wearer = (model, actor.dresses_alone(&animated[model]).then_some(index), it.material);
-                    let costume = *costume_numbers.entry(wearer).or_insert_with(|| {
-                        let material = &actor.model.materials[it.material];
-                        let look = actor.look_for(scene.look.as_ref(), material);
-                        cast.costumes.push(Costume {
-                            actor: index,
+                    let key = (model, instance.has_own_materials(&animated[model]).then_some(index), it.material);
+                    let material_instance = *material_numbers.entry(key).or_insert_with(|| {
+                        let material = &instance.model.materials[it.material];
+                        let look = instance.look_for(scene.look.as_ref(), material);
+                        assembly.materials.push(MaterialInstance {
+                            instance: index,
                             material: it.material,
                             vertex_colors: false,
                             is_animated: animated[model].contains(&it.material),
                             alpha_use: style::alpha_use(&look, material),
                             look,
                         });
-                        cast.costumes.len() - 1
+                        assembly.materials.len() - 1
                     });
-                    cast.costumes[costume].vertex_colors |= !it.colors.is_empty();
-                    cast.parts.push(Part { actor: index, model, node, mesh, primitive, costume, object });
+                    assembly.materials[material_instance].vertex_colors |= !it.colors.is_empty();
+                    assembly.parts.push(Part {
+                        instance: index,
+                        model,
+                        node,
+                        mesh,
+                        primitive,
+                        material_instance,
+                        object,
+                    });
                 }
             }
         }
-        cast.models.push(GROUND.clone());
-        Ok(Self { actors, ..cast })
+        assembly.models.push(GROUND.clone());
+        Ok(Self { instances, ..assembly })
     }
 
     pub fn primitive(&self, part: &Part) -> &Primitive {
         &self.models[part.model].meshes[part.mesh].primitives[part.primitive]
     }
 
-    pub fn material(&self, costume: &Costume) -> &Material {
-        &self.actors[costume.actor].model.materials[costume.material]
+    pub fn material(&self, material_instance: &MaterialInstance) -> &Material {
+        &self.instances[material_instance.instance].model.materials[material_instance.material]
     }
 }

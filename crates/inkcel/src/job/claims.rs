@@ -10,11 +10,11 @@ use crate::{Error, Result, export::Destination};
 
 /// Which input each output belongs to.
 #[derive(Default)]
-pub struct Ledger {
+pub struct OutputClaims {
     owners: HashMap<Option<OsString>, usize>,
 }
 
-impl Ledger {
+impl OutputClaims {
     /// Gives `destination` to `inputs[claimant]`, unless another has it.
     pub fn claim(&mut self, destination: &Destination, inputs: &[Input], claimant: usize) -> Result<()> {
         match self.owners.entry(key(destination)) {

@@ -8,11 +8,11 @@ use glam::{DAffine3, DQuat};
 use crate::{
     Model,
     model::{Channel, Clip, Target},
-    pose::{arms::t_pose, inverse, posture::Posture},
+    pose::{arms::t_pose, inverse, local_pose::LocalPose},
 };
 
 #[derive(Clone, Debug)]
-pub struct Puppeteer {
+pub struct Retargeter {
     /// Only the nodes of the rig.
     rig: Box<Model>,
     channels: Vec<Channel>,
@@ -37,12 +37,15 @@ struct Hips {
     matrix: DAffine3,
 }
 
-impl Puppeteer {
+impl Retargeter {
     pub fn new(model: &Model, rig: &Model, clip: &Clip) -> Self {
         let (own, other) = (t_pose(model), t_pose(rig));
         let pair = |bone: &str| Some((*model.humanoid.get(bone)?, *rig.humanoid.get(bone)?));
-        let bone =
-            |(node, source)| Bone { node, source, axes: other.turn(rig, source).inverse() * own.turn(model, node) };
+        let bone = |(node, source)| Bone {
+            node,
+            source,
+            axes: other.rotation(rig, source).inverse() * own.rotation(model, node),
+        };
         let mut bones: Vec<Bone> = model.humanoid.keys().filter_map(|name| pair(name)).map(bone).collect();
         bones.sort_by_key(|bone| bone.node);
 
@@ -58,15 +61,16 @@ impl Puppeteer {
     }
 
     /// Poses the bones of `model` as the rig's are at `time`.
-    pub fn pull(&self, model: &Model, posture: &mut Posture, time: f64) {
-        let mut lead = Posture::rest(&self.rig);
+    pub fn pull(&self, model: &Model, local_pose: &mut LocalPose, time: f64) {
+        let mut lead = LocalPose::rest(&self.rig);
         lead.play(&self.channels, time);
         for &Bone { node, source, axes } in &self.bones {
-            let turn = lead.turn(&self.rig, source) * axes;
-            posture.locals[node].rotation = (posture.parent_turn(model, node).inverse() * turn).normalize();
+            let rotation = lead.rotation(&self.rig, source) * axes;
+            local_pose.locals[node].rotation =
+                (local_pose.parent_rotation(model, node).inverse() * rotation).normalize();
         }
         if let Some(Hips { node, source, matrix }) = self.hips {
-            posture.locals[node].translation = matrix.transform_point3(lead.matrix(&self.rig, source).translation);
+            local_pose.locals[node].translation = matrix.transform_point3(lead.matrix(&self.rig, source).translation);
         }
     }
 }

@@ -8,21 +8,21 @@ use inkcel::{
     scene::{Camera, Fit, ImageSettings},
 };
 
-use super::print;
+use super::to_image;
 
 const SIDE: u32 = 160;
 
 /// A picture of the preset at this position.
 pub type Thumbnail = (usize, ColorImage);
 
-pub struct Gallery {
+pub struct Thumbnails {
     window: Context,
     finished: Sender<Thumbnail>,
     /// The scene that is shown. The thread that draws it stops when this is dropped.
     subject: Option<Arc<Scene>>,
 }
 
-impl Gallery {
+impl Thumbnails {
     pub fn new(window: Context, finished: Sender<Thumbnail>) -> Self {
         Self { window, finished, subject: None }
     }
@@ -55,7 +55,7 @@ fn draw_all(subject: &Weak<Scene>, mut loader: Loader, finished: &Sender<Thumbna
     for (index, preset) in presets::ALL.iter().enumerate() {
         let Some(scene) = subject.upgrade().map(Arc::unwrap_or_clone) else { break };
         let stage = loader.stage(&Scene { look: Some(Look::preset(preset.name)), ..scene })?;
-        let image = print::image(&renderer.render(&stage, Moment::default())?);
+        let image = to_image::image(&renderer.render(&stage, Moment::default())?);
         if subject.strong_count() > 0 && finished.send((index, image)).is_ok() {
             window.request_repaint_after_secs(0.1);
         }

@@ -4,26 +4,6 @@ use std::{env, error::Error, fs, path::Path};
 
 use inkcel_lanes::{Export, Job};
 
-/// The shading that both back ends share, in the order of the pipeline.
-const SHARED: [&str; 16] = [
-    "frame",
-    "style",
-    "color",
-    "texture",
-    "vertex",
-    "coverage",
-    "surface",
-    "shadow",
-    "light",
-    "shade",
-    "highlight",
-    "screen",
-    "fragment",
-    "edges",
-    "ink",
-    "finish",
-];
-
 const fn export(name: &'static str, uniform: &'static [&'static str]) -> Export<'static> {
     Export { name, uniform }
 }
@@ -46,31 +26,67 @@ const EXPORTS: &[Export] = &[
     export("shadow_texel", &[]),
     export("shade_fragment", &["draw"]),
     export("layer_order", &["draw"]),
-    export("takes_lines", &[]),
+    export("layer_shows", &[]),
+    export("blend", &[]),
+    export("film_over", &[]),
+    export("develop", &[]),
     export("over", &[]),
-    export("with_hard_lines", &[]),
+    export("hard_line", &[]),
     export("resolve", &[]),
     export("may_have_edge", &[]),
     export("seed_of", &[]),
     export("dab_of", &[]),
     export("ink_of", &["dab"]),
-    export("with_ink", &[]),
+    export("with_ink_in", &["plane"]),
+    export("with_hard_lines_in", &["plane"]),
+    export("planes_with_palette", &[]),
     export("with_palette", &[]),
+    export("fitted_light", &[]),
+    export("unpack_wide", &[]),
+    export("unpack_normal", &[]),
 ];
 
 const READ_IN_RUNS: &[&str] = &["vertices", "extras", "colors", "nearnesses", "normals", "tags"];
+
+/// The name and the text of each file in a folder of `wgsl`, in the order of their names.
+fn read_folder(folder: &str) -> Result<Vec<(String, String)>, Box<dyn Error>> {
+    let mut files = Vec::new();
+    for entry in fs::read_dir(Path::new("wgsl").join(folder))? {
+        let path = entry?.path();
+        files.push((path.display().to_string(), fs::read_to_string(path)?));
+    }
+    files.sort();
+    Ok(files)
+}
+
+/// A look takes its `Style` by value. WGSL has no reference into a buffer, and a copy of one is over a kilobyte, so the
+/// rasterisers pass its index in its place.
+fn with_styles_by_index(text: &str) -> String {
+    text.replace("style: Style", "style: u32")
+        .replace("-> Style {\n    return styles[draws[draw].style];", "-> u32 {\n    return draws[draw].style;")
+        .replace("style.", "styles[style].")
+}
+
+fn joined(files: &[(String, String)]) -> String {
+    Vec::from_iter(files.iter().map(|(_, text)| text.as_str())).join("\n")
+}
 
 fn main() -> Result<(), Box<dyn Error>> {
     let out = env::var("OUT_DIR")?;
     let out = Path::new(&out);
     println!("cargo::rerun-if-changed=wgsl");
-    let names: Vec<String> = SHARED.iter().chain(&["cpu"]).map(|name| format!("wgsl/{name}.wgsl")).collect();
-    let texts = names.iter().map(fs::read_to_string).collect::<Result<Vec<_>, _>>()?;
-    let files: Vec<(&str, &str)> =
-        names.iter().zip(&texts).map(|(name, text)| (name.as_str(), text.as_str())).collect();
-    let job = Job { files: &files, exports: EXPORTS, read_in_runs: READ_IN_RUNS, sliding: &["shadows"] };
+    let look = read_folder("look")?;
+    fs::write(out.join("look.wgsl"), joined(&look))?;
+
+    let mut shared = [look, read_folder("host")?, read_folder("raster")?].concat();
+    shared.iter_mut().for_each(|(_, text)| *text = with_styles_by_index(&text.replace('\r', "")));
+    fs::write(out.join("shared.wgsl"), joined(&shared))?;
+
+    let cpu = ("wgsl/cpu.wgsl", include_str!("wgsl/cpu.wgsl"));
+    let files = Vec::from_iter(shared.iter().map(|(name, text)| (name.as_str(), text.as_str())).chain([cpu]));
+    let job =
+        Job { files: &files, exports: EXPORTS, read_in_runs: READ_IN_RUNS, sliding: &["shadows"], listed: &["Style"] };
     let output = inkcel_lanes::translate(job).unwrap_or_else(|error| panic!("{error}"));
-    fs::write(out.join("shared.wgsl"), texts[..SHARED.len()].join("\n"))?;
     fs::write(out.join("layout.rs"), output.layout)?;
     fs::write(out.join("functions.rs"), output.functions)?;
 

@@ -25,7 +25,7 @@ impl Info {
         let placements = self.reading.loader().open(&self.input)?.model.unwrap_or_default();
         let paths: Vec<PathBuf> = placements.into_iter().filter_map(|placement| placement.path).collect();
         let importer = import::Importer::new(self.reading.options());
-        let describe = |path: &PathBuf| Ok(import::describe(&importer.model_or_motion(path)?));
+        let describe = |path: &PathBuf| Ok(inkcel_import::describe(&importer.model_or_motion(path)?));
         let models = paths.iter().map(describe).collect::<Result<Vec<_>>>()?;
         models.iter().flat_map(|model| &model.warnings).for_each(terminal::warning);
         if self.json {
@@ -33,7 +33,8 @@ impl Info {
             let json = if is_model { serde_json::json!(models[0]) } else { serde_json::json!(models) };
             return terminal::answer(escape_controls(&format!("{json:#}\n")));
         }
-        let report = |(path, model): (&PathBuf, _)| format!("{}\n{model}", import::printable(&path.to_string_lossy()));
+        let report =
+            |(path, model): (&PathBuf, _)| format!("{}\n{model}", inkcel_import::printable(&path.to_string_lossy()));
         terminal::answer(paths.iter().zip(models).map(report).collect::<Vec<_>>().join("\n"))
     }
 }

@@ -63,7 +63,7 @@ pub struct Render {
 /// One value of `--pass`. Spelled out, clap would take the list for several values.
 type Passes = Vec<Pass>;
 
-fn passes(names: &str) -> Result<Passes, String> {
+fn passes(names: &str) -> Result<Passes, inkcel_scene::Fault> {
     if names == "all" { Ok(Pass::ALL.into()) } else { names.split(',').map(|name| name.trim().parse()).collect() }
 }
 

@@ -9,8 +9,8 @@ use clap::builder::styling::{AnsiColor, Style};
 use inkcel::{
     Result,
     export::{Destination, ExportError},
-    import::printable,
 };
+use inkcel_import::printable;
 
 /// Writes the command's answer to standard output. A reader that has seen enough, such as `head`, is no failure.
 pub fn answer(text: impl AsRef<[u8]>) -> Result<()> {

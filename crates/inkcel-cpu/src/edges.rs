@@ -103,13 +103,15 @@ impl Tile {
         )
     }
 
-    /// Draws the lines that replace whole samples. The id plane is free by now, and takes the new colours.
+    /// Draws the lines that replace whole samples. The id plane is free by now, and keeps them for the film.
     #[inline(always)]
     pub fn draw_hard_lines<S: Simd>(&mut self, s: S, g: &Globals) {
         s.vectorize(
             #[inline(always)]
             || {
-                let (extent, planes) = (self.extent, &mut self.planes);
+                let extent = self.extent;
+                let planes = &mut self.planes;
+                let outer = g;
                 let g = &Globals {
                     colors: &planes.colors.0,
                     nearnesses: &planes.nearnesses.0,
@@ -120,10 +122,13 @@ impl Tile {
                 for (y, row) in extent.rows(extent.active) {
                     for at in row.clone().step_by(U::<S>::LEN) {
                         let (x, sample) = lanes_at(s, &extent, row.start, at);
-                        store(shader::with_hard_lines(s, g, x, I::<S>::splat(s, y), sample), &mut planes.ids.0, at);
+                        store(shader::hard_line(s, g, x, I::<S>::splat(s, y), sample), &mut planes.ids.0, at);
                     }
                 }
-                std::mem::swap(&mut planes.ids, &mut planes.colors);
+                for at in extent.rows(extent.active).flat_map(|(_, row)| row.step_by(U::<S>::LEN)) {
+                    let lined = shader::over(s, outer, load(s, &planes.ids.0, at), load(s, &planes.colors.0, at));
+                    store(lined, &mut planes.colors.0, at);
+                }
             },
         );
     }

@@ -1,14 +1,22 @@
-//! The pass over whole pixels: ink, then the palette.
+//! The pass over whole pixels: ink, the palette, and the fit of the layers.
 
 use std::cell::RefCell;
 
 use fearless_simd::{Level, dispatch};
 use glam::{IVec2, Vec2};
 use inkcel_frame::Rect;
-use inkcel_shading::{lanes::*, layout::Globals, shader};
+use inkcel_shading::{
+    lanes::*,
+    layout::{Globals, INKED_PLANES, STACKED_PLANES},
+    shader,
+};
 use rayon::prelude::*;
 
-use crate::{ViewContext, edges::Dab};
+use crate::{
+    ViewContext,
+    edges::Dab,
+    pixels::{self, read_some, write_some},
+};
 
 /// The rows in one task.
 const BAND: i32 = 16;
@@ -27,23 +35,14 @@ impl Dab {
     }
 }
 
-/// Replaces the pixels of `row` from `at` on, a vector's worth or as many as are left.
-#[inline(always)]
-fn change<S: Simd>(s: S, row: &mut [u32], at: usize, how: impl FnOnce(U<S>) -> U<S>) {
-    let count = U::<S>::LEN.min(row.len() - at);
-    let mut rest = [0; MAX_LANES];
-    if count < U::<S>::LEN {
-        rest[..count].copy_from_slice(&row[at..]);
-    }
-    let pixels = if count < U::<S>::LEN { &mut rest[..] } else { &mut row[at..] };
-    store(how(load(s, pixels, 0)), pixels, 0);
-    if count < U::<S>::LEN {
-        row[at..].copy_from_slice(&rest[..count]);
-    }
+/// The rows of a band in one plane.
+struct Rows<'a> {
+    plane: u32,
+    pixels: &'a mut [u32],
 }
 
 #[inline(always)]
-fn draw_ink<S: Simd>(s: S, g: &Globals, band: Rect, dabs: &[&Dab], ink: &mut Vec<u32>, pixels: &mut [u32]) {
+fn draw_ink<S: Simd>(s: S, g: &Globals, band: Rect, dabs: &[&Dab], ink: &mut Vec<u32>, planes: &mut [Rows]) {
     let (lanes, width) = (U::<S>::LEN, band.size().x as usize);
     let stride = width.next_multiple_of(lanes);
     ink.resize(ink.len().max(stride * BAND as usize), 0);
@@ -69,38 +68,33 @@ fn draw_ink<S: Simd>(s: S, g: &Globals, band: Rect, dabs: &[&Dab], ink: &mut Vec
             let row = rows.trailing_zeros() as usize;
             let left: U<S> = load(s, ink, row * stride + column * lanes);
             store(U::<S>::splat(s, 0), ink, row * stride + column * lanes);
-            change(
-                s,
-                &mut pixels[row * width..][..width],
-                column * lanes,
-                #[inline(always)]
-                |pixel| shader::with_ink(s, g, pixel, left),
-            );
+            for Rows { plane, pixels } in planes.iter_mut().filter(|rows| INKED_PLANES >> rows.plane & 1 != 0) {
+                let pixels = &mut pixels[row * width + column * lanes..(row + 1) * width];
+                write_some::<S>(shader::with_ink_in(s, g, *plane, read_some(s, pixels), left), pixels);
+            }
             rows &= rows - 1;
         }
     }
 }
 
 #[inline(always)]
-fn apply_palette<S: Simd>(s: S, g: &Globals, band: Rect, pixels: &mut [u32]) {
-    for (y, row) in (band.min.y..).zip(pixels.chunks_mut(band.size().x as usize)) {
-        for at in (0..row.len()).step_by(U::<S>::LEN) {
-            let x = lane_numbers(s).bitcast::<I<S>>() + (band.min.x + at as i32);
-            change(
-                s,
-                row,
-                at,
-                #[inline(always)]
-                |pixel| shader::with_palette(s, g, x, I::<S>::splat(s, y), pixel),
-            );
+fn apply_palette<S: Simd>(s: S, g: &Globals, band: Rect, planes: &mut [Rows]) {
+    let limited = shader::planes_with_palette(s, g);
+    for Rows { pixels, .. } in planes.iter_mut().filter(|rows| limited >> rows.plane & 1 != 0) {
+        for (y, row) in (band.min.y..).zip(pixels.chunks_mut(band.size().x as usize)) {
+            for (x, pixels) in (band.min.x..).step_by(U::<S>::LEN).zip(row.chunks_mut(U::<S>::LEN)) {
+                let x = lane_numbers(s).bitcast::<I<S>>() + x;
+                write_some::<S>(shader::with_palette(s, g, x, I::<S>::splat(s, y), read_some(s, pixels)), pixels);
+            }
         }
     }
 }
 
-/// Finishes `pixels`, which are the pass's window.
-pub fn finish(level: Level, context: &ViewContext, dabs: &[Vec<Dab>], pixels: &mut [u32]) {
-    let (window, has_palette) = (context.window, context.frame.uniforms.palette.count > 0);
-    if !has_palette && dabs.iter().all(Vec::is_empty) {
+/// Finishes `planes`, which hold the window.
+pub fn finish(level: Level, context: &ViewContext, dabs: &[Vec<Dab>], planes: &mut [&mut [u32]]) {
+    let ViewContext { frame, window, .. } = *context;
+    let has_palette = frame.uniforms.palette.count > 0;
+    if !has_palette && !frame.has_stack() && dabs.iter().all(Vec::is_empty) {
         return;
     }
     // Sorting whole tiles' dabs into bands keeps this step, which is on one thread, short.
@@ -109,14 +103,22 @@ pub fn finish(level: Level, context: &ViewContext, dabs: &[Vec<Dab>], pixels: &m
         dabs.par_iter().filter(|dabs| !dabs.is_empty()).map(|dabs| (reach(dabs), dabs)).collect();
     let viewport = context.viewport(IVec2::ZERO, window, 0);
     let g = &context.globals(&viewport);
-    let bands: Vec<Rect> = window.bands(BAND).collect();
-    bands.into_par_iter().zip(pixels.par_chunks_mut((window.size().x * BAND) as usize)).for_each(|(band, pixels)| {
+    let mut bands: Vec<(Rect, Vec<Rows>)> = window.bands(BAND).map(|band| (band, Vec::new())).collect();
+    for (plane, pixels) in frame.planes().zip(planes) {
+        let pieces = pixels.chunks_mut((window.size().x * BAND) as usize);
+        bands.iter_mut().zip(pieces).for_each(|((_, planes), pixels)| planes.push(Rows { plane, pixels }));
+    }
+    bands.into_par_iter().for_each(|(band, mut planes)| {
         let touches = |area: Rect| !area.intersection(band).is_empty();
         let near = tiles.iter().filter(|(area, _)| touches(*area)).flat_map(|(_, dabs)| dabs.iter());
         let dabs: Vec<&Dab> = near.filter(|dab| touches(dab.area())).collect();
-        INK.with_borrow_mut(|ink| dispatch!(level, s => draw_ink(s, g, band, &dabs, ink, pixels)));
+        INK.with_borrow_mut(|ink| dispatch!(level, s => draw_ink(s, g, band, &dabs, ink, &mut planes)));
         if has_palette {
-            dispatch!(level, s => apply_palette(s, g, band, pixels));
+            dispatch!(level, s => apply_palette(s, g, band, &mut planes));
+        }
+        let stacked = planes.into_iter().filter(|rows| STACKED_PLANES >> rows.plane & 1 != 0);
+        if let Ok(stack) = Vec::from_iter(stacked.map(|rows| rows.pixels)).try_into() {
+            dispatch!(level, s => pixels::fit(s, g, stack));
         }
     });
 }

@@ -5,13 +5,35 @@
 
 use std::ops::Range;
 
+use inkcel_frame::Frame;
 use inkcel_shading::{
     lanes::*,
     layout::{Globals, NO_TRIANGLE, TAG_BACKGROUND},
     shader,
 };
 
-use crate::{bins::Item, tile::Tile};
+use crate::{
+    bins::Item,
+    film::FilmSample,
+    tile::{Extent, Tile},
+};
+
+/// A vector of the shading's `Fragment`.
+pub struct Shaded<S: Simd> {
+    pub color: U<S>,
+    pub normal: U<S>,
+    pub tag: U<S>,
+    pub film: FilmSample<S>,
+}
+
+/// What is kept of the fragments that are shaded.
+#[derive(Clone, Copy)]
+struct Kept {
+    color: bool,
+    /// The normal and the tag.
+    lines: bool,
+    film: bool,
+}
 
 /// Triangles to shade. A place holds x and y within the tile, the samples covered, and the leader: a byte each.
 pub struct Fragments {
@@ -21,11 +43,13 @@ pub struct Fragments {
     spare_places: Vec<u32>,
 }
 
-/// The colour, normal and tag of the fragments at `place` of a tile.
+/// The fragments at `place` of a tile.
 #[inline(always)]
-pub fn shade_at<S: Simd>(s: S, g: &Globals, draw: u32, id: U<S>, place: U<S>) -> (U<S>, U<S>, U<S>) {
-    let (x, y): (I<S>, I<S>) = ((place & 255).bitcast(), ((place >> 8) & 255).bitcast());
-    shader::shade_fragment(s, g, draw, id, x + g.viewport.origin.x, y + g.viewport.origin.y, (place >> 16) & 15)
+pub fn shade_at<S: Simd>(s: S, g: &Globals, draw: u32, id: U<S>, place: U<S>) -> Shaded<S> {
+    let x = (place & 255).bitcast::<I<S>>() + g.viewport.origin.x;
+    let y = ((place >> 8) & 255).bitcast::<I<S>>() + g.viewport.origin.y;
+    let [color, normal, tag, film @ ..] = shader::shade_fragment(s, g, draw, id, x, y, (place >> 16) & 15);
+    Shaded { color, normal, tag, film }
 }
 
 /// Appends the lanes `kept` to `list`, which holds `count` values.
@@ -43,6 +67,26 @@ fn earlier<S: Simd>(values: U<S>, none: U<S>) -> [U<S>; 3] {
         none.slide_within_blocks::<2>(values),
         none.slide_within_blocks::<1>(values),
     ]
+}
+
+/// Gives each sample of `plane` its leader's value. One with no triangle takes `empty`, or else keeps its own.
+#[inline(always)]
+fn spread<S: Simd>(s: S, extent: &Extent, ids: &[u32], plane: &mut [u32], empty: Option<u32>) {
+    let none = U::<S>::splat(s, NO_TRIANGLE);
+    for (_, row) in extent.rows(extent.active) {
+        for at in row.step_by(U::<S>::LEN) {
+            let id: U<S> = load(s, ids, at);
+            let own: U<S> = load(s, plane, at);
+            let mut value = own;
+            if extent.sample_shift != 0 {
+                for (other_id, other) in earlier::<S>(id, none).into_iter().zip(earlier::<S>(own, none)) {
+                    value = id.simd_eq(other_id).select(other, value);
+                }
+            }
+            let empty = if let Some(empty) = empty { U::<S>::splat(s, empty) } else { own };
+            store(id.simd_eq(none).select(empty, value), plane, at);
+        }
+    }
 }
 
 impl Fragments {
@@ -104,59 +148,75 @@ impl Tile {
     }
 
     #[inline(always)]
-    fn shade_leaders<S: Simd>(&mut self, s: S, g: &Globals, draw: u32, range: Range<usize>, with_lines: bool) {
+    fn shade_leaders<S: Simd>(&mut self, s: S, g: &Globals, draw: u32, range: Range<usize>, kept: Kept) {
         for at in range.clone().step_by(U::<S>::LEN) {
             let place: U<S> = load(s, &self.fragments.places, at);
-            let (color, normal, tag) = shade_at(s, g, draw, load(s, &self.fragments.ids, at), place);
+            let shaded = shade_at(s, g, draw, load(s, &self.fragments.ids, at), place);
             let pixel = ((place >> 8) & 255) * g.viewport.stride as u32 + (place & 255);
             let leader = (pixel << self.extent.sample_shift) | place >> 24;
-            for lane in 0..U::<S>::LEN.min(range.end - at) {
-                self.planes.colors.0[leader[lane] as usize] = color[lane];
-                if with_lines {
-                    self.planes.normals.0[leader[lane] as usize] = normal[lane];
-                    self.planes.tags.0[leader[lane] as usize] = tag[lane];
-                }
+            let leaders = &leader.as_slice()[..U::<S>::LEN.min(range.end - at)];
+            let scatter = |plane: &mut [u32], values: U<S>| {
+                leaders.iter().zip(values.as_slice()).for_each(|(&leader, &value)| plane[leader as usize] = value);
+            };
+            if kept.color {
+                scatter(&mut self.planes.colors.0, shaded.color);
+            }
+            if kept.lines {
+                scatter(&mut self.planes.normals.0, shaded.normal);
+                scatter(&mut self.planes.tags.0, shaded.tag);
+            }
+            if kept.film {
+                let numbers = self.film.add(s, &shaded.film);
+                scatter(&mut self.film.numbers, numbers);
+            }
+            if kept.film && kept.color {
+                scatter(&mut self.film.hulls, shaded.film[0]);
             }
         }
     }
 
-    /// Gives each sample its leader's values, or the background's.
+    /// Shades the triangles in the id plane, each of which belongs to one of `draws`.
     #[inline(always)]
-    fn spread<S: Simd>(&mut self, s: S, background: u32, with_lines: bool) {
-        let (extent, none, planes) = (self.extent, U::<S>::splat(s, NO_TRIANGLE), &mut self.planes);
-        let all =
-            [(&mut planes.colors.0, background), (&mut planes.normals.0, 0), (&mut planes.tags.0, TAG_BACKGROUND)];
-        for (plane, empty) in all.into_iter().take(if with_lines { 3 } else { 1 }) {
-            for (_, row) in extent.rows(extent.active) {
-                for at in row.step_by(U::<S>::LEN) {
-                    let (id, mut value): (U<S>, U<S>) = (load(s, &planes.ids.0, at), load(s, plane, at));
-                    if extent.sample_shift != 0 {
-                        for (other_id, other) in earlier::<S>(id, none).into_iter().zip(earlier::<S>(value, none)) {
-                            value = id.simd_eq(other_id).select(other, value);
-                        }
-                    }
-                    store(id.simd_eq(none).select(U::<S>::splat(s, empty), value), plane, at);
-                }
-            }
-        }
-    }
-
-    /// Fills the colour plane from the id plane, and with lines the normal and tag planes.
-    #[inline(always)]
-    pub fn shade<S: Simd>(&mut self, s: S, g: &Globals, items: &[&Item], with_lines: bool) {
-        let mut draws: Vec<u32> = items.iter().map(|item| item.draw).collect();
-        draws.dedup();
-        let mut pending = vec![(0..self.find_leaders(s), &draws[..])];
+    fn shade_ids<S: Simd>(&mut self, s: S, g: &Globals, draws: &[u32], kept: Kept) {
+        let mut pending = vec![(0..self.find_leaders(s), draws)];
         while let Some((range, draws)) = pending.pop() {
             match draws.split_at(draws.len() / 2) {
                 _ if range.is_empty() => {}
-                ([], only) => self.shade_leaders(s, g, only[0], range, with_lines),
+                ([], only) => self.shade_leaders(s, g, only[0], range, kept),
                 (low, high) => {
                     let middle = self.fragments.split(s, range.clone(), g.draws[high[0] as usize].first_id);
                     pending.extend([(range.start..middle, low), (middle..range.end, high)]);
                 }
             }
         }
-        self.spread(s, g.frame.background, with_lines);
+        let filled: [(bool, &mut [u32], u32); 5] = [
+            (kept.color, &mut self.planes.colors.0, g.frame.background),
+            (kept.lines, &mut self.planes.normals.0, 0),
+            (kept.lines, &mut self.planes.tags.0, TAG_BACKGROUND),
+            (kept.film && kept.color, &mut self.film.hulls, 0),
+            (kept.film && kept.color, &mut self.film.numbers, 0),
+        ];
+        for (_, plane, empty) in filled.into_iter().filter(|(is_kept, ..)| *is_kept) {
+            spread(s, &self.extent, &self.planes.ids.0, plane, Some(empty));
+        }
+        if !kept.color {
+            spread(s, &self.extent, &self.planes.ids.0, &mut self.film.numbers, None);
+        }
+    }
+
+    /// Fills the samples from the id plane. With `under_hulls`, the film then gets the surfaces that hulls hide.
+    #[inline(always)]
+    pub fn shade<S: Simd>(&mut self, s: S, g: &Globals, frame: &Frame, items: &[&Item], under_hulls: bool) {
+        let mut draws: Vec<u32> = items.iter().map(|item| item.draw).collect();
+        draws.dedup();
+        let mut kept = Kept { color: true, lines: frame.has_lines(), film: frame.has_film() };
+        loop {
+            self.shade_ids(s, g, &draws, kept);
+            if !(under_hulls && kept.color) {
+                return;
+            }
+            self.film.uncover_surfaces(s, &self.extent, &mut self.planes);
+            kept = Kept { color: false, lines: false, film: true };
+        }
     }
 }

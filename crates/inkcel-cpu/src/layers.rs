@@ -9,7 +9,8 @@ use inkcel_shading::{
 
 use crate::{
     bins::Item,
-    fragments::shade_at,
+    film::{self, Film, Record},
+    fragments::{Shaded, shade_at},
     raster::Sink,
     tile::{Planes, Tile},
     visibility::{is_hidden, rasterise},
@@ -39,6 +40,8 @@ pub struct Layers {
     /// Those that are still to be shaded.
     pending: Vec<BlendedFragment>,
     list: Vec<BlendedFragment>,
+    /// The film sample of each in `list`, for a frame that has a film.
+    films: Vec<Record>,
     /// Each pixel's first layer, and how many it has. They are in no order until they are sorted.
     heads: Vec<u32>,
     counts: Vec<u32>,
@@ -80,7 +83,7 @@ impl<S: Simd> Sink<S> for Collect<'_> {
 impl Layers {
     /// Shades the pending layers, which are all of `draw`, and adds each to its pixel's.
     #[inline(always)]
-    fn shade<S: Simd>(&mut self, s: S, g: &Globals, draw: u32) {
+    fn shade<S: Simd>(&mut self, s: S, g: &Globals, draw: u32, with_film: bool) {
         let depth_write = g.styles[g.draws[draw as usize].style as usize].depth_write != 0;
         let mut pending = std::mem::take(&mut self.pending);
         for batch in pending.chunks(U::<S>::LEN) {
@@ -92,36 +95,44 @@ impl Layers {
                     (layer.id, (layer.pixel % stride) | (layer.pixel / stride) << 8 | covered << 16);
                 nearest[lane] = layer.nearness.into_iter().fold(0.0, f32::max);
             }
-            let (color, normal, tag) = shade_at(s, g, draw, load(s, &ids, 0), load(s, &places, 0));
+            let Shaded { color, normal, tag, film } = shade_at(s, g, draw, load(s, &ids, 0), load(s, &places, 0));
             let order = shader::layer_order(s, g, draw, load(s, &nearest, 0));
             for (lane, layer) in batch.iter().enumerate().filter(|(lane, _)| color[*lane] >> 24 != 0) {
-                self.link(BlendedFragment {
+                let shaded = BlendedFragment {
                     color: color[lane],
                     normal: normal[lane],
                     tag: tag[lane],
                     order: order[lane],
                     depth_write,
                     ..*layer
-                });
+                };
+                let place = self.link(shaded);
+                if with_film {
+                    self.films.resize(self.list.len(), Record::default());
+                    self.films[place] = film::record::<S>(&film, lane);
+                }
             }
         }
         pending.clear();
         self.pending = pending;
     }
 
+    /// Adds `layer` to its pixel's, and gives its place in the list.
     #[inline(always)]
-    fn link(&mut self, layer: BlendedFragment) {
+    fn link(&mut self, layer: BlendedFragment) -> usize {
         let pixel = layer.pixel as usize;
         let layer = BlendedFragment { next: self.heads[pixel], ..layer };
-        self.heads[pixel] = self.free.pop().unwrap_or(self.list.len() as u32);
-        match self.list.get_mut(self.heads[pixel] as usize) {
+        let place = self.free.pop().map_or(self.list.len(), |place| place as usize);
+        match self.list.get_mut(place) {
             Some(dropped) => *dropped = layer,
             None => self.list.push(layer),
         }
+        self.heads[pixel] = place as u32;
         self.counts[pixel] += 1;
         if self.counts[pixel] == 2 * MOST_LAYERS {
             self.sort(pixel);
         }
+        place
     }
 
     /// Puts a pixel's layers in the order in which they are drawn, and drops those that are too many.
@@ -143,43 +154,76 @@ impl Layers {
         }
     }
 
+    /// The layer that each of `current` names, in each sample of its pixel. They then name the next.
+    #[inline(always)]
+    fn next_layers<S: Simd>(&self, s: S, current: &mut [u32], samples: usize) -> (F<S>, [U<S>; 5]) {
+        let none = BlendedFragment { next: NO_LAYER, ..BlendedFragment::default() };
+        let mut nearness = [0.0; MAX_LANES + 3];
+        let mut words = [[0; MAX_LANES + 3]; 5];
+        for (pixel, index) in current.iter_mut().enumerate() {
+            let layer = self.list.get(*index as usize).unwrap_or(&none);
+            let own = [layer.color, layer.normal, layer.tag, layer.depth_write.into(), *index];
+            nearness[pixel * samples..][..4].copy_from_slice(&layer.nearness);
+            words.iter_mut().zip(own).for_each(|(lanes, word)| lanes[pixel * samples..][..4].fill(word));
+            *index = layer.next;
+        }
+        let [a, b, c, d, e] = &words;
+        (load(s, &nearness, 0), [load(s, a, 0), load(s, b, 0), load(s, c, 0), load(s, d, 0), load(s, e, 0)])
+    }
+
     /// Blends the layers of the pixels of the vector at sample `at`, one layer of each at a time.
     #[inline(always)]
-    fn composite<S: Simd>(&self, s: S, g: &Globals, planes: &mut Planes, at: usize, sample_shift: u32) {
-        let (pixels, samples) = (U::<S>::LEN >> sample_shift, 1 << sample_shift);
+    fn composite<S: Simd>(
+        &self,
+        s: S,
+        g: &Globals,
+        planes: &mut Planes,
+        film: Option<&mut Film>,
+        at: usize,
+        sample_shift: u32,
+    ) {
+        let pixels = U::<S>::LEN >> sample_shift;
         let mut current = [NO_LAYER; MAX_LANES];
         current[..pixels].copy_from_slice(&self.heads[at >> sample_shift..][..pixels]);
-        let mut written_nearness = F::<S>::splat(s, 0.0);
+        if current == [NO_LAYER; MAX_LANES] {
+            return;
+        }
+        let mut color = load(s, &planes.colors.0, at);
+        let mut normal = load(s, &planes.normals.0, at);
+        let mut tag = load(s, &planes.tags.0, at);
+        let mut nearness = load(s, &planes.nearnesses.0, at);
+        let mut written = F::<S>::splat(s, 0.0);
+        let mut film = if let Some(film) = film { Some((film.sample(s, at), film)) } else { None };
         while current != [NO_LAYER; MAX_LANES] {
-            let (mut nearness, mut words) = ([0.0; MAX_LANES + 3], [[0; MAX_LANES + 3]; 4]);
-            for (pixel, index) in current[..pixels].iter_mut().enumerate() {
-                let layer = self
-                    .list
-                    .get(*index as usize)
-                    .copied()
-                    .unwrap_or(BlendedFragment { next: NO_LAYER, ..BlendedFragment::default() });
-                nearness[pixel * samples..][..4].copy_from_slice(&layer.nearness);
-                for (lanes, word) in
-                    words.iter_mut().zip([layer.color, layer.normal, layer.tag, layer.depth_write.into()])
-                {
-                    lanes[pixel * samples..][..4].fill(word);
-                }
-                *index = layer.next;
+            let (top_nearness, [top_color, top_normal, top_tag, depth_write, index]) =
+                self.next_layers(s, &mut current[..pixels], 1 << sample_shift);
+            if let Some((sample, _)) = &mut film {
+                let shows = shader::layer_shows(s, g, top_nearness, written);
+                let blended = film::over(s, g, film::read(s, &self.films, index), *sample);
+                sample.iter_mut().zip(blended).for_each(|(word, blended)| *word = shows.select(blended, *word));
             }
-            let (nearness, color): (F<S>, U<S>) = (load(s, &nearness, 0), load(s, &words[0], 0));
-            let (normal, tag): (U<S>, U<S>) = (load(s, &words[1], 0), load(s, &words[2], 0));
-            let shown = nearness.simd_gt(0.0) & nearness.simd_ge(written_nearness);
-            written_nearness = (shown & load::<S, U<S>>(s, &words[3], 0).simd_ne(0)).select(nearness, written_nearness);
-            let blended = shader::over(s, g, color, load(s, &planes.colors.0, at));
-            let takes = shown & shader::takes_lines(s, g, color, normal, tag, load(s, &planes.tags.0, at));
-            store(takes.select(nearness, load(s, &planes.nearnesses.0, at)), &mut planes.nearnesses.0, at);
-            for (plane, changes, value) in [
-                (&mut planes.colors, shown, blended),
-                (&mut planes.normals, takes, normal),
-                (&mut planes.tags, takes, tag),
-            ] {
-                store(changes.select(value, load(s, &plane.0, at)), &mut plane.0, at);
-            }
+            let writes = depth_write.simd_ne(0);
+            (color, normal, tag, nearness, written) = shader::blend(
+                s,
+                g,
+                top_color,
+                top_normal,
+                top_tag,
+                top_nearness,
+                writes,
+                color,
+                normal,
+                tag,
+                nearness,
+                written,
+            );
+        }
+        store(color, &mut planes.colors.0, at);
+        store(normal, &mut planes.normals.0, at);
+        store(tag, &mut planes.tags.0, at);
+        store(nearness, &mut planes.nearnesses.0, at);
+        if let Some((sample, film)) = film {
+            film.set_sample(s, at, &sample);
         }
     }
 }
@@ -215,7 +259,7 @@ impl Tile {
                     if self.layers.pending.len() >= 16 * MAX_LANES
                         || blended.get(index + 1).is_none_or(|next| next.draw != item.draw)
                     {
-                        self.layers.shade(s, g, item.draw);
+                        self.layers.shade(s, g, item.draw, frame.has_film());
                     }
                 }
                 for (_, row) in extent.rows(extent.active) {
@@ -225,7 +269,8 @@ impl Tile {
                         }
                     }
                     for at in row.step_by(U::<S>::LEN) {
-                        self.layers.composite(s, g, &mut self.planes, at, sample_shift);
+                        let film = frame.has_film().then_some(&mut self.film);
+                        self.layers.composite(s, g, &mut self.planes, film, at, sample_shift);
                     }
                 }
             },

@@ -8,9 +8,11 @@ mod bins;
 mod clip;
 mod cluster;
 mod edges;
+mod film;
 mod finish;
 mod fragments;
 mod layers;
+mod pixels;
 mod raster;
 mod tile;
 mod visibility;
@@ -21,6 +23,7 @@ use inkcel_frame::{Frame, Rect};
 use inkcel_shading::layout::{Globals, INK_APRON, Viewport};
 use rayon::prelude::*;
 
+pub use crate::pixels::{fit_light, unpack_floats};
 use crate::{
     bins::{Bins, Grid},
     tile::Tile,
@@ -86,13 +89,13 @@ impl<'a> ViewContext<'a> {
         }
     }
 
-    /// Bins the view, and runs `draw` on every tile with its rows of `out`, which holds the window. The results
-    /// are in no fixed order.
+    /// Bins the view, and runs `draw` on every tile with its rows of each of `planes` in turn, which hold the window.
+    /// The results are in no fixed order.
     fn each_tile<T: Send>(
         &self,
         level: Level,
         apron: i32,
-        out: &mut [u32],
+        planes: &mut [&mut [u32]],
         draw: impl Fn(&mut Tile, &[&bins::Item], &mut [&mut [u32]]) -> T + Sync,
     ) -> Vec<T> {
         let mut held = if self.sample_shift() == 0 { 2 * TILE } else { TILE };
@@ -102,16 +105,17 @@ impl<'a> ViewContext<'a> {
         let grid = Grid { window: self.window, step: held - 2 * apron, apron };
         let items = bins::find_items(level, self);
         let bins = Bins::new(grid, &items);
+        let row_count = held.y as usize * planes.len();
         let mut tiles: Vec<(IVec2, Vec<&mut [u32]>)> =
-            grid.tiles().map(|at| (at, Vec::with_capacity(held.y as usize))).collect();
+            grid.tiles().map(|at| (at, Vec::with_capacity(row_count))).collect();
         let width = self.window.size().x as usize;
-        for (band, pixels) in
-            tiles.chunks_mut(grid.count().x as usize).zip(out.chunks_mut(width * grid.step.y as usize))
-        {
-            for line in pixels.chunks_mut(width) {
-                band.iter_mut()
-                    .zip(line.chunks_mut(grid.step.x as usize))
-                    .for_each(|((_, rows), piece)| rows.push(piece));
+        for plane in planes {
+            let bands = plane.chunks_mut(width * grid.step.y as usize);
+            for (band, pixels) in tiles.chunks_mut(grid.count().x as usize).zip(bands) {
+                for line in pixels.chunks_mut(width) {
+                    let pieces = line.chunks_mut(grid.step.x as usize);
+                    band.iter_mut().zip(pieces).for_each(|((_, rows), piece)| rows.push(piece));
+                }
             }
         }
         // Busy tiles go first, so that no core is left alone with one at the end.
@@ -143,26 +147,28 @@ impl Cpu {
             context.each_tile(
                 level,
                 0,
-                map,
+                &mut [map],
                 |tile, items, rows| dispatch!(level, s => tile.draw_shadow(s, &context, items, rows)),
             );
         }
     }
 
-    /// Draws `window` of the frame that was last prepared, as RGBA rows with straight alpha.
-    pub fn draw(&self, frame: &Frame, window: Rect, pixels: &mut [u32]) {
-        assert_eq!(pixels.len(), window.area(), "the pixels must fill the window");
-        let (level, context) = (self.level, ViewContext { frame, shadows: &self.shadows, view: 0, window });
+    /// Draws `window` of the frame that was last prepared. `planes` takes the rows of each of [`Frame::planes`].
+    pub fn draw(&self, frame: &Frame, window: Rect, planes: &mut [&mut [u32]]) {
+        let sizes = planes.iter().map(|plane| plane.len());
+        assert!(sizes.eq(frame.planes().map(|_| window.area())), "each plane must fill the window");
+        let level = self.level;
+        let context = ViewContext { frame, shadows: &self.shadows, view: 0, window };
         let apron = if frame.has_lines() { INK_APRON } else { 0 };
         // Entering the pool once keeps its threads awake from one pass to the next.
         rayon::scope(|_| {
             let dabs = context.each_tile(
                 level,
                 apron,
-                pixels,
+                planes,
                 |tile, items, rows| dispatch!(level, s => tile.draw(s, &context, items, rows)),
             );
-            finish::finish(level, &context, &dabs, pixels);
+            finish::finish(level, &context, &dabs, planes);
         });
     }
 }

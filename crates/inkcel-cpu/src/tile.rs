@@ -3,15 +3,15 @@
 use std::{cell::RefCell, ops::Range};
 
 use glam::{IVec2, UVec4};
-use inkcel_frame::Rect;
+use inkcel_frame::{Frame, Rect};
 use inkcel_shading::{
     lanes::*,
-    layout::{Globals, NO_TRIANGLE, Viewport},
+    layout::{DRAW_BLEND, DRAW_HULL, Globals, NO_TRIANGLE, PLANE_PICTURE, Viewport},
     shader,
 };
 
 use crate::{
-    TILE, ViewContext, bins::Item, cluster::Projected, edges::Dab, fragments::Fragments, layers::Layers,
+    TILE, ViewContext, bins::Item, cluster::Projected, edges::Dab, film::Film, fragments::Fragments, layers::Layers,
     visibility::Candidates,
 };
 
@@ -21,7 +21,7 @@ const ALIGN: i32 = MAX_LANES as i32;
 const fn row_samples(width: i32, sample_shift: u32) -> i32 {
     (width << sample_shift) + ALIGN
 }
-const SAMPLES: usize = ((TILE.x * 4 + 2 * ALIGN) * TILE.y + 4 * ALIGN) as usize;
+pub const SAMPLES: usize = ((TILE.x * 4 + 2 * ALIGN) * TILE.y + 4 * ALIGN) as usize;
 
 /// One value for each sample of a tile, starting on a cache line.
 #[derive(Clone, Copy, bytemuck::Zeroable)]
@@ -94,6 +94,7 @@ pub struct Tile {
     pub fragments: Fragments,
     pub layers: Layers,
     pub seeds: Vec<UVec4>,
+    pub film: Film,
 }
 
 thread_local! {
@@ -111,6 +112,7 @@ thread_local! {
         fragments: Fragments::new(SAMPLES),
         layers: Layers::default(),
         seeds: vec![UVec4::ZERO; SAMPLES],
+        film: Film::default(),
     });
 }
 
@@ -149,7 +151,7 @@ impl Tile {
 
     /// Fills `rows`, which are the core's. `draw` gives the active part of a row, and the rest is `empty`.
     #[inline(always)]
-    fn write(&self, rows: &mut [&mut [u32]], empty: u32, mut draw: impl FnMut(Range<usize>, &mut [u32])) {
+    pub fn write(&self, rows: &mut [&mut [u32]], empty: u32, mut draw: impl FnMut(Range<usize>, &mut [u32])) {
         let Extent { core, active, .. } = self.extent;
         let shown = active.intersection(core);
         let mut line = [0; 2 * TILE.x as usize];
@@ -177,16 +179,37 @@ impl Tile {
         self.write(rows, 0, |samples, line| line[..samples.len()].copy_from_slice(&texels[samples]));
     }
 
-    /// Draws a piece of the picture, and gives the dabs of ink that start in it.
+    /// Finds and shades the nearest surface that is not blended, in each sample.
+    #[inline(always)]
+    fn draw_opaque<S: Simd>(&mut self, s: S, g: &Globals, frame: &Frame, items: &[&Item]) {
+        let flags = |item: &Item| g.draws[item.draw as usize].flags;
+        // A film shows what lies under the hulls, so there they are drawn last.
+        let is_late = |item: &&Item| frame.has_film() && flags(item) & DRAW_HULL != 0;
+        let opaque = items.iter().copied().filter(|item| flags(item) & DRAW_BLEND == 0);
+        let (hulls, surfaces): (Vec<&Item>, Vec<&Item>) = opaque.partition(is_late);
+        let has_hulls = !hulls.is_empty();
+        self.clear(frame.view(0).far, true);
+        if frame.has_film() {
+            self.film.clear();
+        }
+        for (round, items) in [surfaces, hulls].into_iter().enumerate() {
+            if round == 1 && has_hulls {
+                self.film.keep_surfaces(&self.extent, &self.planes);
+            }
+            self.find_nearest(s, g, frame, items);
+        }
+        self.shade(s, g, frame, items, has_hulls);
+    }
+
+    /// Draws a piece of each plane, and gives the dabs of ink that start in it.
     #[inline(always)]
     pub fn draw<S: Simd>(&mut self, s: S, context: &ViewContext, items: &[&Item], rows: &mut [&mut [u32]]) -> Vec<Dab> {
-        let (frame, viewport) = (context.frame, self.extent.viewport);
+        let frame = context.frame;
+        let viewport = self.extent.viewport;
         let g = &context.globals(&viewport);
         let mut dabs = Vec::new();
         if !self.extent.active.is_empty() {
-            self.clear(frame.view(0).far, true);
-            self.find_nearest(s, g, frame, items);
-            self.shade(s, g, items, frame.has_lines());
+            self.draw_opaque(s, g, frame, items);
             self.blend(s, g, frame, items);
             if frame.uniforms.lines.ink != 0 {
                 dabs = self.find_dabs(s, g);
@@ -195,6 +218,21 @@ impl Tile {
                 self.draw_hard_lines(s, g);
             }
         }
+        if frame.has_film() {
+            self.develop(s, g, frame);
+        }
+        for (plane, rows) in frame.planes().zip(rows.chunks_mut(self.extent.core.size().y as usize)) {
+            if plane == PLANE_PICTURE {
+                self.write_picture(s, g, rows);
+            } else {
+                self.write_developed(plane, rows);
+            }
+        }
+        dabs
+    }
+
+    #[inline(always)]
+    fn write_picture<S: Simd>(&self, s: S, g: &Globals, rows: &mut [&mut [u32]]) {
         let background = U::<S>::splat(s, g.frame.background);
         let (colors, sample_shift) = (&self.planes.colors.0, self.extent.sample_shift);
         self.write(
@@ -203,12 +241,16 @@ impl Tile {
             #[inline(always)]
             |samples, line| {
                 for (vector, at) in samples.step_by(U::<S>::LEN << sample_shift).enumerate() {
-                    let [a, b, c, d] =
-                        if sample_shift == 0 { [load(s, colors, at); 4] } else { transpose(s, &colors[at..]) };
+                    let [a, b, c, d] = samples_of_pixels(s, colors, at, sample_shift);
                     store(shader::resolve(s, g, a, b, c, d), line, vector * U::<S>::LEN);
                 }
             },
         );
-        dabs
     }
+}
+
+/// Each of the four samples of a vector of pixels, from sample `at` on. With one sample, all four are that one.
+#[inline(always)]
+pub fn samples_of_pixels<S: Simd>(s: S, plane: &[u32], at: usize, sample_shift: u32) -> [U<S>; 4] {
+    if sample_shift == 0 { [load(s, plane, at); 4] } else { transpose(s, &plane[at..]) }
 }

@@ -143,8 +143,7 @@ pub fn rasterise<S: Simd>(
     }
 }
 
-fn nearest_first<'a>(items: impl Iterator<Item = &'a Item>) -> Vec<&'a Item> {
-    let mut items: Vec<&Item> = items.collect();
+fn nearest_first(mut items: Vec<&Item>) -> Vec<&Item> {
     items.sort_unstable_by_key(|item| !item.nearest.to_bits());
     items
 }
@@ -159,15 +158,14 @@ impl Tile {
         );
     }
 
-    /// Fills the nearness and id planes with the surfaces that are not blended.
+    /// Draws `items` into the nearness and id planes.
     #[inline(always)]
-    pub fn find_nearest<S: Simd>(&mut self, s: S, g: &Globals, frame: &Frame, items: &[&Item]) {
-        let flags = |item: &Item| g.draws[item.draw as usize].flags;
-        for item in nearest_first(items.iter().copied().filter(|item| flags(item) & DRAW_BLEND == 0)) {
+    pub fn find_nearest<S: Simd>(&mut self, s: S, g: &Globals, frame: &Frame, items: Vec<&Item>) {
+        for item in nearest_first(items) {
             if is_hidden(s, &self.extent, &self.planes, item) {
                 continue;
             }
-            if flags(item) & DRAW_CUTOUT != 0 {
+            if g.draws[item.draw as usize].flags & DRAW_CUTOUT != 0 {
                 self.collect(s, g, frame, item);
                 let mut sink = Nearest(&mut self.planes.nearnesses.0, &mut self.planes.ids.0);
                 self.candidates.settle(s, g, item.draw, self.extent.sample_shift, &mut sink);
@@ -184,7 +182,7 @@ impl Tile {
     /// Fills the nearness plane with shadow texels.
     #[inline(always)]
     pub fn find_shadow<S: Simd>(&mut self, s: S, g: &Globals, frame: &Frame, items: &[&Item]) {
-        for item in nearest_first(items.iter().copied()) {
+        for item in nearest_first(items.to_vec()) {
             if is_hidden(s, &self.extent, &self.planes, item) {
                 continue;
             }

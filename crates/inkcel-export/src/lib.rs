@@ -2,7 +2,7 @@
 //!
 //! | To write | Use |
 //! |---|---|
-//! | A picture | [`save`], [`save_with`], [`encode_png`] |
+//! | A picture | [`save`], [`save_with`], [`encode_png`], [`save_light`] |
 //! | Depth, normals and other data | [`save_grey16`], [`save_channels`] |
 //! | An animation | [`Animation`] |
 //! | A sprite sheet | [`Sheet`] |
@@ -52,5 +52,5 @@ pub use options::Options;
 pub use output::{Destination, Fields, InputGuard, Pattern};
 pub use psd::{Blend, Layer, save_layers};
 pub use sheet::{Layout, Sheet, SheetFiles, SheetOptions, Strip};
-pub use still::{encode_png, save, save_channels, save_grey16, save_with};
+pub use still::{encode_png, save, save_channels, save_grey16, save_light, save_with};
 pub use timeline::Timeline;

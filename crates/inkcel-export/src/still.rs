@@ -51,6 +51,12 @@ pub fn save_grey16(picture: &Bitmap<u16>, destination: &Destination) -> Result<(
     destination.write_with(|out| png::write_grey(out, picture))
 }
 
+/// Writes an EXR of half floats from premultiplied linear light, whatever the destination's extension.
+pub fn save_light(light: &Bitmap<[f32; 4]>, destination: &Destination) -> Result<()> {
+    check(light, Format::Exr)?;
+    destination.write_with(|out| exr::write_light(out, light))
+}
+
 /// Writes an EXR of 32-bit floats, unchanged, whatever the destination's extension.
 ///
 /// `names` are those of the channels, such as `["Z"]` for depth or `["R", "G", "B"]` for normals.

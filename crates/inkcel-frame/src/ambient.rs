@@ -3,7 +3,7 @@
 use std::f32::consts::{PI, TAU};
 
 use glam::{DVec3, Vec3, Vec4};
-use inkcel_scene::{Ambient, ColorSpace, color, model::Bitmap};
+use inkcel_scene::{ColorSpace, Fault, ResolvedAmbient, color, model::Bitmap};
 use rayon::prelude::*;
 
 use crate::Files;
@@ -49,7 +49,7 @@ fn from_panorama(panorama: &Bitmap<[f32; 3]>, space: ColorSpace) -> Harmonics {
 }
 
 /// The coefficients of all that `ambient` gives.
-pub fn harmonics(ambient: &Ambient, space: ColorSpace, files: &dyn Files) -> Result<[Vec4; 9], String> {
+pub fn harmonics(ambient: &ResolvedAmbient, space: ColorSpace, files: &dyn Files) -> Result<[Vec4; 9], Fault> {
     let mut sum = ambient.sh.unwrap_or_default().map(|rgb| DVec3::from(rgb).as_vec3());
     let [even, sky, equator, ground] =
         [ambient.color, ambient.sky, ambient.equator, ambient.ground].map(|color| color.map(|color| color.rgb(space)));
@@ -62,5 +62,5 @@ pub fn harmonics(ambient: &Ambient, space: ColorSpace, files: &dyn Files) -> Res
     if let Some(path) = &ambient.panorama {
         sum = add(sum, from_panorama(&files.panorama(path)?, space));
     }
-    Ok(sum.map(|coefficient| (coefficient * ambient.intensity() as f32).extend(0.0)))
+    Ok(sum.map(|coefficient| (coefficient * ambient.intensity as f32).extend(0.0)))
 }

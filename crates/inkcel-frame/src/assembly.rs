@@ -5,14 +5,14 @@ use std::sync::{Arc, LazyLock};
 use foldhash::{HashMap, HashMapExt, HashSet};
 use glam::Vec3;
 use inkcel_scene::{
-    Fault, Look, Model, Placement, Scene,
+    Fault, Look, Model, Placement, SceneAt,
+    look::ResolvedLook,
     model::{Material, Mesh, Node, Primitive, Target},
     names,
     pose::Player,
-    presets,
 };
 
-use crate::{mipmaps::AlphaUse, style};
+use crate::{Version, mipmaps::AlphaUse, style};
 
 /// A model with its place in a scene.
 #[derive(Clone)]
@@ -23,14 +23,11 @@ pub struct Instance {
     pub placement: Placement,
     /// Its motion.
     pub player: Arc<Player>,
+    /// It stays the same for as long as the model, its motion and its hidden nodes do.
+    pub version: Version,
 }
 
 impl Instance {
-    /// The look in force for `material` of its model, in a scene whose look is `scene_look`.
-    pub(crate) fn look_for(&self, scene_look: Option<&Look>, material: &Material) -> Look {
-        presets::resolve(&Vec::from_iter(scene_look.into_iter().chain(&self.placement.look)), Some(material))
-    }
-
     /// Whether its materials may look different from those of another copy of its model.
     fn has_own_materials(&self, animated: &HashSet<usize>) -> bool {
         self.placement.look.is_some() || !animated.is_empty()
@@ -66,7 +63,7 @@ pub(crate) struct Part {
 pub(crate) struct MaterialInstance {
     pub instance: usize,
     pub material: usize,
-    pub look: Look,
+    pub look: ResolvedLook,
     /// Whether any primitive in it has vertex colours.
     pub vertex_colors: bool,
     /// Whether a clip or an expression may change the material.
@@ -76,7 +73,6 @@ pub(crate) struct MaterialInstance {
 
 #[derive(Default)]
 pub(crate) struct Assembly {
-    pub look: Option<Look>,
     pub instances: Vec<Instance>,
     pub models: Vec<Arc<Model>>,
     pub parts: Vec<Part>,
@@ -116,7 +112,7 @@ fn hidden_nodes(model: &Model, hide: &[String]) -> Result<Vec<bool>, Fault> {
 }
 
 /// Refuses a pattern of `look.materials` that matches no material of `instances`.
-fn check_patterns(look: Option<&Look>, instances: &[Instance]) -> Result<(), Fault> {
+pub(crate) fn check_patterns(look: Option<&Look>, instances: &[Instance]) -> Result<(), Fault> {
     let known =
         || instances.iter().flat_map(|instance| &instance.model.materials).map(|material| material.name.as_str());
     let mut patterns = look.iter().flat_map(|look| &look.materials).flat_map(|by_name| by_name.keys());
@@ -127,10 +123,8 @@ fn check_patterns(look: Option<&Look>, instances: &[Instance]) -> Result<(), Fau
 }
 
 impl Assembly {
-    pub fn new(scene: &Scene, instances: Vec<Instance>) -> Result<Self, Fault> {
-        check_patterns(scene.look.as_ref(), &instances)?;
-        let ground = scene.ground.as_ref().is_some_and(|ground| ground.show());
-        let mut assembly = Self { look: scene.look.clone(), ground, ..Self::default() };
+    pub fn new(scene: &SceneAt, instances: Vec<Instance>) -> Result<Self, Fault> {
+        let mut assembly = Self { ground: scene.ground.is_some(), ..Self::default() };
         let mut model_numbers = HashMap::new();
         // Copies of a model share its material instances where they can.
         let mut material_numbers = HashMap::new();
@@ -153,7 +147,7 @@ impl Assembly {
                     let key = (model, instance.has_own_materials(&animated[model]).then_some(index), it.material);
                     let material_instance = *material_numbers.entry(key).or_insert_with(|| {
                         let material = &instance.model.materials[it.material];
-                        let look = instance.look_for(scene.look.as_ref(), material);
+                        let look = scene.look_for(&instance.placement, material);
                         assembly.materials.push(MaterialInstance {
                             instance: index,
                             material: it.material,

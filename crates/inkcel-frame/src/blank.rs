@@ -17,8 +17,8 @@ pub(crate) fn reason(
     }
     let is_clear = |material_instance: &crate::assembly::MaterialInstance| {
         let material = assembly.material(material_instance);
-        let opacity = material.color.map_or(1.0, |color| color.alpha()) * material_instance.look.color().alpha();
-        match style::alpha(&material_instance.look, material) {
+        let opacity = material.color.map_or(1.0, |color| color.alpha()) * material_instance.look.color.alpha();
+        match style::alpha(&material_instance.look) {
             Alpha::Opaque => false,
             Alpha::Mask(cutoff) => opacity < cutoff && !material_instance.is_animated,
             Alpha::Blend => opacity == 0.0 && !material_instance.is_animated,

@@ -1,9 +1,11 @@
 //! The draws of a stage: a surface for each part, and a hull for those that have one.
 
+use std::sync::Arc;
+
 use glam::{DAffine3, DMat3, DMat4, DVec3, Vec2};
 use inkcel_scene::{
-    Length, Look,
-    look::{Cull, OutlineKind},
+    Fault, Length,
+    look::{Cull, OutlineKind, ResolvedLook},
     model::Alpha,
 };
 use inkcel_shading::layout::*;
@@ -47,16 +49,19 @@ fn alpha_flags(alpha: Alpha) -> u32 {
     }
 }
 
-/// The lowest layer of each part. What is cut out or blended lies on what is opaque, and otherwise the later on the
-/// earlier.
-fn part_layers(assembly: &Assembly, geometry: &Geometry, posed: &PosedParts) -> Vec<f32> {
+/// For each part, a number that is higher for what is cut out, and higher still for what is blended.
+pub(crate) fn opacity_ranks(assembly: &Assembly) -> Vec<u32> {
+    let looks = assembly.parts.iter().map(|part| &assembly.materials[part.material_instance].look);
+    looks.map(|look| alpha_flags(style::alpha(look))).collect()
+}
+
+/// How many layers of coplanar faces each part lies on. A higher of `ranks` lies on a lower, and otherwise the later on
+/// the earlier.
+pub(crate) fn lifts(assembly: &Assembly, geometry: &Geometry, posed: &PosedParts, ranks: &[u32]) -> Arc<[f32]> {
     /// The faces of all parts together that are placed in the world.
     const MOST_FACES: usize = 1 << 17;
     let mut order: Vec<usize> = (0..assembly.parts.len()).collect();
-    order.sort_by_key(|&index| {
-        let material_instance = &assembly.materials[assembly.parts[index].material_instance];
-        alpha_flags(style::alpha(&material_instance.look, assembly.material(material_instance)))
-    });
+    order.sort_by_key(|&index| ranks[index]);
     let mut faces = Vec::new();
     for (owner, &index) in order.iter().enumerate().filter(|_| order.len() > 1) {
         let part = &assembly.parts[index];
@@ -70,27 +75,25 @@ fn part_layers(assembly: &Assembly, geometry: &Geometry, posed: &PosedParts) -> 
     for (&index, layer) in order.iter().zip(coplanar::layers(faces, order.len())) {
         layers[index] = f32::from(layer) * thickest as f32;
     }
-    layers
+    layers.into()
 }
 
 impl DrawList {
-    /// `posed` is the first pose, in which coplanar parts are found.
     pub fn new(
         assembly: &Assembly,
         geometry: &Geometry,
-        posed: &PosedParts,
+        lifts: &[f32],
         focus: &Focus,
-    ) -> Result<(Self, Clusters), String> {
+    ) -> Result<(Self, Clusters), Fault> {
         let mut draw_list = Self::default();
         let mut clusters = Clusters::default();
-        let layers = part_layers(assembly, geometry, posed);
         for (index, (part, vertices)) in assembly.parts.iter().zip(vertex_ranges(assembly, geometry)).enumerate() {
             let (material_instance, packed) = (&assembly.materials[part.material_instance], geometry.of(part));
             let (look, material) = (&material_instance.look, assembly.material(material_instance));
-            let alpha = style::alpha(look, material);
+            let alpha = style::alpha(look);
             let casts = material.casts_shadow
                 && !focus.is_backdrop(index)
-                && look.shadow.as_ref().is_none_or(|shadow| shadow.cast());
+                && look.shadow.as_ref().is_none_or(|shadow| shadow.cast);
             let surface = Draw {
                 flags: alpha_flags(alpha) | if casts { DRAW_CASTS_SHADOW } else { 0 },
                 style: part.material_instance as u32,
@@ -102,7 +105,7 @@ impl DrawList {
             let fills = |outline: &&_| alpha == Alpha::Blend && ink::is_for_solids(outline);
             // The hull comes first, so that where it has no width the surface wins the tie.
             if let Some(outline) = ink::outline(look).filter(|outline| !fills(outline)) {
-                let blends = if outline.color().alpha() < 1.0 { DRAW_BLEND } else { 0 };
+                let blends = if outline.color.alpha() < 1.0 { DRAW_BLEND } else { 0 };
                 let draw = Draw { flags: DRAW_HULL | alpha_flags(alpha) | blends, ..surface };
                 draw_list.add(
                     StaticDraw { part: Some(index), cull: Cull::Front, draw },
@@ -111,8 +114,8 @@ impl DrawList {
                     &mut clusters,
                 )?;
             }
-            let draw = Draw { layer: layers[index], ..surface };
-            let fixed = StaticDraw { part: Some(index), cull: style::cull(look, material), draw };
+            let draw = Draw { lift: lifts[index], ..surface };
+            let fixed = StaticDraw { part: Some(index), cull: look.cull, draw };
             draw_list.add(fixed, packed, vertices.start, &mut clusters)?;
         }
         if assembly.ground {
@@ -135,19 +138,19 @@ impl DrawList {
         packed: &Packed,
         first_vertex: usize,
         clusters: &mut Clusters,
-    ) -> Result<(), String> {
+    ) -> Result<(), Fault> {
         for (number, layer) in packed.layers.iter().enumerate() {
             if self.draws.len() == MOST_DRAWS || clusters.list.len() + layer.runs.len() > MOST_CLUSTERS {
-                return Err(format!(
+                return Err(Fault::new(format!(
                     "the scene is too large: the limits are {MOST_DRAWS} parts and 2 billion triangles, outlines included"
-                ));
+                )));
             }
             let is_hull = fixed.draw.flags & DRAW_HULL != 0;
             let draw = Draw {
                 first_id: (clusters.list.len() as u32) << CLUSTER_SHIFT,
                 first_triangle: layer.triangles.start as u32,
                 triangle_count: layer.triangles.len() as u32,
-                layer: if is_hull { 0.0 } else { fixed.draw.layer + number as f32 },
+                lift: if is_hull { 0.0 } else { fixed.draw.lift + number as f32 },
                 ..fixed.draw
             };
             for run in &layer.runs {
@@ -183,7 +186,7 @@ impl DrawList {
             if let Some(index) = fixed.part {
                 let (part, look) =
                     (&assembly.parts[index], &assembly.materials[assembly.parts[index].material_instance].look);
-                let center = look.normals.as_ref().and_then(|normals| normals.center).map(DVec3::from);
+                let center = look.normals.center.map(DVec3::from);
                 draw.center = view.transform_point3(center.unwrap_or(posed.part_bounds[index].center())).as_vec3();
 
                 draw.model_from_view = (posed.axes[part.instance] * view.matrix3.transpose()).as_mat3().into();
@@ -214,15 +217,15 @@ fn winding_flags(cull: Cull, mirrored: bool) -> u32 {
 
 impl Projection {
     /// `Draw::hull_width`. For a classic hull, a width with a unit becomes the number that gives it at the target.
-    fn hull_width(&self, look: &Look, scale: f64) -> Vec2 {
+    fn hull_width(&self, look: &ResolvedLook, scale: f64) -> Vec2 {
         let Some(outline) = ink::outline(look) else { return Vec2::ZERO };
-        let measured = ink::measure(outline.width(), look, &self.resolution);
+        let measured = ink::measure(outline.width, look, &self.resolution);
         let world = f64::from(measured.x) * self.pixel(self.shot.distance) + f64::from(measured.y);
-        let own = match (outline.kind(), outline.width()) {
+        let own = match (outline.kind, outline.width) {
             (OutlineKind::Even | OutlineKind::None, _) => return measured,
             (_, Length::Bare(own)) => own,
             (OutlineKind::Object, _) => world / scale,
-            (OutlineKind::View, _) => world * outline.normal_z().hypot(1.0),
+            (OutlineKind::View, _) => world * outline.normal_z.hypot(1.0),
             (OutlineKind::Clip, _) => world / self.clip_depth(self.shot.distance),
         };
         Vec2::X * own as f32

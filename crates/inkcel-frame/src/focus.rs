@@ -3,7 +3,7 @@
 use glam::DVec3;
 use inkcel_scene::framing::Bounds;
 
-use crate::{Geometry, assembly::Assembly, posed::PosedParts, weld::Weld};
+use crate::{Geometry, assembly::Assembly, posed::PosedParts};
 
 /// A backdrop is at least this many times the size of all else together.
 const VAST: f64 = 8.0;
@@ -61,12 +61,11 @@ fn is_lopsided(posed: &PosedParts, part: usize) -> bool {
 
 fn pieces(assembly: &Assembly, geometry: &Geometry, posed: &PosedParts, index: usize) -> Vec<Item> {
     let part = &assembly.parts[index];
-    let weld = Weld::new(std::slice::from_ref(assembly.primitive(part)));
-    let mut members: Vec<Vec<u32>> = Vec::new();
+    let weld = geometry.weld(part.model, part.mesh);
+    let mut members: std::collections::BTreeMap<u32, Vec<u32>> = Default::default();
     for (&source, vertex) in geometry.of(part).sources.iter().zip(0..) {
-        let piece = (weld.pieces[weld.points[0][source as usize] as usize] >> 1) as usize;
-        members.resize(members.len().max(piece + 1), Vec::new());
-        members[piece].push(vertex);
+        let point = weld.points[part.primitive][source as usize];
+        members.entry(weld.pieces[point as usize]).or_default().push(vertex);
     }
     let item = |vertices: Vec<u32>| Item {
         part: index,
@@ -74,7 +73,7 @@ fn pieces(assembly: &Assembly, geometry: &Geometry, posed: &PosedParts, index: u
         weight: vertices.len(),
         vertices: Some(vertices),
     };
-    members.into_iter().filter(|vertices| !vertices.is_empty()).map(item).collect()
+    members.into_values().map(item).collect()
 }
 
 fn faces_inward(item: &Item, posed: &PosedParts, middle: DVec3) -> bool {

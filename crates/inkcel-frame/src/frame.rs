@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use glam::IVec2;
-use inkcel_shading::layout::{self, CLUSTER_SHIFT, Cluster, DRAW_CASTS_SHADOW, Draw, LINES_NONE, Style, View};
+use inkcel_shading::layout::{self, Cluster, DRAW_CASTS_SHADOW, Draw, LINES_NONE, Style, View};
 
 use crate::{Geometry, Texels, Version, Vertices};
 
-/// Everything needed to draw one picture. `wgsl/frame.wgsl` in `inkcel-shading` explains the fields.
+/// Everything needed to draw one picture. `wgsl/raster/frame.wgsl` in `inkcel-shading` explains the fields.
 #[derive(Clone)]
 pub struct Frame {
     /// The camera, the lights and the settings of the whole picture.
@@ -55,11 +55,6 @@ impl Frame {
         (1..self.view_count).map(|view| Rect::sized(self.view(view).size).area()).sum()
     }
 
-    /// The draw that a triangle belongs to.
-    pub fn draw_of(&self, id: u32) -> u32 {
-        self.clusters.list[(id >> CLUSTER_SHIFT) as usize].draw
-    }
-
     /// Whether `draw` appears in `view`.
     pub fn shows(view: u32, draw: &Draw) -> bool {
         view == 0 || draw.flags & DRAW_CASTS_SHADOW != 0
@@ -70,14 +65,20 @@ impl Frame {
         self.uniforms.lines.ink != 0 || self.replaces_samples()
     }
 
-    /// Whether samples go through the shading's `with_hard_lines` before they are resolved.
+    /// Whether samples take the shading's `hard_line` before they are resolved.
     pub fn replaces_samples(&self) -> bool {
-        self.uniforms.lines.hard != LINES_NONE || self.uniforms.shows == layout::SHOWS_LINES
+        self.uniforms.lines.hard != LINES_NONE
     }
 
     /// How far beyond a window the picture must be drawn for that window to come out as part of the whole.
     pub fn margin(&self) -> i32 {
         if self.has_lines() { self.uniforms.lines.reach.ceil() as i32 + layout::INK_APRON } else { 0 }
+    }
+}
+
+impl Clusters {
+    pub(crate) fn has_same_list(&self, other: &Self) -> bool {
+        self.list == other.list && self.vertex_counts == other.vertex_counts
     }
 }
 

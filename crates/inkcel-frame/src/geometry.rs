@@ -1,13 +1,16 @@
 //! Packs meshes into clusters: runs of neighbouring triangles, each with its own run of vertices.
 
-use std::{ops::Range, sync::Arc};
+use std::{
+    ops::Range,
+    sync::{Arc, OnceLock},
+};
 
 use glam::{Vec2, Vec3, Vec4};
 use inkcel_scene::{
     Model,
     model::{Mesh, Primitive},
 };
-use inkcel_shading::layout::{CLUSTER_SIZE, Extra, Triangle, Vertex};
+use inkcel_shading::layout::{CLUSTER_SIZE, DIRECTION_SCALE, Extra, Triangle, Vertex};
 use rayon::prelude::*;
 
 use crate::{Version, coplanar, weld::Weld};
@@ -34,6 +37,8 @@ pub struct Geometry {
     pub(crate) needs: Needs,
     /// By model, mesh and primitive. A mesh that no node shows has no primitives.
     pub(crate) packed: Vec<Vec<Vec<Packed>>>,
+    /// By model and mesh. Each is found when first asked for, and kept for as long as its model is drawn.
+    welds: Vec<Arc<[OnceLock<Weld>]>>,
 }
 
 /// Vertices, cluster by cluster.
@@ -109,9 +114,15 @@ fn pack_cluster(
 }
 
 /// The inverse of the shading's `unpack_direction`, with the sign of w in the top bit.
-pub(crate) fn pack_tangent(tangent: Vec4) -> u32 {
-    let bits = (tangent.truncate().normalize_or(Vec3::X) * 511.0 + 511.5).as_uvec3();
+fn pack_tangent(tangent: Vec4) -> u32 {
+    let bits = (tangent.truncate().normalize_or(Vec3::X) * DIRECTION_SCALE + (DIRECTION_SCALE + 0.5)).as_uvec3();
     bits.x | bits.y << 10 | bits.z << 20 | u32::from(tangent.w < 0.0) << 31
+}
+
+/// A packed tangent, turned by `rotation`.
+pub(crate) fn turn_tangent(packed: u32, rotation: impl std::ops::Mul<Vec3, Output = Vec3>) -> u32 {
+    let tangent = Vec3::from([0, 10, 20].map(|shift| (packed >> shift & 1023) as f32 - DIRECTION_SCALE));
+    pack_tangent((rotation * tangent).extend(0.0)) | packed & 1 << 31
 }
 
 /// Tangents along the first set of coordinates, for a normal map that a look lays on a mesh that has none.
@@ -137,14 +148,12 @@ struct Clustered {
     extras: Vec<Extra>,
 }
 
-fn cluster_mesh(mesh: &Mesh, needs: Needs) -> Vec<Clustered> {
-    let weld = (needs.pieces || needs.welded_normals).then(|| Weld::new(&mesh.primitives));
-    let normals =
-        weld.as_ref().filter(|_| needs.welded_normals).map(|weld| weld.normals(&mesh.primitives)).unwrap_or_default();
+fn cluster_mesh(mesh: &Mesh, needs: Needs, weld: &OnceLock<Weld>) -> Vec<Clustered> {
+    let weld = (needs.pieces || needs.welded_normals).then(|| weld.get_or_init(|| Weld::new(&mesh.primitives)));
+    let normals = weld.filter(|_| needs.welded_normals).map(|weld| weld.normals(&mesh.primitives)).unwrap_or_default();
     let cluster = |(index, primitive): (usize, &Primitive)| {
-        let point = |vertex: usize| weld.as_ref().map(|weld| weld.points[index][vertex] as usize);
-        let piece =
-            |vertex: u32| weld.as_ref().zip(point(vertex as usize)).map_or(0, |(weld, point)| weld.pieces[point]);
+        let point = |vertex: usize| weld.map(|weld| weld.points[index][vertex] as usize);
+        let piece = |vertex: u32| weld.zip(point(vertex as usize)).map_or(0, |(weld, point)| weld.pieces[point]);
         let middle = |number: u32| {
             primitive.triangles[number as usize].iter().map(|&corner| primitive.positions[corner as usize]).sum()
         };
@@ -182,8 +191,14 @@ fn append<T>(list: &mut Vec<T>, more: Vec<T>) -> Range<usize> {
 }
 
 impl Geometry {
-    /// Packs every mesh that a node of `models` shows.
-    pub(crate) fn new(models: Vec<Arc<Model>>, needs: Needs) -> Self {
+    /// Packs every mesh that a node of `models` shows. What `old` knows of their topology is kept.
+    pub(crate) fn new(models: Vec<Arc<Model>>, needs: Needs, old: &Self) -> Self {
+        let known = foldhash::HashMap::from_iter(old.models.iter().map(Arc::as_ptr).zip(&old.welds));
+        let welds_of = |model: &Arc<Model>| match known.get(&Arc::as_ptr(model)) {
+            Some(&welds) => welds.clone(),
+            None => model.meshes.iter().map(|_| OnceLock::new()).collect(),
+        };
+        let welds: Vec<Arc<[OnceLock<Weld>]>> = models.iter().map(welds_of).collect();
         let (mut triangles, mut vertices) = (Vec::new(), Vertices::default());
         let mut place = |primitive: &Primitive, clustered: Clustered| {
             let mut sources = Vec::new();
@@ -204,17 +219,22 @@ impl Geometry {
             }
             packed
         };
-        let mut pack_model = |model: &Arc<Model>| {
+        let mut pack_model = |(model, welds): (&Arc<Model>, &Arc<[OnceLock<Weld>]>)| {
             let mut shown = vec![false; model.meshes.len()];
             model.nodes.iter().filter_map(|node| node.mesh).for_each(|mesh| shown[mesh] = true);
-            let meshes = model.meshes.par_iter().zip(shown);
-            let clustered: Vec<_> =
-                meshes.map(|(mesh, shown)| if shown { cluster_mesh(mesh, needs) } else { Vec::new() }).collect();
+            let meshes = model.meshes.par_iter().zip(&**welds).zip(shown);
+            let cluster = |((mesh, weld), shown)| if shown { cluster_mesh(mesh, needs, weld) } else { Vec::new() };
+            let clustered: Vec<_> = meshes.map(cluster).collect();
             let meshes = model.meshes.iter().zip(clustered);
             meshes.map(|(mesh, all)| mesh.primitives.iter().zip(all).map(|(a, b)| place(a, b)).collect()).collect()
         };
-        let packed = models.iter().map(&mut pack_model).collect();
-        Self { triangles, vertices: Arc::new(vertices), models, needs, packed }
+        let packed = models.iter().zip(&welds).map(&mut pack_model).collect();
+        Self { triangles, vertices: Arc::new(vertices), models, needs, packed, welds }
+    }
+
+    /// How the vertices of a mesh are joined.
+    pub(crate) fn weld(&self, model: usize, mesh: usize) -> &Weld {
+        self.welds[model][mesh].get_or_init(|| Weld::new(&self.models[model].meshes[mesh].primitives))
     }
 
     /// Whether it holds just these models, with all that is needed of them.

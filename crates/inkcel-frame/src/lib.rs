@@ -6,6 +6,7 @@
 mod ambient;
 mod assembly;
 mod blank;
+mod cache;
 mod coplanar;
 mod cube;
 mod draws;
@@ -15,6 +16,7 @@ mod geometry;
 mod ink;
 mod lights;
 mod mipmaps;
+mod moment;
 mod pass;
 mod posed;
 mod prepared;
@@ -33,24 +35,29 @@ use std::{
 };
 
 pub use assembly::Instance;
+pub use cache::Cache;
 pub use frame::{Clusters, Frame, Rect};
 pub use geometry::{Geometry, Vertices};
-use inkcel_scene::model::{Bitmap, Image};
-pub use pass::{Aspect, part_of_color};
-pub use prepared::{Cache, Hit, Moment, PreparedScene};
+use inkcel_scene::{
+    Fault,
+    model::{Bitmap, Image},
+};
+pub use moment::Moment;
+pub use pass::part_of_color;
+pub use prepared::{Hit, PreparedScene};
 pub use resolution::Resolution;
 pub use texels::Texels;
 
-/// Opens the files that a scene names. An error is a message that names the file.
+/// Opens the files that a scene names. A fault names the file.
 pub trait Files: Send + Sync {
     /// A picture. The same path gives the same [`Image`] for as long as the file is unchanged.
-    fn image(&self, path: &Path) -> Result<Image, String>;
+    fn image(&self, path: &Path) -> Result<Image, Fault>;
 
     /// The faces +X, -X, +Y, -Y, +Z and -Z, if `path` is a folder.
-    fn cube_faces(&self, path: &Path) -> Result<Option<[Image; 6]>, String>;
+    fn cube_faces(&self, path: &Path) -> Result<Option<[Image; 6]>, Fault>;
 
     /// A picture in linear light.
-    fn panorama(&self, path: &Path) -> Result<Bitmap<[f32; 3]>, String>;
+    fn panorama(&self, path: &Path) -> Result<Bitmap<[f32; 3]>, Fault>;
 }
 
 /// Tells one version of a large array from every other, so that a back end uploads it once.

@@ -2,7 +2,7 @@
 
 use std::{ops::Range, sync::Arc};
 
-use glam::{DAffine3, DMat3, DVec3, Vec3, Vec4};
+use glam::{DAffine3, DMat3, DVec3, Vec3};
 use inkcel_scene::{
     framing::{Bounds, extremes},
     pose::Pose,
@@ -14,7 +14,7 @@ use crate::{
     Geometry, Version, Vertices,
     assembly::{Assembly, Part},
     focus::{Focus, Share},
-    geometry::{Packed, pack_tangent},
+    geometry::{Packed, turn_tangent},
 };
 
 /// With more vertices than this to look at, boxes around runs of them stand in.
@@ -74,8 +74,7 @@ fn deform(assembly: &Assembly, geometry: &Geometry, pose: &Pose, part: &Part) ->
         }
         if let Some(extra) = extras.get_mut(index) {
             extra.welded = (rotation * extra.welded).normalize_or_zero() * extra.welded.length();
-            let tangent = Vec3::from([0, 10, 20].map(|shift| ((extra.tangent >> shift) & 1023) as f32 - 511.0));
-            extra.tangent = pack_tangent(Vec4::from((rotation * tangent, 0.0))) | (extra.tangent & 1 << 31);
+            extra.tangent = turn_tangent(extra.tangent, rotation);
         }
     }
     (deformed.matrix, vertices, extras)

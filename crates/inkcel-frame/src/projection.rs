@@ -1,7 +1,7 @@
 //! The camera's projection, and fog, which is measured along it.
 
 use glam::{DMat4, DVec2, DVec3, DVec4, Vec2};
-use inkcel_scene::{Color, ColorSpace, Fog, FogMode, framing::Shot};
+use inkcel_scene::{Color, ColorSpace, FogMode, ResolvedFog, framing::Shot};
 use inkcel_shading::layout::{self, FOG_EXP, FOG_EXP2, FOG_LINEAR, View};
 
 use crate::Resolution;
@@ -63,6 +63,7 @@ impl Projection {
             target_depth: self.shot.distance as f32,
             near: near as f32,
             depth_scale: depth_scale as f32,
+            pixel: self.view().pixel,
             depths: DVec2::from(self.depths).as_vec2(),
             ..layout::Camera::default()
         }
@@ -79,8 +80,8 @@ impl Projection {
     }
 
     /// `fog`, with what it leaves open fitted to a subject of `radius` at the target.
-    pub fn fog(&self, fog: &Fog, radius: f64, background: Color, space: ColorSpace) -> layout::Fog {
-        let mode = match fog.mode() {
+    pub fn fog(&self, fog: &ResolvedFog, radius: f64, background: Color, space: ColorSpace) -> layout::Fog {
+        let mode = match fog.mode {
             FogMode::None => return layout::Fog::default(),
             FogMode::Linear => FOG_LINEAR,
             FogMode::Exp => FOG_EXP,

@@ -1,7 +1,7 @@
 //! The size at which a picture is drawn, which is not always the size at which it is wanted.
 
 use glam::{UVec2, Vec2};
-use inkcel_scene::{ImageSettings, Length, Look};
+use inkcel_scene::{Length, SceneAt};
 
 /// How the drawn picture becomes the wanted one. At most one of `shrink` and `enlarge` is above 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,17 +17,17 @@ pub struct Resolution {
 }
 
 impl Resolution {
-    pub(crate) fn new(image: &ImageSettings, look: &Look) -> Self {
-        let output = UVec2::from(image.size());
-        let hard = look.pixels() > 0;
-        let samples = image.samples.unwrap_or(if hard { 1 } else { 4 });
+    pub(crate) fn new(SceneAt { image, look, .. }: &SceneAt) -> Self {
+        let output = UVec2::from(image.size);
+        let hard = look.pixels > 0;
+        let samples = image.samples;
         // Averaging after the palette would bring in colours that it lacks.
-        let limited = look.palette.as_ref().is_some_and(|palette| palette.count() > 0);
+        let limited = look.palette.as_ref().is_some_and(|palette| palette.count > 0);
         Self {
             output,
             samples: samples.min(4),
             shrink: if hard || limited { 1 } else { (samples / 4).isqrt().max(1) },
-            enlarge: if hard { output.y.div_ceil(look.pixels()) } else { 1 },
+            enlarge: if hard { output.y.div_ceil(look.pixels) } else { 1 },
         }
     }
 

@@ -1,15 +1,18 @@
-//! The styles of a stage, and the texels that they read.
+//! The styles of a scene, and the texels that they read.
 
 use std::{borrow::Cow, sync::Arc};
 
-use inkcel_scene::{Color, Look, model::Material, pose::Pose};
+use inkcel_scene::{Fault, SceneAt, pose::Pose};
 use inkcel_shading::layout::{Palette, Style};
 
 use crate::{
     Files, Texels,
-    assembly::{Assembly, MaterialInstance},
+    assembly::Assembly,
     style::{self, Maps, PictureSettings},
 };
+
+/// A shadow texel has a byte for the material that cast it.
+const MOST_CASTERS: u32 = 255;
 
 pub(crate) struct StyleTable {
     pub picture: PictureSettings,
@@ -22,84 +25,56 @@ pub(crate) struct StyleTable {
     pub warnings: Vec<String>,
 }
 
-/// The material of `material_instance`, as the expressions in force leave it.
-fn material<'a>(assembly: &'a Assembly, poses: &[Pose], material_instance: &MaterialInstance) -> Cow<'a, Material> {
-    poses[material_instance.instance]
-        .material(&assembly.instances[material_instance.instance].model, material_instance.material)
+/// What styles are made from.
+#[derive(Clone, Copy)]
+pub(crate) struct StyleSources<'a> {
+    pub scene: &'a SceneAt,
+    pub assembly: &'a Assembly,
+    pub poses: &'a [Pose],
+}
+
+impl StyleSources<'_> {
+    /// The style of material instance `index`, as the clips and expressions in force leave its material.
+    fn style(&self, index: usize, picture: PictureSettings, maps: &mut Maps) -> Result<Style, Fault> {
+        let used = &self.assembly.materials[index];
+        let instance = &self.assembly.instances[used.instance];
+        let material = self.poses[used.instance].material(&instance.model, used.material);
+        let look = match &material {
+            Cow::Borrowed(_) => Cow::Borrowed(&used.look),
+            Cow::Owned(changed) => Cow::Owned(self.scene.look_for(&instance.placement, changed)),
+        };
+        Ok(Style { material: index as u32, ..style::make(&look, &material, used, picture, maps)? })
+    }
+
+    fn styles(&self, picture: PictureSettings, maps: &mut Maps) -> Result<Vec<Style>, Fault> {
+        let mut casters = (1..=MOST_CASTERS).cycle();
+        let style = |index: usize| {
+            let spared = self.assembly.materials[index].look.shadow.as_ref().is_some_and(|shadow| !shadow.self_shadow);
+            let caster = spared.then(|| casters.next()).flatten().unwrap_or(0);
+            Ok(Style { caster, ..self.style(index, picture, maps)? })
+        };
+        (0..self.assembly.materials.len()).map(style).collect()
+    }
+
+    fn palette(&self, maps: &mut Maps) -> Option<Palette> {
+        let palette = self.scene.look.palette.as_ref().filter(|palette| palette.count > 0)?;
+        let colors = palette.colors.as_ref()?;
+        Some(Palette { first: maps.colors(colors.clone()), count: colors.len() as u32, dither: palette.dither as f32 })
+    }
 }
 
 impl StyleTable {
-    pub fn new(picture: PictureSettings, files: Arc<dyn Files>) -> Self {
-        Self {
-            picture,
-            files,
-            styles: Vec::new(),
-            palette: Palette::default(),
-            texels: Arc::default(),
-            warnings: Vec::new(),
-        }
-    }
-
-    fn maps<'a>(&'a self, texels: &'a Texels) -> Maps<'a> {
-        Maps {
-            files: &*self.files,
-            texels,
-            space: self.picture.space,
-            wanted: Vec::new(),
-            required: Vec::new(),
-            opacity: Vec::new(),
-        }
-    }
-
-    fn style(
-        &self,
-        assembly: &Assembly,
-        material_instance: &MaterialInstance,
-        material: Cow<Material>,
-        maps: &mut Maps,
-    ) -> Result<Style, String> {
-        let look = match &material {
-            Cow::Borrowed(_) => Cow::Borrowed(&material_instance.look),
-            Cow::Owned(changed) => {
-                Cow::Owned(assembly.instances[material_instance.instance].look_for(assembly.look.as_ref(), changed))
-            }
-        };
-        style::make(&look, &material, material_instance, self.picture, maps)
-    }
-
-    fn styles(&self, assembly: &Assembly, poses: &[Pose], maps: &mut Maps) -> Result<Vec<Style>, String> {
-        let mut casters = (1..=255).cycle();
-        let numbered = |(material_instance, number): (&MaterialInstance, u32)| {
-            let spared = material_instance.look.shadow.as_ref().is_some_and(|shadow| !shadow.self_shadow());
-            let caster = spared.then(|| casters.next()).flatten().unwrap_or(0);
-            Ok(Style {
-                material: number,
-                caster,
-                ..self.style(assembly, material_instance, material(assembly, poses, material_instance), maps)?
-            })
-        };
-        assembly.materials.iter().zip(0..).map(numbered).collect()
-    }
-
-    /// Makes the styles of `assembly`. `look` is that of the whole picture. `texels` is kept if it holds all that is needed.
-    pub fn fill(
-        &mut self,
-        assembly: &Assembly,
-        poses: &[Pose],
-        look: &Look,
-        ground: Option<Color>,
+    /// `texels` is kept if it holds all that is needed.
+    pub fn new(
+        sources: StyleSources,
+        picture: PictureSettings,
+        files: Arc<dyn Files>,
         texels: &mut Arc<Texels>,
-    ) -> Result<(), String> {
-        let limited = look.palette.as_ref().filter(|palette| palette.count() > 0);
-        let colors = limited.and_then(|palette| Some((palette.colors.as_ref()?, palette.dither() as f32)));
-        let make = |texels: &Texels| -> Result<_, String> {
-            let mut maps = self.maps(texels);
-            let palette = colors.map(|(colors, dither)| Palette {
-                first: maps.colors(colors.clone()),
-                count: colors.len() as u32,
-                dither,
-            });
-            Ok((self.styles(assembly, poses, &mut maps)?, palette.unwrap_or_default(), maps.wanted, maps.required))
+    ) -> Result<Self, Fault> {
+        let make = |texels: &Texels| -> Result<_, Fault> {
+            let mut maps = Maps::new(&*files, texels, picture.space);
+            let palette = sources.palette(&mut maps).unwrap_or_default();
+            Ok((sources.styles(picture, &mut maps)?, palette, maps.wanted, maps.required))
         };
         let (mut styles, mut palette, wanted, required) = make(texels)?;
         if !texels.serves(&wanted) {
@@ -108,27 +83,22 @@ impl StyleTable {
         }
         let failures = texels.failures.iter().filter(|(source, _)| wanted.contains(source));
         if let Some((_, problem)) = failures.clone().find(|(source, _)| required.contains(source)) {
-            return Err(problem.clone());
+            return Err(Fault::new(problem));
         }
-        styles.extend(ground.map(|color| style::ground(color, look, self.picture.space)));
-        (self.styles, self.palette, self.texels) = (styles, palette, texels.clone());
-        self.warnings = failures.map(|(_, problem)| problem.clone()).collect();
-        Ok(())
+        let ground = sources.scene.ground.as_ref();
+        styles.extend(ground.map(|ground| style::ground(ground.color, &sources.scene.look, picture.space)));
+        let warnings = failures.map(|(_, problem)| problem.clone()).collect();
+        Ok(Self { picture, files, styles, palette, texels: texels.clone(), warnings })
     }
 
-    /// The styles at `poses`, whose clips and expressions may change some materials.
-    pub fn styles_at(&self, assembly: &Assembly, poses: &[Pose]) -> Vec<Style> {
+    /// The styles at the poses of `sources`, whose clips and expressions may change some materials.
+    pub fn styles_at(&self, sources: StyleSources) -> Vec<Style> {
         let mut styles = self.styles.clone();
-        for (material_instance, style) in assembly.materials.iter().zip(&mut styles) {
-            if material_instance.is_animated {
-                // Its files opened when the table was filled, so this cannot fail.
-                let changed = self.style(
-                    assembly,
-                    material_instance,
-                    material(assembly, poses, material_instance),
-                    &mut self.maps(&self.texels),
-                );
-                *style = Style { material: style.material, caster: style.caster, ..changed.unwrap_or(*style) };
+        for (index, _) in sources.assembly.materials.iter().enumerate().filter(|(_, used)| used.is_animated) {
+            let mut maps = Maps::new(&*self.files, &self.texels, self.picture.space);
+            // Its files opened when the table was made, so this cannot fail.
+            if let Ok(changed) = sources.style(index, self.picture, &mut maps) {
+                styles[index] = Style { caster: styles[index].caster, ..changed };
             }
         }
         styles

@@ -9,21 +9,20 @@ use inkcel_scene::{
 };
 use rayon::prelude::*;
 
-use crate::{Geometry, Instance, assembly::Assembly, focus::Focus, posed::PosedParts};
+use crate::{Geometry, Instance, assembly::Assembly, cache::Framing, focus::Focus, posed::PosedParts};
 
-/// Where the assembly goes throughout its motion, and which part of it `camera` must show. `first` is its first pose.
+/// Where the assembly goes throughout its motion, and which part of it a camera must show. `first` is its first pose.
 pub(crate) fn subject(
-    camera: &Camera,
+    framing: Framing,
     assembly: &Assembly,
     geometry: &Geometry,
     focus: &Focus,
     first: &PosedParts,
     times: &[f64],
 ) -> Subject {
-    let exact = camera.is_fitted() || assembly.ground;
     let measure = |posed: &PosedParts| {
-        let whole = Subject::of(if exact { posed.extremes(focus) } else { posed.corners.clone() });
-        let portrait = camera.frame.and_then(|part| portrait(assembly, posed, focus, whole.bounds, part));
+        let whole = Subject::of(if framing.is_exact { posed.extremes(focus) } else { posed.corners.clone() });
+        let portrait = framing.part.and_then(|part| portrait(assembly, posed, focus, whole.bounds, part));
         Subject { points: portrait.unwrap_or(whole.points), bounds: whole.bounds, extent: posed.bounds() }
     };
     let later =

@@ -1,6 +1,6 @@
 //! Choosing and opening an adapter.
 
-use std::sync::{Arc, Mutex, OnceLock, atomic::AtomicU32};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use wgpu::{Backends, DeviceType, Features};
 
@@ -25,9 +25,7 @@ pub struct Gpu {
     pub(crate) limits: wgpu::Limits,
     pub(crate) pipelines: Pipelines,
     pub(crate) uploads: Mutex<Option<Uploads>>,
-    pub(crate) is_software: bool,
-    /// The canvases that are waiting for the device.
-    pub(crate) waiting: AtomicU32,
+    is_software: bool,
     /// Why the device was lost, once it is.
     lost: Arc<OnceLock<String>>,
 }
@@ -39,7 +37,7 @@ fn may_have_hardware() -> bool {
     !cfg!(target_os = "linux") || DEVICES.iter().any(|path| std::path::Path::new(path).exists())
 }
 
-fn best_adapter(backends: Backends, adapters: Adapters) -> Option<wgpu::Adapter> {
+async fn best_adapter(backends: Backends, adapters: Adapters) -> Option<wgpu::Adapter> {
     let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
     descriptor.backends &= backends;
     descriptor.flags = wgpu::InstanceFlags::empty().with_env();
@@ -49,7 +47,7 @@ fn best_adapter(backends: Backends, adapters: Adapters) -> Option<wgpu::Adapter>
         DeviceType::VirtualGpu | DeviceType::Other => 2,
         DeviceType::Cpu => 3,
     };
-    let found = pollster::block_on(wgpu::Instance::new(descriptor).enumerate_adapters(backends));
+    let found = wgpu::Instance::new(descriptor).enumerate_adapters(backends).await;
     found
         .into_iter()
         .filter(|adapter| Gpu::can_use(adapter) && (adapters == Adapters::Any || rank(adapter) < 3))
@@ -77,18 +75,20 @@ impl Gpu {
     }
 
     /// Opens the best of `adapters`. `WGPU_BACKEND` narrows the choice.
-    pub fn open(adapters: Adapters) -> Result<Self> {
-        Self::open_with(adapters, Self::FAST_FEATURES)
+    pub async fn open(adapters: Adapters) -> Result<Self> {
+        Self::open_with(adapters, Self::FAST_FEATURES).await
     }
 
     /// [`Self::open`], using no more than `features`.
-    pub fn open_with(adapters: Adapters, features: Features) -> Result<Self> {
+    pub async fn open_with(adapters: Adapters, features: Features) -> Result<Self> {
         if adapters == Adapters::Hardware && !may_have_hardware() {
             return Err(GpuError::Unavailable("the system has no graphics device".into()));
         }
         // Starting OpenGL is slow, so it is only tried where nothing else is found.
-        let adapter =
-            [Backends::PRIMARY, Backends::SECONDARY].into_iter().find_map(|backends| best_adapter(backends, adapters));
+        let adapter = match best_adapter(Backends::PRIMARY, adapters).await {
+            None => best_adapter(Backends::SECONDARY, adapters).await,
+            found => found,
+        };
         let adapter = adapter.ok_or_else(|| {
             GpuError::Unavailable(
                 "no Vulkan, Metal, Direct3D 12 or OpenGL driver with compute shaders was found".into(),
@@ -96,7 +96,7 @@ impl Gpu {
         })?;
         let mut descriptor = Self::descriptor(&adapter);
         descriptor.required_features &= features;
-        let opened = pollster::block_on(adapter.request_device(&descriptor));
+        let opened = adapter.request_device(&descriptor).await;
         let (device, queue) =
             opened.map_err(|error| GpuError::Unavailable(format!("{}: {error}", adapter.get_info().name)))?;
         let gpu = Self::on(device, queue)?;
@@ -109,22 +109,13 @@ impl Gpu {
     pub fn on(device: wgpu::Device, queue: wgpu::Queue) -> Result<Self> {
         let limits = device.limits();
         if limits.max_storage_buffers_per_shader_stage < STORAGE_BUFFERS
-            || limits.max_compute_invocations_per_workgroup < 128
+            || limits.max_compute_invocations_per_workgroup < crate::layout::CLUSTER_SIZE
         {
             return Err(GpuError::Unavailable("the device needs compute shaders and eight storage buffers".into()));
         }
         let pipelines = Pipelines::new(&device);
         let is_software = device.adapter_info().device_type == DeviceType::Cpu;
-        Ok(Self {
-            is_software,
-            waiting: AtomicU32::new(0),
-            device,
-            queue,
-            limits,
-            pipelines,
-            uploads: Mutex::default(),
-            lost: Arc::default(),
-        })
+        Ok(Self { is_software, device, queue, limits, pipelines, uploads: Mutex::default(), lost: Arc::default() })
     }
 
     /// The device.
@@ -142,16 +133,13 @@ impl Gpu {
         self.limits.max_storage_buffer_binding_size.min(self.limits.max_buffer_size)
     }
 
-    /// Runs `work`, turning what wgpu would panic about into an error.
-    pub(crate) fn guarded<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
-        use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
-        let scopes = [Validation, Internal, OutOfMemory].map(|filter| self.device.push_error_scope(filter));
-        // Some calls, such as waiting on a lost device, panic whatever the scopes.
-        let result = std::panic::catch_unwind(std::panic::AssertUnwindSafe(work));
-        let errors: Vec<_> = scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
-        match self.lost.get().cloned().or(errors.first().map(wgpu::Error::to_string)) {
-            Some(problem) => Err(GpuError::Failed(problem)),
-            None => result.unwrap_or_else(|_| Err(GpuError::Failed("the device stopped answering".into()))),
-        }
+    /// Whether a driver does the work on the CPU.
+    pub fn is_software(&self) -> bool {
+        self.is_software
+    }
+
+    /// The error of a device that no longer answers.
+    pub fn failure(&self) -> GpuError {
+        GpuError::Failed(self.lost.get().map_or("the device stopped answering", String::as_str).into())
     }
 }

@@ -5,20 +5,22 @@ use std::{
     sync::{Mutex, OnceLock, PoisonError},
 };
 
-use wgpu::{BindingType, BufferBindingType, ComputePipeline};
+use wgpu::ComputePipeline;
 
-use crate::Gpu;
+use crate::{
+    Gpu, Result, bindings,
+    errors::Verdicts,
+    layout::{FEATURES_OF_HULL, FEATURES_OF_PAINT, TARGET_BLEND, TARGET_IDS, TARGET_NEAREST, TARGET_SHADOW},
+};
 
-/// The binding of the viewport, which is the only one with a dynamic offset.
-pub const VIEWPORT_BINDING: u32 = 1;
-
-/// What a rasterising pipeline writes. The order is that of the `TARGET_` constants in `raster.wgsl`.
+/// What a rasterising pipeline writes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(u32)]
 pub enum Raster {
-    Nearest,
-    Ids,
-    Shadow,
-    Blend,
+    Nearest = TARGET_NEAREST,
+    Ids = TARGET_IDS,
+    Shadow = TARGET_SHADOW,
+    Blend = TARGET_BLEND,
 }
 
 /// An entry point.
@@ -41,6 +43,7 @@ pub struct Variant {
     pub layers: bool,
     pub lines: bool,
     pub hard_lines: bool,
+    pub film: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -56,7 +59,10 @@ impl Module {
         let (buffers, passes) = match self {
             Self::WideRaster => (include_str!("../wgsl/atomic64.wgsl"), include_str!("../wgsl/raster.wgsl")),
             Self::Raster => (include_str!("../wgsl/atomic32.wgsl"), include_str!("../wgsl/raster.wgsl")),
-            Self::Pixels => (include_str!("../wgsl/plain.wgsl"), include_str!("../wgsl/pixels.wgsl")),
+            Self::Pixels => (
+                include_str!("../wgsl/plain.wgsl"),
+                concat!(include_str!("../wgsl/layers.wgsl"), include_str!("../wgsl/pixels.wgsl")),
+            ),
             Self::Dabs => (include_str!("../wgsl/atomic32.wgsl"), include_str!("../wgsl/dabs.wgsl")),
         };
         [inkcel_shading::WGSL, include_str!("../wgsl/memory.wgsl"), buffers, passes].join("\n")
@@ -66,23 +72,20 @@ impl Module {
 impl Kernel {
     /// `variant`, without what this kernel does not look at, so that frames share as many pipelines as they can.
     fn essentials(self, variant: Variant) -> Variant {
-        use inkcel_shading::layout::*;
-        const MOVING: u32 = FEATURE_HULL | FEATURE_WELD | FEATURE_HULL_WIDTH;
-        const PAINTING: u32 = FEATURE_TEXTURES
-            | FEATURE_OPACITY_MAP
-            | FEATURE_COVERAGE
-            | FEATURE_VERTEX_COLOR
-            | FEATURE_SECOND_UV
-            | FEATURE_FLOW;
         match self {
             Self::Clusters(pass) | Self::Queue(pass) => {
                 let cutouts = pass != Raster::Blend && (variant.cutouts || pass == Raster::Shadow && variant.layers);
-                let features = variant.features & if cutouts { MOVING | PAINTING } else { MOVING };
+                let features = variant.features & (FEATURES_OF_HULL | if cutouts { FEATURES_OF_PAINT } else { 0 });
                 let sample_shift = if pass == Raster::Shadow { 0 } else { variant.sample_shift };
-                Variant { features, sample_shift, cutouts, ..Variant::default() }
+                let film = variant.film && pass != Raster::Shadow;
+                Variant { features, sample_shift, cutouts, film, ..Variant::default() }
             }
             Self::Shade => Variant { sample_shift: 0, cutouts: false, hard_lines: false, ..variant },
-            Self::FindLines => Variant { hard_lines: variant.hard_lines, ..Variant::default() },
+            Self::FindLines => Variant {
+                hard_lines: variant.hard_lines,
+                film: variant.film && variant.hard_lines,
+                ..Variant::default()
+            },
             Self::Dabs | Self::Finish => Variant::default(),
         }
     }
@@ -99,26 +102,7 @@ pub struct Pipelines {
 
 impl Pipelines {
     pub fn new(device: &wgpu::Device) -> Self {
-        let entry = |binding: u32| {
-            let buffer = |ty| BindingType::Buffer {
-                ty,
-                has_dynamic_offset: binding == VIEWPORT_BINDING,
-                min_binding_size: None,
-            };
-            let ty = match binding {
-                0 | 1 | 8 => buffer(BufferBindingType::Uniform),
-                9 => BindingType::Texture {
-                    sample_type: wgpu::TextureSampleType::Uint,
-                    view_dimension: wgpu::TextureViewDimension::D2,
-                    multisampled: false,
-                },
-                _ => buffer(BufferBindingType::Storage { read_only: binding < 8 }),
-            };
-            wgpu::BindGroupLayoutEntry { binding, visibility: wgpu::ShaderStages::COMPUTE, ty, count: None }
-        };
-        let entries: Vec<_> = (0..12).map(entry).collect();
-        let bindings =
-            device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries });
+        let bindings = bindings::layout(device);
         let layout = wgpu::PipelineLayoutDescriptor { bind_group_layouts: &[Some(&bindings)], ..Default::default() };
         Self {
             layout: device.create_pipeline_layout(&layout),
@@ -153,6 +137,7 @@ impl Pipelines {
             Kernel::Dabs => ("draw_dabs", (Module::Dabs, Vec::new())),
         };
         constants.push(("FEATURES_IN_USE", variant.features.into()));
+        constants.push(("MAY_HAVE_FILM", variant.film.into()));
         let module = self.modules[module as usize].get_or_init(|| {
             device.create_shader_module(wgpu::ShaderModuleDescriptor {
                 label: Some(entry),
@@ -179,18 +164,25 @@ impl Gpu {
         &self,
         kernels: impl Iterator<Item = Kernel> + Clone,
         variant: Variant,
-    ) -> crate::Result<Vec<ComputePipeline>> {
+        verdicts: &mut Verdicts,
+    ) -> Result<Vec<ComputePipeline>> {
         let mut compiled = self.pipelines.compiled.lock().unwrap_or_else(PoisonError::into_inner);
         let keys = kernels.map(|kernel| (kernel, kernel.essentials(variant)));
         let missing: std::collections::HashSet<_> = keys.clone().filter(|key| !compiled.contains_key(key)).collect();
-        let compile =
-            |key: (Kernel, Variant)| self.guarded(|| Ok((key, self.pipelines.compile(&self.device, key.0, key.1))));
+        let compile = |(kernel, variant): (Kernel, Variant)| {
+            let mut own = Verdicts::default();
+            let pipeline = own.watch(self, |_| Ok(self.pipelines.compile(&self.device, kernel, variant)))?;
+            Ok(((kernel, variant), pipeline, own))
+        };
         // These are threads of their own: the pool's may all be waiting for the lock that is held here.
-        std::thread::scope(|scope| {
+        let new: Result<Vec<_>> = std::thread::scope(|scope| {
             let tasks: Vec<_> = missing.into_iter().map(|key| scope.spawn(move || compile(key))).collect();
-            let results = tasks.into_iter().map(|task| task.join().expect("`guarded` catches panics"));
-            results.collect::<crate::Result<Vec<_>>>().map(|new| compiled.extend(new))
-        })?;
+            tasks.into_iter().map(|task| task.join().expect("`watch` catches panics")).collect()
+        });
+        for (key, pipeline, own) in new? {
+            compiled.insert(key, pipeline);
+            verdicts.append(own);
+        }
         Ok(keys.map(|key| compiled[&key].clone()).collect())
     }
 }

@@ -2,10 +2,20 @@
 
 use std::collections::HashMap;
 
-use inkcel_frame::{Aspect, Frame, Resolution};
-use wgpu::{BufferUsages as Usage, TextureFormat, util::DeviceExt};
+use glam::Vec2;
+use inkcel_frame::{Frame, Resolution};
+use wgpu::{Buffer, BufferUsages, TextureFormat};
 
-use crate::{Canvas, Gpu, GpuError, Result, canvas::reserve};
+use crate::{
+    Gpu, GpuError, Result,
+    bindings::{self, Resource},
+    canvas::reserve,
+    layout::{
+        PLANE_NEARNESS, PLANE_PICTURE,
+        present::{BINDINGS, Source},
+    },
+    regions::Plan,
+};
 
 /// The textures that a picture goes to. Each has the picture's size, one sample and `RENDER_ATTACHMENT` usage.
 #[derive(Clone, Copy, Debug)]
@@ -16,22 +26,27 @@ pub struct Target<'a> {
     pub depth: Option<&'a wgpu::Texture>,
 }
 
+/// How a whole frame goes to a [`Target`]. For depth, the frame must fill the nearness plane.
+pub struct Presentation<'a> {
+    /// The textures.
+    pub target: Target<'a>,
+    /// The plane that has the colours.
+    pub plane: u32,
+    /// How the drawn picture becomes the target's.
+    pub resolution: Resolution,
+    /// The distances of the camera's near and far planes.
+    pub clip_planes: [f32; 2],
+}
+
 /// What a canvas keeps for presenting.
 #[derive(Default)]
 pub(crate) struct Presenter {
     pipelines: HashMap<(TextureFormat, Option<TextureFormat>), wgpu::RenderPipeline>,
-    /// The picture, then its depth.
-    words: Option<wgpu::Buffer>,
+    source: Option<Buffer>,
 }
 
 fn pipeline(device: &wgpu::Device, color: TextureFormat, depth: Option<TextureFormat>) -> wgpu::RenderPipeline {
-    // The shading is there for its sRGB curve. Its own variables go unused, so they may share these bindings.
-    let source = [
-        inkcel_shading::WGSL,
-        include_str!("../wgsl/memory.wgsl"),
-        include_str!("../wgsl/plain.wgsl"),
-        include_str!("../wgsl/present.wgsl"),
-    ];
+    let source = [inkcel_shading::SRGB, include_str!("../wgsl/present.wgsl")];
     let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor {
         label: Some("present"),
         source: wgpu::ShaderSource::Wgsl(source.join("\n").into()),
@@ -65,38 +80,52 @@ fn pipeline(device: &wgpu::Device, color: TextureFormat, depth: Option<TextureFo
     })
 }
 
-/// The WGSL's `Source`.
-fn source(frame: &Frame, resolution: Resolution, planes: [f32; 2], format: TextureFormat) -> [u32; 16] {
-    let ([front, back], [near, far]) = (frame.depths().map(f32::to_bits), planes.map(f32::to_bits));
-    let ([width, height], pixels) = (resolution.drawn().into(), frame.bounds().area() as u32);
-    // A hull is seldom wider than a fiftieth of the picture.
-    let reach = (frame.uniforms.lines.reach as u32).max(height / 50);
-    let (Resolution { shrink, enlarge, .. }, background) = (resolution, frame.uniforms.background);
-    let (orthographic, srgb) = (frame.uniforms.camera.orthographic, format.is_srgb().into());
-    [height, width, shrink, enlarge, pixels, reach, front, back, near, far, orthographic, srgb, background, 0, 0, 0]
+fn source(frame: &Frame, plan: &Plan, how: &Presentation) -> Source {
+    let start = |plane: u32| {
+        let before = frame.planes().filter(|&other| other < plane).count();
+        plan.planes[0] as u32 + (before * frame.bounds().area()) as u32
+    };
+    Source {
+        size: frame.bounds().size(),
+        colors: start(how.plane),
+        nearness: start(PLANE_NEARNESS),
+        shrink: how.resolution.shrink,
+        enlarge: how.resolution.enlarge,
+        clip_planes: Vec2::from(how.clip_planes),
+        orthographic: frame.uniforms.camera.orthographic,
+        back: frame.uniforms.camera.back,
+        reach: frame.margin(),
+        srgb: how.target.color.format().is_srgb().into(),
+        background: if how.plane == PLANE_PICTURE { frame.uniforms.background } else { 0 },
+        ..Source::default()
+    }
 }
 
 impl Presenter {
-    fn present(&mut self, gpu: &Gpu, words: &wgpu::Buffer, source: [u32; 16], target: &Target) {
-        let (device, formats) = (&gpu.device, (target.color.format(), target.depth.map(wgpu::Texture::format)));
-        let pipeline = self.pipelines.entry(formats).or_insert_with(|| pipeline(device, formats.0, formats.1));
-        let source = device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
-            label: None,
-            contents: bytemuck::bytes_of(&source),
-            usage: Usage::UNIFORM,
-        });
-        let entries = [(0, &source), (1, words)]
-            .map(|(binding, buffer)| wgpu::BindGroupEntry { binding, resource: buffer.as_entire_binding() });
-        let bindings = device.create_bind_group(&wgpu::BindGroupDescriptor {
-            label: None,
-            layout: &pipeline.get_bind_group_layout(0),
-            entries: &entries,
-        });
-        let (color, depth) = (
-            target.color.create_view(&Default::default()),
-            target.depth.map(|depth| depth.create_view(&Default::default())),
-        );
-        let mut encoder = device.create_command_encoder(&Default::default());
+    /// Records the copy of the planes in `work`.
+    pub fn encode(
+        &mut self,
+        gpu: &Gpu,
+        encoder: &mut wgpu::CommandEncoder,
+        work: &Buffer,
+        frame: &Frame,
+        plan: &Plan,
+        how: &Presentation,
+    ) -> Result<()> {
+        let Target { color, depth } = how.target;
+        let expected = how.resolution.output.to_array();
+        let mut sizes = [Some(color), depth].into_iter().flatten().map(|texture| [texture.width(), texture.height()]);
+        if let Some(found) = sizes.find(|size| *size != expected) {
+            return Err(GpuError::TargetSize { found, expected });
+        }
+        let formats = (color.format(), depth.map(wgpu::Texture::format));
+        let pipeline = self.pipelines.entry(formats).or_insert_with(|| pipeline(&gpu.device, formats.0, formats.1));
+        let buffer = reserve(gpu, &mut self.source, "settings", size_of::<Source>() as u64, BufferUsages::UNIFORM)?;
+        gpu.queue.write_buffer(&buffer, 0, bytemuck::bytes_of(&source(frame, plan, how)));
+        let resources = vec![("source", Resource::Buffer(buffer)), ("words", Resource::Buffer(work.clone()))];
+        let bindings = bindings::group(&gpu.device, &pipeline.get_bind_group_layout(0), BINDINGS, &resources);
+        let color = color.create_view(&Default::default());
+        let depth = depth.map(|depth| depth.create_view(&Default::default()));
         let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             color_attachments: &[Some(wgpu::RenderPassColorAttachment {
                 view: &color,
@@ -114,40 +143,6 @@ impl Presenter {
         pass.set_pipeline(pipeline);
         pass.set_bind_group(0, &bindings, &[]);
         pass.draw(0..3, 0..1);
-        drop(pass);
-        gpu.queue.submit([encoder.finish()]);
-    }
-}
-
-impl Canvas {
-    /// Draws `frame` into `target`. `planes` are the distances of the camera's near and far planes.
-    pub fn draw_to_target(
-        &mut self,
-        frame: &Frame,
-        resolution: Resolution,
-        planes: [f32; 2],
-        target: &Target,
-    ) -> Result<()> {
-        let sizes =
-            [Some(target.color), target.depth].into_iter().flatten().map(|texture| [texture.width(), texture.height()]);
-        if let Some([width, height]) = sizes.into_iter().find(|size| *size != resolution.output.to_array()) {
-            return Err(GpuError::Failed(format!(
-                "a target is {width}x{height}, and the picture {}x{}",
-                resolution.output.x, resolution.output.y
-            )));
-        }
-        let (gpu, bytes) = (self.gpu.clone(), 4 * frame.bounds().area() as u64);
-        let depth = target.depth.map(|_| frame.clone().showing(Aspect::Depth));
-        gpu.guarded(|| {
-            let words = reserve(&gpu, &mut self.presenter.words, "pixels", 2 * bytes, Usage::STORAGE)?;
-            for (frame, offset) in [Some(frame), depth.as_ref()].into_iter().flatten().zip([0, bytes]) {
-                let (work, first) = self.draw_on_device(frame)?;
-                let mut encoder = gpu.device.create_command_encoder(&Default::default());
-                encoder.copy_buffer_to_buffer(&work, first, &words, offset, bytes);
-                gpu.queue.submit([encoder.finish()]);
-            }
-            self.presenter.present(&gpu, &words, source(frame, resolution, planes, target.color.format()), target);
-            Ok(())
-        })
+        Ok(())
     }
 }

@@ -8,8 +8,8 @@ fn read(at: u32) -> u32 {
     return atomicLoad(&work[at]);
 }
 
-fn visible(index: u32) -> vec2u {
-    return vec2u(atomicLoad(&visibility[2 * index]), atomicLoad(&visibility[2 * index + 1]));
+fn nearness_bits(index: u32) -> u32 {
+    return atomicLoad(&visibility[2 * index + 1]);
 }
 
 fn keep_nearest(index: u32, nearness: u32, id: u32, second_pass: bool) {

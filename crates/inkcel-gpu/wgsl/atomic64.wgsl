@@ -7,9 +7,9 @@ fn read(at: u32) -> u32 {
     return atomicLoad(&work[at]);
 }
 
-// Some adapters have only the 64-bit maximum, so the passes that read the buffer use the 32-bit view of it.
-fn visible(index: u32) -> vec2u {
-    return vec2u();
+// Some adapters cannot load a 64-bit atomic. Nothing calls this: every pass that reads nearness uses `atomic32.wgsl`.
+fn nearness_bits(index: u32) -> u32 {
+    return 0;
 }
 
 fn keep_nearest(index: u32, nearness: u32, id: u32, second_pass: bool) {

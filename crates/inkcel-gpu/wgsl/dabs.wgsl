@@ -1,6 +1,6 @@
 // Draws the dab of each pixel that has a seed. The rows of a wide dab are dealt out along z.
 
-@compute @workgroup_size(8, 8)
+@compute @workgroup_size(PIXEL_GROUP, PIXEL_GROUP)
 fn draw_dabs(@builtin(global_invocation_id) thread: vec3u, @builtin(num_workgroups) groups: vec3u) {
     let pixel = viewport.origin + vec2i(thread.xy);
     if any(pixel > viewport.high) || seed_at(pixel_index(pixel)).sums == 0 {

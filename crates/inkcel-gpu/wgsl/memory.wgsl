@@ -1,9 +1,16 @@
 // Where the GPU back end keeps what the shading reads. All but the visibility buffer share one array, `work`, so that
 // no pipeline needs more than the eight storage buffers that WebGPU promises.
 
-// The start of each region of `work`, in words. `regions.rs` lays them out.
+// The start of each region of `work`, in words, for one band of the picture. `regions.rs` lays them out.
 struct WorkLayout {
-    picture: u32,
+    // The rows that the band gives to the planes: the first, and one past the last.
+    own_rows: vec2i,
+    counters: u32,
+    // Where the band's first pixel would be in the first plane, and the step to the next plane.
+    planes: u32,
+    plane_words: u32,
+    // For a film, hulls have samples of their own, this far on in `visibility`. Otherwise it is 0.
+    hull_samples: u32,
     ink: u32,
     // For each pixel, the address of its last blended layer.
     heads: u32,
@@ -21,12 +28,31 @@ struct WorkLayout {
     texel_shift: u32,
 }
 
-// The first words of `work` count the queue of each view, then these.
+// A band's counters count the queue of each view, then these.
 const ID_COUNTER: u32 = MAX_VIEWS;
 const BLEND_COUNTER: u32 = MAX_VIEWS + 1;
 const LAYER_COUNTER: u32 = MAX_VIEWS + 2;
+const COUNTERS: u32 = MAX_VIEWS + 3;
 // A layer is the address of the one before it, a triangle's id, its nearness at four samples, and its order.
+const LAYER_ID: u32 = 1;
+const LAYER_NEARNESS: u32 = 2;
+const LAYER_ORDER: u32 = 6;
 const LAYER_WORDS: u32 = 7;
+const SEED_WORDS: u32 = 3;
+const QUEUE_WORDS: u32 = 2;
+
+// What a rasterising pipeline writes.
+const TARGET_NEAREST: u32 = 0;
+const TARGET_IDS: u32 = 1;
+const TARGET_SHADOW: u32 = 2;
+const TARGET_BLEND: u32 = 3;
+
+// The pixels along each side of a workgroup.
+const PIXEL_GROUP: u32 = 8;
+
+fn greatest(values: vec4f) -> f32 {
+    return max(max(values.x, values.y), max(values.z, values.w));
+}
 
 @group(0) @binding(8) var<uniform> regions: WorkLayout;
 @group(0) @binding(9) var texels: texture_2d<u32>;
@@ -53,11 +79,11 @@ fn sample_tag(index: u32) -> u32 {
 }
 
 fn sample_nearness(index: u32) -> f32 {
-    return max(bitcast<f32>(visible(index).y), frame.views[0].far);
+    return max(bitcast<f32>(nearness_bits(index)), frame.views[0].far);
 }
 
 fn seed_at(index: u32) -> Seed {
-    let at = regions.seeds + 3 * index;
+    let at = regions.seeds + SEED_WORDS * index;
     let sums = read(at);
     if sums == 0 {
         return Seed();

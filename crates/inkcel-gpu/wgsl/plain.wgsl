@@ -8,6 +8,6 @@ fn read(at: u32) -> u32 {
     return work[at];
 }
 
-fn visible(index: u32) -> vec2u {
-    return visibility[index];
+fn nearness_bits(index: u32) -> u32 {
+    return visibility[index].y;
 }

@@ -4,10 +4,6 @@
 // A few clusters cannot keep a GPU busy, so each is then dispatched several times along z, as *slices* that take a
 // triangle's rows in turn.
 
-const TARGET_NEAREST: u32 = 0;
-const TARGET_IDS: u32 = 1;
-const TARGET_SHADOW: u32 = 2;
-const TARGET_BLEND: u32 = 3;
 override TARGET: u32;
 override HAS_CUTOUTS: bool;
 override SAMPLE_SHIFT: u32;
@@ -23,7 +19,8 @@ struct Slice {
 }
 
 fn counter() -> u32 {
-    return select(select(viewport.view, ID_COUNTER, TARGET == TARGET_IDS), BLEND_COUNTER, TARGET == TARGET_BLEND);
+    let of_pass = select(select(viewport.view, ID_COUNTER, TARGET == TARGET_IDS), BLEND_COUNTER, TARGET == TARGET_BLEND);
+    return regions.counters + of_pass;
 }
 
 fn belongs_to_target(draw: u32) -> bool {
@@ -34,14 +31,14 @@ fn belongs_to_target(draw: u32) -> bool {
 }
 
 fn add_layer(draw: u32, pixel: vec2i, id: u32, nearness: vec4f) {
-    let number = atomicAdd(&work[LAYER_COUNTER], 1u);
+    let number = atomicAdd(&work[regions.counters + LAYER_COUNTER], 1u);
     if number < regions.layer_capacity {
         let at = regions.layers + LAYER_WORDS * number;
         atomicStore(&work[at], atomicExchange(&work[regions.heads + pixel_index(pixel)], at));
-        atomicStore(&work[at + 1], id);
-        atomicStore(&work[at + 6], layer_order(draw, max(max(nearness.x, nearness.y), max(nearness.z, nearness.w))));
+        atomicStore(&work[at + LAYER_ID], id);
+        atomicStore(&work[at + LAYER_ORDER], layer_order(draw, greatest(nearness)));
         for (var sample = 0u; sample < 4; sample++) {
-            atomicStore(&work[at + 2 + sample], bitcast<u32>(nearness[sample]));
+            atomicStore(&work[at + LAYER_NEARNESS + sample], bitcast<u32>(nearness[sample]));
         }
     }
 }
@@ -60,7 +57,11 @@ fn draw_sample(draw: u32, id: u32, t: Setup, pixel: vec2i, first: u32, sample: u
     let at = sample_position(pixel, sample);
     let nearness = nearness_at(t.nearness, t.slope, vec2f(at - t.anchor));
     if TARGET == TARGET_BLEND {
-        return select(0.0, nearness, nearness >= sample_nearness(first + sample));
+        var opaque = sample_nearness(first + sample);
+        if has_film() {
+            opaque = max(opaque, sample_nearness(first + sample + regions.hull_samples));
+        }
+        return select(0.0, nearness, nearness >= opaque);
     }
     if !(nearness >= select(frame.views[0].far, 0.0, TARGET == TARGET_SHADOW)) {
         return 0.0;
@@ -69,7 +70,8 @@ fn draw_sample(draw: u32, id: u32, t: Setup, pixel: vec2i, first: u32, sample: u
         let at = regions.shadows + frame.views[viewport.view].first_texel + first;
         atomicMax(&work[at], shadow_texel(nearness, styles[draws[draw].style].caster));
     } else {
-        keep_nearest(first + sample, bitcast<u32>(nearness), id, TARGET == TARGET_IDS);
+        let is_apart = has_film() && has(draws[draw].flags, DRAW_HULL);
+        keep_nearest(first + sample + select(0u, regions.hull_samples, is_apart), bitcast<u32>(nearness), id, TARGET == TARGET_IDS);
     }
     return 0.0;
 }
@@ -197,8 +199,8 @@ fn enqueue(id: u32, piece: u32, t: Setup, slice: Slice) {
         let count = u32(max((min(1 - pixels.y, t.high.x - 1) >> BLOCK_SHIFT) + 1 - first, 0));
         let next = atomicAdd(&work[counter()], count);
         for (var i = 0u; (i < count) & (next + i < regions.queue_capacity); i++) {
-            atomicStore(&work[regions.queue + 2 * (next + i)], id);
-            atomicStore(&work[regions.queue + 2 * (next + i) + 1], (piece << 28) | (u32(row) << 14) | (u32(first) + i));
+            atomicStore(&work[regions.queue + QUEUE_WORDS * (next + i)], id);
+            atomicStore(&work[regions.queue + QUEUE_WORDS * (next + i) + 1], (piece << 28) | (u32(row) << 14) | (u32(first) + i));
         }
     }
 }
@@ -250,8 +252,8 @@ fn draw_queue(
 ) {
     let count = min(read(counter()), regions.queue_capacity);
     for (var entry = group.x; entry < count; entry += groups.x) {
-        let id = read(regions.queue + 2 * entry);
-        let place = read(regions.queue + 2 * entry + 1);
+        let id = read(regions.queue + QUEUE_WORDS * entry);
+        let place = read(regions.queue + QUEUE_WORDS * entry + 1);
         let draw = clusters[id >> CLUSTER_SHIFT].draw;
         let t = set_up_piece(draw, clip_corners(viewport.view, draw, id), place >> 28);
         let block = vec2i(vec2u(place, place >> 14) & vec2u(0x3fff)) << vec2u(BLOCK_SHIFT);

@@ -67,32 +67,49 @@ fn tuple(items: impl IntoIterator<Item = String>) -> String {
     format!("({})", items.into_iter().collect::<Vec<_>>().join(", "))
 }
 
+fn is_many_words(mut kinds: impl ExactSizeIterator<Item = Kind>) -> bool {
+    kinds.len() > 8 && kinds.all(|kind| kind == Kind::Uint)
+}
+
 impl Translator<'_> {
-    /// Writes the public function for `export`. It takes and returns flattened scalars.
+    /// Writes the public function for `export`. It takes and returns flattened scalars, and many words as an array.
     pub fn export(&mut self, export: &Export) -> Translated<()> {
         let module = self.module;
         let found = module.functions.iter().find(|(_, function)| function.name.as_deref() == Some(export.name));
         let (handle, function) =
             found.ok_or_else(|| Refusal(Span::default(), format!("no function {}", export.name)))?;
         let mut parameters = Vec::new();
+        let mut declared = String::new();
         for argument in &function.arguments {
             let name = argument.name.as_deref().unwrap_or_default();
-            parameters.extend(layout::scalars(module, &module.types[argument.ty].inner).iter().map(|leaf| Scalar {
-                code: format!("{name}{}", leaf.suffix.replace(['.', '['], "_").replace(']', "")),
-                kind: leaf.kind(),
-                varying: !export.uniform.contains(&name),
-            }));
+            let varying = !export.uniform.contains(&name);
+            let leaves = layout::scalars(module, &module.types[argument.ty].inner);
+            let is_array = is_many_words(leaves.iter().map(layout::Part::kind));
+            if is_array {
+                declared += &format!(", {name}: [{}; {}]", type_name(Kind::Uint, varying), leaves.len());
+            }
+            for (index, leaf) in leaves.iter().enumerate() {
+                let mut code = format!("{name}[{index}]");
+                if !is_array {
+                    code = format!("{name}{}", leaf.suffix.replace(['.', '['], "_").replace(']', ""));
+                    declared += &format!(", {code}: {}", type_name(leaf.kind(), varying));
+                }
+                parameters.push(Scalar { code, kind: leaf.kind(), varying });
+            }
         }
         let varying = parameters.iter().any(|parameter| parameter.varying);
         let mut code = Code::default();
         let (results, _) = self.call(&mut code, handle, &parameters)?;
+        let mut result_type = tuple(results.iter().map(|result| type_name(result.kind, varying).to_owned()));
+        let values = Vec::from_iter(results.iter().map(|result| result.spread(varying)));
+        let mut value = tuple(values.clone());
+        if is_many_words(results.iter().map(|result| result.kind)) {
+            result_type = format!("[{}; {}]", type_name(Kind::Uint, varying), results.len());
+            value = format!("[{}]", values.join(", "));
+        }
         self.functions += &format!(
-            "#[inline(always)]\npub fn {}{} -> {} {{\n{}    {}\n}}\n",
-            export.name,
-            signature(&parameters),
-            tuple(results.iter().map(|result| type_name(result.kind, varying).to_owned())),
-            code.text,
-            tuple(results.iter().map(|result| result.spread(varying))),
+            "#[inline(always)]\npub fn {}<S: Simd>(s: S, g: &Globals{declared}) -> {result_type} {{\n{}    {value}\n}}\n",
+            export.name, code.text,
         );
         Ok(())
     }

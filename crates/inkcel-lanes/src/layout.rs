@@ -117,8 +117,31 @@ fn declare_struct(module: &Module, ty: Handle<Type>) -> Translated<String> {
     ))
 }
 
-/// The module's scalar constants, the structs that its variables hold, and `Globals`.
-pub fn declarations(module: &Module, sliding: &[&str]) -> Translated<String> {
+fn list_scalars(module: &Module, ty: &Type) -> String {
+    let row = |leaf: &Part| format!("({:?}, {}, {:?}),", &leaf.suffix[1..], leaf.offset, type_name(leaf.kind(), false));
+    let rows: String = scalars(module, &ty.inner).iter().map(row).collect();
+    let name = ty.name.as_deref().unwrap_or_default();
+    format!("impl {name} {{ pub const SCALARS: &[(&str, usize, &str)] = &[{rows}]; }}\n")
+}
+
+/// The name, group, binding and access of each variable.
+fn list_bindings(module: &Module) -> String {
+    let row = |(_, global): (_, &naga::GlobalVariable)| {
+        let access = match global.space {
+            AddressSpace::Uniform => "uniform",
+            AddressSpace::Storage { access: naga::StorageAccess::LOAD } => "read",
+            AddressSpace::Storage { .. } => "read_write",
+            _ => "texture",
+        };
+        let naga::ResourceBinding { group, binding } = global.binding?;
+        Some(format!("({:?}, {group}, {binding}, {access:?}),", global.name.as_deref()?))
+    };
+    let rows: String = module.global_variables.iter().filter_map(row).collect();
+    format!("pub const BINDINGS: &[(&str, u32, u32, &str)] = &[{rows}];\n")
+}
+
+/// The module's scalar constants, the structs that its variables hold, and its bindings.
+pub fn declarations(module: &Module, listed: &[&str]) -> Translated<String> {
     let mut text = String::new();
     for (_, constant) in module.constants.iter() {
         if let (Some(name), &Expression::Literal(literal)) = (&constant.name, &module.global_expressions[constant.init])
@@ -128,7 +151,22 @@ pub fn declarations(module: &Module, sliding: &[&str]) -> Translated<String> {
         }
     }
     let mut structs = BTreeSet::new();
-    text += "#[derive(Clone, Copy)]\npub struct Globals<'a> {\n";
+    for (_, global) in module.global_variables.iter().filter(|(_, global)| global.space != AddressSpace::Handle) {
+        rust_type(module, global.ty, &mut structs)?;
+    }
+    for ty in structs {
+        text += &declare_struct(module, ty)?;
+        if module.types[ty].name.as_deref().is_some_and(|name| listed.contains(&name)) {
+            text += &list_scalars(module, &module.types[ty]);
+        }
+    }
+    Ok(text + &list_bindings(module))
+}
+
+/// `Globals`, which borrows every variable.
+pub fn globals(module: &Module, sliding: &[&str]) -> Translated<String> {
+    let mut structs = BTreeSet::new();
+    let mut text = "#[derive(Clone, Copy)]\npub struct Globals<'a> {\n".to_owned();
     for (handle, global) in module.global_variables.iter() {
         if !matches!(global.space, AddressSpace::Uniform | AddressSpace::Storage { access: naga::StorageAccess::LOAD })
         {
@@ -139,6 +177,5 @@ pub fn declarations(module: &Module, sliding: &[&str]) -> Translated<String> {
         let ty = if sliding.contains(&name) { "[u32]".to_owned() } else { rust_type(module, global.ty, &mut structs)? };
         let _ = writeln!(text, "    pub {name}: &'a {ty},");
     }
-    text += "}\n";
-    structs.into_iter().try_fold(text, |text, ty| Ok(text + &declare_struct(module, ty)?))
+    Ok(text + "}\n")
 }

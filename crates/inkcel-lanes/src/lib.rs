@@ -38,12 +38,14 @@ pub struct Job<'a> {
     pub read_in_runs: &'a [&'a str],
     /// Storage arrays whose elements overlap: element i is the words from i on, and Rust supplies plain words.
     pub sliding: &'a [&'a str],
+    /// Structs that get `SCALARS`: the path, the offset and the type of each number in them.
+    pub listed: &'a [&'a str],
 }
 
 /// The translation.
 #[derive(Clone, Debug)]
 pub struct Output {
-    /// The scalar constants, the structs that variables hold, and `Globals`, which borrows every variable.
+    /// The scalar constants, the structs that variables hold, `BINDINGS`, and `Globals`, which borrows every variable.
     pub layout: String,
     /// The functions.
     pub functions: String,
@@ -93,10 +95,27 @@ struct Translator<'a> {
 
 /// Translates `job`.
 pub fn translate(job: Job) -> Result<Output, Error> {
-    let text: String = job.files.iter().flat_map(|(_, text)| [*text, "\n"]).collect();
-    translate_text(&text, job).map_err(|Refusal(span, problem)| {
+    with_text(job.files, |text| translate_text(text, job))
+}
+
+/// The scalar constants of `files`, the structs that their variables hold, and `BINDINGS`. They may be any WGSL.
+pub fn layouts(files: &[(&str, &str)]) -> Result<String, Error> {
+    with_text(files, |text| layout::declarations(&parse(text)?, &[]))
+}
+
+fn parse(text: &str) -> Translated<Module> {
+    naga::front::wgsl::parse_str(text).map_err(|error| {
+        let span = error.labels().next().map(|(span, _)| span).unwrap_or_default();
+        Refusal(span, error.emit_to_string(text))
+    })
+}
+
+/// Runs `work` on `files` joined, and finds the file and the line of its refusal.
+fn with_text<T>(files: &[(&str, &str)], work: impl FnOnce(&str) -> Translated<T>) -> Result<T, Error> {
+    let text: String = files.iter().flat_map(|(_, text)| [*text, "\n"]).collect();
+    work(&text).map_err(|Refusal(span, problem)| {
         let mut offset = span.to_range().unwrap_or_default().start;
-        for (file, text) in job.files {
+        for (file, text) in files {
             if offset <= text.len() {
                 return Error { file: file.to_string(), line: text[..offset].matches('\n').count() + 1, problem };
             }
@@ -107,10 +126,7 @@ pub fn translate(job: Job) -> Result<Output, Error> {
 }
 
 fn translate_text(text: &str, job: Job) -> Translated<Output> {
-    let module = naga::front::wgsl::parse_str(text).map_err(|error| {
-        let span = error.labels().next().map(|(span, _)| span).unwrap_or_default();
-        Refusal(span, error.emit_to_string(text))
-    })?;
+    let module = parse(text)?;
     let mut validator = valid::Validator::new(valid::ValidationFlags::all(), valid::Capabilities::default());
     let info = validator.validate(&module).map_err(|error| {
         Refusal(error.spans().last().map(|(span, _)| *span).unwrap_or_default(), error.emit_to_string(text))
@@ -118,5 +134,6 @@ fn translate_text(text: &str, job: Job) -> Translated<Output> {
     let mut translator =
         Translator { module: &module, info: &info, job, instances: HashMap::new(), functions: String::new() };
     job.exports.iter().try_for_each(|export| translator.export(export))?;
-    Ok(Output { layout: layout::declarations(&module, job.sliding)?, functions: translator.functions })
+    let layout = layout::globals(&module, job.sliding)? + &layout::declarations(&module, job.listed)?;
+    Ok(Output { layout, functions: translator.functions })
 }

@@ -3,10 +3,11 @@
 use std::{path::PathBuf, sync::Arc};
 
 use inkcel::{
-    Model, Pass, Picture,
-    export::{self, Bitmap, Destination, Options},
+    Model, Pass, Picture, export,
+    export::{Destination, Options},
     import::Arrays,
 };
+use inkcel_export::Bitmap;
 use numpy::{Element, PyArray1, PyArrayMethods, PyReadonlyArray2, PyReadonlyArray3, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 

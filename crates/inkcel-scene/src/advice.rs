@@ -1,66 +1,30 @@
 //! Keys that are set to no effect, or to an effect that is unlikely to be meant.
 
-use crate::{
-    Length, Look, Scene,
-    look::{LinesKind, OutlineKind, RimKind, ShadeKind, SpecularKind},
-    presets,
-};
+use serde::Serialize;
 
-/// Advice on the keys of `stage` that are set but serve kinds other than the one in force. Each of `keys` is a name,
-/// whether it is set, and the kinds that read it.
-fn idle<K: PartialEq + serde::Serialize>(stage: &str, kind: K, keys: &[(&str, bool, &[K])]) -> Vec<String> {
-    let word = |kind: &K| toml::Value::try_from(kind).map(|word| word.to_string()).unwrap_or_default();
-    let unread = keys.iter().filter(|(_, is_set, kinds)| *is_set && !kinds.contains(&kind));
-    let advise = |(key, _, kinds): &(&str, bool, &[K])| {
-        format!("{stage}.{key} has no effect while its kind is {}: set {stage}.kind = {}", word(&kind), word(&kinds[0]))
+use crate::{Length, Look, Scene, look::OutlineKind, presets, table::word};
+
+/// Advice on those of `keys` that kinds other than `kind` read. They are set in `table`, whose kind is its `selector`.
+fn idle(table: &str, selector: &str, kind: impl Serialize, keys: Vec<(&str, Vec<String>)>) -> Vec<String> {
+    let kind = word(kind);
+    let advise = |(key, kinds): (&str, Vec<String>)| {
+        format!("{table}.{key} has no effect while its {selector} is {kind:?}: set {table}.{selector} = {:?}", kinds[0])
     };
-    unread.map(advise).collect()
+    keys.into_iter().filter(|(_, kinds)| !kinds.contains(&kind)).map(advise).collect()
 }
 
-/// Advice on `own`, which is a layer of `whole`, with keys from within the look.
+/// Advice on `own`, which is a layer of `whole`, with keys from within the look. A table that names its kind may keep
+/// the keys of another, to switch back to.
 fn on_look(own: &Look, whole: &Look) -> Vec<String> {
     let mut advice = Vec::new();
-    if let Some((it, whole)) = own.shade.as_ref().zip(whole.shade.as_ref()) {
-        let keys: [(&str, bool, &[ShadeKind]); 11] = [
-            ("tone1", it.tone1.is_some(), &[ShadeKind::Cel]),
-            ("tone2", it.tone2.is_some(), &[ShadeKind::Cel]),
-            ("ramp", it.ramp.is_some(), &[ShadeKind::Ramp]),
-            ("tint", it.tint.is_some(), &[ShadeKind::Ramp]),
-            ("gain", it.gain.is_some(), &[ShadeKind::Ramp]),
-            ("thresholds", it.thresholds.is_some(), &[ShadeKind::Bands]),
-            ("levels", it.levels.is_some(), &[ShadeKind::Bands]),
-            ("width", it.width.is_some(), &[ShadeKind::Steps]),
-            ("steps", it.steps.is_some(), &[ShadeKind::Steps]),
-            ("shadow", it.shadow.is_some(), &[ShadeKind::TwoTone]),
-            ("cube", it.cube.is_some(), &[ShadeKind::Cube]),
-        ];
-        advice.extend(idle("shade", whole.kind(), if it.kind.is_some() { &[] } else { &keys }));
+    macro_rules! on_stages {
+        ($($stage:ident)*) => {$(
+            if let Some((own, whole)) = own.$stage.as_ref().filter(|it| it.kind.is_none()).zip(whole.$stage.as_ref()) {
+                advice.extend(idle(stringify!($stage), "kind", whole.kind(), own.keys_of_kinds()));
+            }
+        )*};
     }
-    if let Some((it, whole)) = own.specular.as_ref().filter(|it| it.kind.is_none()).zip(whole.specular.as_ref()) {
-        let keys: [(&str, bool, &[SpecularKind]); 3] = [
-            ("power", it.power.is_some(), &[SpecularKind::Phong, SpecularKind::Ramp]),
-            ("threshold", it.threshold.is_some(), &[SpecularKind::Phong]),
-            ("ramp", it.ramp.is_some(), &[SpecularKind::Ramp]),
-        ];
-        advice.extend(idle("specular", whole.kind(), &keys));
-    }
-    if let Some((it, whole)) = own.rim.as_ref().filter(|it| it.kind.is_none()).zip(whole.rim.as_ref()) {
-        advice.extend(idle(
-            "rim",
-            whole.kind(),
-            &[("power", it.power.is_some(), &[RimKind::Fresnel]), ("lift", it.lift.is_some(), &[RimKind::Fresnel])],
-        ));
-    }
-    if let Some((it, whole)) = own.lines.as_ref().filter(|it| it.kind.is_none()).zip(whole.lines.as_ref()) {
-        advice.extend(idle(
-            "lines",
-            whole.kind(),
-            &[
-                ("threshold", it.threshold.is_some(), &[LinesKind::Sobel]),
-                ("width", it.width.is_some(), &[LinesKind::Ink]),
-            ],
-        ));
-    }
+    on_stages!(shade specular rim outline lines);
     if let Some(outline) = whole.outline.as_ref().filter(|it| it.kind() == OutlineKind::Clip)
         && let Length::Bare(width @ 0.2..) = outline.width()
     {
@@ -73,8 +37,19 @@ impl Scene {
     /// What a user should hear about keys that are valid, but will not do what they seem to.
     pub fn advice(&self) -> Vec<String> {
         let layers = Vec::from_iter(&self.look);
-        let on_scene = self.look.iter().flat_map(|look| on_look(look, &presets::resolve(&layers, None)));
+        let on_scene = self.look.iter().flat_map(|look| on_look(look, &presets::layered(&layers, None)));
         let mut advice: Vec<String> = on_scene.map(|advice| format!("look.{advice}")).collect();
+        for fog in self.fog.iter().filter(|fog| fog.mode.is_none()) {
+            advice.extend(idle("fog", "mode", fog.mode(), fog.keys_of_kinds()));
+        }
+        for (index, light) in self.light.iter().flatten().enumerate().filter(|(_, light)| light.kind.is_none()) {
+            advice.extend(idle(
+                &format!("light.{index}"),
+                "kind",
+                light.clone().resolved().kind,
+                light.keys_of_kinds(),
+            ));
+        }
         let by_model = self.model.iter().flatten().filter_map(|placement| placement.look.as_ref());
         let by_material =
             by_model.clone().chain(&self.look).flat_map(|look| look.materials.iter().flat_map(|all| all.values()));

@@ -62,6 +62,11 @@ impl Color {
         self.0.map(|channel| (channel * 255.0).round() as u8)
     }
 
+    /// Its encoded channels times its alpha, then its alpha.
+    pub fn premultiplied(self) -> glam::Vec4 {
+        glam::Vec4::from(self.with_alpha(1.0).0) * self.alpha()
+    }
+
     /// The values that shading in `space` works with.
     pub fn rgb(self, space: ColorSpace) -> Vec3 {
         let encoded = Vec4::from(self.0).truncate();

@@ -1,7 +1,7 @@
 //! What inkcel draws: models, the scene vocabulary, poses and framing. Nothing here touches a file.
 
 #[macro_use]
-mod settings;
+mod table;
 
 mod advice;
 pub mod color;
@@ -12,7 +12,9 @@ pub mod model;
 pub mod names;
 pub mod pose;
 pub mod presets;
+mod resolved;
 mod scene;
+mod settings;
 mod values;
 
 pub use color::Color;
@@ -20,6 +22,7 @@ pub use document::{Place, SceneError};
 pub use glam;
 pub use look::Look;
 pub use model::Model;
+pub use resolved::{Resolve, SceneAt};
 pub use scene::*;
-pub use settings::{Fault, Setting};
+pub use settings::{Fault, Named, Setting};
 pub use values::{Length, Map, Ramp};

@@ -47,11 +47,11 @@ pub fn find(name: &str) -> Result<&'static Preset, String> {
     found.ok_or_else(|| names::unknown("look", name, ALL.iter().map(|preset| preset.name)))
 }
 
-/// The look in force for `material`, or with none for the picture as a whole.
+/// All that is said of the look of `material`, or with none of the picture as a whole. Defaults are still open.
 ///
 /// `layers` are the scene's look, then the model's. Each is followed by those of its `materials` that match. A layer
 /// that names a preset starts afresh from it.
-pub fn resolve(layers: &[&Look], material: Option<&Material>) -> Look {
+pub fn layered(layers: &[&Look], material: Option<&Material>) -> Look {
     let mut changes = Vec::new();
     for layer in layers {
         changes.push(*layer);

@@ -132,11 +132,11 @@ table! {
         /// Width and height in pixels.
         size: [u32; 2] = [1024, 1024];
         /// Samples in a pixel: 1, 4, 16 or 64. The default is 4, or 1 for a look with hard pixels.
-        samples: u32;
+        @settled samples: u32;
         /// A colour, or `transparent`. The default is the look's.
-        background: Color;
+        @settled background: Color;
         /// The space that shading works in. The default is the look's.
-        color_space: ColorSpace;
+        @settled color_space: ColorSpace;
         /// The second of the motion that a still shows, and that a turntable holds. Without it a turntable plays the
         /// clip, as an animation always does.
         time: f64, in 0.0 => 1e6;
@@ -248,29 +248,49 @@ fn check_camera(camera: &Camera) -> Result<(), Fault> {
 
 table! {
     /// A light.
-    Light checked by check_light {
+    Light checked by check_light, settled by settle_light {
         /// Its shape. With a position the default is `point`, or with a target or an angle too `spot`.
-        kind: LightKind;
-        /// `directional`: the direction towards it.
-        from: [f64; 3] = [-0.42, 0.55, 0.72];
-        /// `directional`: whether `from` is as the camera sees it: x to the right, y up, z towards the viewer.
-        follow_camera: bool = false;
+        @settled kind: LightKind;
+        /// The direction towards it.
+        from: [f64; 3] = [-0.42, 0.55, 0.72], for LightKind::Directional;
+        /// Whether `from` is as the camera sees it: x to the right, y up, z towards the viewer.
+        follow_camera: bool = false, for LightKind::Directional;
         /// Its colour.
         color: Color = Color::WHITE;
         /// Multiplies its colour.
         intensity: f64 = 1.0, in 0.0 => 100.0;
-        /// `point` and `spot`: where it is.
-        position: [f64; 3];
-        /// `point` and `spot`: the distance at which it ends. By default it never does.
-        range: f64, in 1e-9 => 1e15;
-        /// `spot`: what it points at. The default is the middle of the models.
-        target: [f64; 3];
-        /// `spot`: the degrees from its axis to its edge.
-        angle: f64 = 30.0, in 0.1 => 90.0;
-        /// `spot`: the share of that angle over which it fades.
-        softness: f64 = 0.1, in 0.0 => 1.0;
+        /// Where it is.
+        position: [f64; 3], for LightKind::Point | LightKind::Spot;
+        /// The distance at which it ends. By default it never does.
+        range: f64, in 1e-9 => 1e15, for LightKind::Point | LightKind::Spot;
+        /// What it points at. The default is the middle of the models.
+        target: [f64; 3], for LightKind::Spot;
+        /// The degrees from its axis to its edge.
+        angle: f64 = 30.0, in 0.1 => 90.0, for LightKind::Spot;
+        /// The share of that angle over which it fades.
+        softness: f64 = 0.1, in 0.0 => 1.0, for LightKind::Spot;
         /// Whether it throws shadows, in a look that has them.
         shadow: bool = true;
+    }
+}
+
+fn settle_light(light: &mut Light) {
+    light.kind.get_or_insert(match light.position {
+        None => LightKind::Directional,
+        Some(_) if light.target.is_some() || light.angle.is_some() => LightKind::Spot,
+        Some(_) => LightKind::Point,
+    });
+}
+
+impl Light {
+    /// The light of a scene that has no other. It follows the camera.
+    pub fn key() -> Self {
+        Self { follow_camera: Some(true), ..Self::default() }
+    }
+
+    /// Its values in force.
+    pub fn resolved(self) -> ResolvedLight {
+        crate::resolved::resolve(self)
     }
 }
 
@@ -331,12 +351,12 @@ table! {
         mode: FogMode = FogMode::Linear;
         /// Its colour. The default is the background's.
         color: Color;
-        /// `linear`: where it begins. The default is the front of the models.
-        start: f64;
-        /// `linear`: where it hides everything. The default is as far behind the models as they are deep.
-        end: f64;
-        /// `exp` and `exp2`: its thickness. The default half hides the back of the models.
-        density: f64, in 0.0 => 1e9;
+        /// Where it begins. The default is the front of the models.
+        start: f64, for FogMode::Linear;
+        /// Where it hides everything. The default is as far behind the models as they are deep.
+        end: f64, for FogMode::Linear;
+        /// Its thickness. The default half hides the back of the models.
+        density: f64, in 0.0 => 1e9, for FogMode::Exp | FogMode::Exp2;
     }
 }
 

@@ -1,4 +1,4 @@
-//! The machinery behind every table of the scene file.
+//! What every value and table of the scene file can do.
 
 use std::path::PathBuf;
 
@@ -7,6 +7,8 @@ use serde::{
     Deserialize, Deserializer,
     de::{DeserializeOwned, Error},
 };
+
+use crate::Map;
 
 /// A value that cannot be used, and the key that holds it.
 #[derive(Clone, Debug, PartialEq)]
@@ -30,6 +32,26 @@ impl Fault {
     }
 }
 
+impl std::fmt::Display for Fault {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        if self.key.is_empty() {
+            out.write_str(&self.problem)
+        } else {
+            write!(out, "{}: {}", self.key.join("."), self.problem)
+        }
+    }
+}
+
+impl std::error::Error for Fault {}
+
+/// A value that stands for something outside the scene.
+pub enum Named<'a> {
+    /// A file.
+    Path(&'a mut PathBuf),
+    /// A picture that came inside a model.
+    Embedded(&'a mut Map),
+}
+
 /// A value or a table of the scene vocabulary.
 pub trait Setting: Clone + DeserializeOwned {
     /// Reads it. Unlike serde's own, an array refuses a list that is too long.
@@ -47,8 +69,17 @@ pub trait Setting: Clone + DeserializeOwned {
         Ok(())
     }
 
+    /// Visits all that it names.
+    fn visit(&mut self, _visitor: &mut dyn FnMut(Named)) {}
+
     /// Visits every file path.
-    fn paths(&mut self, _visit: &mut dyn FnMut(&mut PathBuf)) {}
+    fn paths(&mut self, visitor: &mut dyn FnMut(&mut PathBuf)) {
+        self.visit(&mut |named| {
+            if let Named::Path(path) = named {
+                visitor(path);
+            }
+        });
+    }
 }
 
 /// A value that is read by [`Setting::read`].
@@ -78,8 +109,8 @@ impl Setting for PathBuf {
             Ok(())
         }
     }
-    fn paths(&mut self, visit: &mut dyn FnMut(&mut PathBuf)) {
-        visit(self);
+    fn visit(&mut self, visitor: &mut dyn FnMut(Named)) {
+        visitor(Named::Path(self));
     }
 }
 
@@ -100,8 +131,8 @@ impl<T: Setting> Setting for Option<T> {
         self.as_ref().map_or(Ok(()), T::check)
     }
 
-    fn paths(&mut self, visit: &mut dyn FnMut(&mut PathBuf)) {
-        self.iter_mut().for_each(|value| value.paths(visit));
+    fn visit(&mut self, visitor: &mut dyn FnMut(Named)) {
+        self.iter_mut().for_each(|value| value.visit(visitor));
     }
 }
 
@@ -128,8 +159,8 @@ impl<T: Setting> Setting for Vec<T> {
         check_all(self)
     }
 
-    fn paths(&mut self, visit: &mut dyn FnMut(&mut PathBuf)) {
-        self.iter_mut().for_each(|item| item.paths(visit));
+    fn visit(&mut self, visitor: &mut dyn FnMut(Named)) {
+        self.iter_mut().for_each(|item| item.visit(visitor));
     }
 }
 
@@ -144,95 +175,7 @@ impl<T: Setting> Setting for IndexMap<String, T> {
         self.iter().try_for_each(|(name, value)| value.check().map_err(|fault| fault.under(name)))
     }
 
-    fn paths(&mut self, visit: &mut dyn FnMut(&mut PathBuf)) {
-        self.values_mut().for_each(|value| value.paths(visit));
+    fn visit(&mut self, visitor: &mut dyn FnMut(Named)) {
+        self.values_mut().for_each(|value| value.visit(visitor));
     }
-}
-
-/// Declares a table. Each key is written `name: Type [= default] [, in low => high];` and becomes an optional field.
-/// A key with a default also gets a method of its name, which gives the value in force. `checked by` names a
-/// function for rules that span several keys.
-macro_rules! table {
-    (
-        $(#[doc = $about:literal])*
-        $name:ident $(checked by $rules:path)? {
-            $(
-                $(#[doc = $doc:literal])*
-                $key:ident: $type:ty $(= $default:expr)? $(, in $low:expr => $high:expr)?;
-            )*
-        }
-    ) => {
-        $(#[doc = $about])*
-        #[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
-        #[serde(deny_unknown_fields, expecting = "a table of keys")]
-        pub struct $name {
-            $(
-                $(#[doc = $doc])*
-                #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "crate::Setting::read")]
-                $(#[schemars(extend("default" = <$type as Clone>::clone(&$default)))])?
-                $(#[schemars(range(min = $low, max = $high))])?
-                pub $key: Option<$type>,
-            )*
-        }
-
-        impl $name {
-            $($(
-                #[doc = concat!("`", stringify!($key), "`, or its default.")]
-                pub fn $key(&self) -> $type {
-                    Option::clone(&self.$key).unwrap_or_else(|| $default)
-                }
-            )?)*
-        }
-
-        impl $crate::Setting for $name {
-            fn overlay(&mut self, other: &Self) {
-                $($crate::Setting::overlay(&mut self.$key, &other.$key);)*
-            }
-
-            fn check(&self) -> Result<(), $crate::Fault> {
-                $(
-                    $(if let Some(value) = self.$key.filter(|value| !($low..=$high).contains(value)) {
-                        let problem = format!("{value} is out of range: use {} to {}", $low, $high);
-                        return Err($crate::Fault::new(problem).under(stringify!($key)));
-                    })?
-                    $crate::Setting::check(&self.$key).map_err(|fault| fault.under(stringify!($key)))?;
-                )*
-                $($rules(self)?;)?
-                Ok(())
-            }
-
-            fn paths(&mut self, visit: &mut dyn FnMut(&mut std::path::PathBuf)) {
-                $($crate::Setting::paths(&mut self.$key, visit);)*
-            }
-        }
-    };
-}
-
-/// Declares the words that a key takes.
-macro_rules! choice {
-    ($(#[doc = $about:literal])* $name:ident { $($(#[doc = $doc:literal])* $variant:ident,)* }) => {
-        $(#[doc = $about])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
-        #[serde(rename_all = "kebab-case")]
-        pub enum $name {
-            $($(#[doc = $doc])* $variant,)*
-        }
-
-        impl $crate::Setting for $name {}
-    };
-}
-
-/// Gives a type with a hand-written serial form its JSON Schema.
-macro_rules! schema {
-    ($name:ident, $($schema:tt)*) => {
-        impl schemars::JsonSchema for $name {
-            fn schema_name() -> std::borrow::Cow<'static, str> {
-                stringify!($name).into()
-            }
-
-            fn json_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
-                schemars::json_schema!($($schema)*)
-            }
-        }
-    };
 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 use serde_untagged::UntaggedEnumVisitor;
 
 use crate::{
-    Color, Fault, Setting,
+    Color, Fault, Named, Setting,
     model::{Bitmap, Filter, Sampler, Texture, Wrap},
 };
 
@@ -145,10 +145,11 @@ impl<'de> Deserialize<'de> for Map {
 }
 
 impl Setting for Map {
-    fn paths(&mut self, visit: &mut dyn FnMut(&mut PathBuf)) {
-        if let Self::File(path, _) = self {
-            visit(path);
-        }
+    fn visit(&mut self, visitor: &mut dyn FnMut(Named)) {
+        visitor(match self {
+            Self::File(path, _) => Named::Path(path),
+            Self::Loaded(_) => Named::Embedded(self),
+        });
     }
 }
 
@@ -203,9 +204,9 @@ impl Setting for Ramp {
         Ok(())
     }
 
-    fn paths(&mut self, visit: &mut dyn FnMut(&mut PathBuf)) {
+    fn visit(&mut self, visitor: &mut dyn FnMut(Named)) {
         if let Self::Picture(map) = self {
-            map.paths(visit);
+            map.visit(visitor);
         }
     }
 }

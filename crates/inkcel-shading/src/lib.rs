@@ -1,14 +1,30 @@
 //! The shading of inkcel: everything that decides a colour or moves a vertex.
 //!
-//! It is written once, in the `wgsl` folder. The GPU back end compiles [`WGSL`]. The CPU back end calls [`shader`],
-//! which the build translates from the same files.
+//! It is written once, in the `wgsl` folder:
+//!
+//! | Folder | Holds |
+//! |---|---|
+//! | `look` | the formulas, as functions of values. [`specialise`] gives those that one style uses |
+//! | `host` | inkcel's answers to the hooks that a look calls: textures, lights and shadows |
+//! | `raster` | from triangles to samples, and from samples to the planes of a film |
+//!
+//! The GPU back end compiles [`WGSL`]. The CPU back end calls [`shader`], which the build translates from the same files.
 
 pub mod lanes;
+mod specialise;
 
-/// The shared WGSL. A back end adds the functions that `wgsl/cpu.wgsl` defines for the CPU.
+pub use specialise::{Parameter, Specialised, specialise};
+
+/// All the shared WGSL. A back end adds the functions that `wgsl/cpu.wgsl` defines for the CPU.
 pub const WGSL: &str = include_str!(concat!(env!("OUT_DIR"), "/shared.wgsl"));
 
-/// The WGSL's constants and structs, with the same layout. `wgsl/frame.wgsl` and `wgsl/style.wgsl` explain them.
+/// The look alone. A host adds the hooks that `wgsl/look/look.wgsl` lists.
+pub const LOOK: &str = include_str!(concat!(env!("OUT_DIR"), "/look.wgsl"));
+
+/// The sRGB curve, which needs nothing else.
+pub const SRGB: &str = include_str!("../wgsl/look/srgb.wgsl");
+
+/// The WGSL's constants and structs, with the same layout. The WGSL explains them.
 #[allow(missing_docs, unused_parens, clippy::all, reason = "generated")]
 pub mod layout {
     include!(concat!(env!("OUT_DIR"), "/layout.rs"));

@@ -12,11 +12,9 @@ use std::{collections::HashSet, error::Error, sync::Arc, time::Instant};
 use inkcel::{
     Backend, Camera, Color, Loader, Moment, Pass, Placement, Renderer, Scene, Stage,
     gpu::{Gpu, Target, wgpu},
-    scene::{
-        ImageSettings,
-        glam::{DMat4, DVec3, DVec4},
-    },
+    scene::ImageSettings,
 };
+use inkcel_scene::glam::{DMat4, DVec3, DVec4};
 use winit::{
     application::ApplicationHandler,
     event::WindowEvent,

@@ -66,30 +66,6 @@ impl Kind {
     }
 }
 
-/// Gives `table`, and the tables in it, every default that they lack.
-pub fn fill_defaults(table: &mut Value, fields: &[Field]) {
-    match table {
-        Value::Array(tables) => tables.iter_mut().for_each(|table| fill_defaults(table, fields)),
-        Value::Object(table) => {
-            for field in fields {
-                if !field.default.is_null() {
-                    table.entry(&field.name).or_insert_with(|| field.default.clone());
-                }
-                table.get_mut(&field.name).into_iter().for_each(|inner| fill_defaults(inner, field.kind.fields()));
-            }
-        }
-        _ => {}
-    }
-}
-
-/// The words of a description that begins "`phong` and `ramp`: ".
-fn only_for(about: &str) -> Vec<String> {
-    let head = about.split_once(": ").map_or("", |(head, _)| head);
-    let words = head.split([' ', ',']).filter(|word| !["", "and"].contains(word));
-    let quoted = words.map(|word| Some(word.strip_prefix('`')?.strip_suffix('`')?.to_owned()));
-    quoted.collect::<Option<_>>().unwrap_or_default()
-}
-
 fn description(schema: &Value) -> String {
     schema["description"].as_str().unwrap_or_default().replace('\n', " ")
 }
@@ -133,11 +109,9 @@ impl Reader<'_> {
     /// The keys of the table at `key`. `around` is a scene that has the lists on the way there.
     fn fields(&self, table: &Value, key: &Key, around: &Value) -> Vec<Field> {
         let field = |(name, schema): (&String, &Value)| {
-            let about = description(schema);
-            // A table that is in force without being written has no default, and says so in words.
-            let default = if about.ends_with("On by default.") { json!({}) } else { schema["default"].clone() };
+            let only_for = items(&schema["x-kinds"]).iter().filter_map(Value::as_str).map(String::from).collect();
             let kind = self.kind(self.unwrapped(schema), &key.at(name), around);
-            Field { name: name.clone(), only_for: only_for(&about), about, kind, default }
+            Field { name: name.clone(), only_for, about: description(schema), kind, default: schema["default"].clone() }
         };
         entries(&table["properties"]).map(field).collect()
     }

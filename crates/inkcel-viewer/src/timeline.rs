@@ -1,11 +1,8 @@
 //! Choosing, playing and scrubbing a clip.
 
 use eframe::egui::{ComboBox, RichText, Slider, Ui};
-use inkcel::{
-    Moment, Scene,
-    job::Timing,
-    scene::{model::Clip, pose::ClipName},
-};
+use inkcel::{Moment, Scene, job::Timing, scene::model::Clip};
+use inkcel_scene::pose::ClipName;
 use serde_json::{Value, json};
 
 use crate::{document::Document, key::Key, render_thread::SceneInfo, theme::Icon};

@@ -8,10 +8,8 @@
 
 use std::{env, error::Error, time::Instant};
 
-use inkcel::{
-    Loader, Moment, Picture, Renderer,
-    export::{Fields, Pattern},
-};
+use inkcel::{Loader, Moment, Picture, Renderer};
+use inkcel_export::{Fields, Pattern};
 
 fn median_ms(moments: &[Moment], mut step: impl FnMut(Moment) -> inkcel::Result<()>) -> inkcel::Result<f64> {
     let timed = |moment: &Moment| {

@@ -22,36 +22,69 @@
 //! # Ok::<(), inkcel::Error>(())
 //! ```
 
-mod demo;
-mod error;
-mod files;
-pub mod job;
-mod loader;
-mod memory;
-mod painter;
-mod palette;
-mod pass;
-mod renderer;
-mod resample;
-mod stage;
-mod workers;
-
 use std::path::Path;
 
-pub use error::{Error, Result};
-pub use inkcel_export as export;
-pub use inkcel_frame::{Hit, Moment};
-#[cfg(feature = "gpu")]
-pub use inkcel_gpu as gpu;
-pub use inkcel_import as import;
-pub use inkcel_scene::{self as scene, Camera, Color, Length, Look, Model, Placement, Scene, look, presets};
-pub use loader::Loader;
-pub use pass::Pass;
-pub use renderer::{Backend, Renderer};
-pub use stage::Stage;
+pub use inkcel_render::{
+    Backend, Error, Film, Hit, Loader, Moment, Parameter, Pass, Picture, Precision, Renderer, Resolution, Result,
+    Specialised, Stage, shrunk,
+};
+pub use inkcel_scene::{Camera, Color, Length, Look, Model, Placement, Scene, look, presets};
 
-/// Rows of 8-bit sRGB pixels with straight alpha, top row first.
-pub type Picture = inkcel_scene::model::Bitmap;
+/// The tables of a scene, their values, and the parts of a model.
+pub mod scene {
+    pub use inkcel_scene::{
+        Ambient, Camera, Color, ColorSpace, DefaultPose, Fault, Fit, Fog, FogMode, Ground, ImageSettings, Length,
+        Light, LightKind, Map, Placement, Ramp, Scene, SceneAt, SceneError, Setting, Side, Up,
+        framing::{Bounds, Shot, Subject},
+        model,
+        pose::{BodyPart, ClipName},
+    };
+}
+
+/// Reading models from files, memory and arrays.
+pub mod import {
+    pub use inkcel_import::{
+        Arrays, Assets, Disk, EntryKind, Error, ErrorKind, Importer, Loaded, Memory, Options, load_model,
+        load_model_bytes,
+    };
+}
+
+/// Writing pictures, and the settings of the files that a job writes.
+pub mod export {
+    pub use inkcel_export::{
+        Destination, ExportError, Format, Layout, Options, SheetOptions, encode_png, save, save_channels, save_light,
+        save_with,
+    };
+}
+
+/// Drawing on a device of your own.
+#[cfg(feature = "gpu")]
+pub mod gpu {
+    pub use inkcel_gpu::{Adapters, Gpu, GpuError, Target, wgpu};
+}
+
+/// Whole jobs: inputs in, files out.
+///
+/// ```no_run
+/// use std::ops::ControlFlow;
+///
+/// use inkcel::{Backend, Loader, Renderer, job::{Job, Timing}};
+///
+/// let job = Job {
+///     inputs: vec!["models".into()],
+///     output: Some("turns/{model}.gif".into()),
+///     timing: Timing { turntable: Some(48), ..Timing::default() },
+///     ..Job::default()
+/// };
+/// let report = job.run(&Loader::default(), &Renderer::new(Backend::Auto)?, |_| ControlFlow::Continue(()))?;
+/// println!("{} written, {} failed", report.written.len(), report.failures.len());
+/// # Ok::<(), inkcel::Error>(())
+/// ```
+pub mod job {
+    pub use inkcel_jobs::{
+        Changes, Event, Failure, FrameRange, Input, Job, Product, Progress, Report, Schedule, Sprites, Timing,
+    };
+}
 
 /// The scene in a `.toml` file, or the scene that shows one model.
 pub fn open(path: impl AsRef<Path>) -> Result<Scene> {
@@ -68,3 +101,7 @@ pub fn render(scene: &Scene) -> Result<Picture> {
 pub fn save(picture: &Picture, path: impl AsRef<Path>) -> Result<()> {
     Ok(export::save(picture, &export::Destination::new(path.as_ref()))?)
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/recipes/programmer.md")]
+struct Recipe;

@@ -7,7 +7,8 @@ use std::{
 };
 
 use image::RgbaImage;
-use inkcel::export::{Bitmap, encode_png};
+use inkcel::export::encode_png;
+use inkcel::scene::model::Bitmap;
 use serde_json::Value;
 use tempfile::TempDir;
 

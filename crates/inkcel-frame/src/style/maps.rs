@@ -2,7 +2,7 @@
 
 use glam::{Affine2, UVec2, Vec3};
 use inkcel_scene::{
-    Color, ColorSpace, Map, Ramp,
+    Color, ColorSpace, Fault, Map, Ramp,
     model::{self, Filter, Image, Sampler, Wrap},
 };
 use inkcel_shading::layout::{
@@ -36,7 +36,10 @@ pub struct Maps<'a> {
     pub opacity: Vec<(Image, AlphaUse)>,
 }
 
-impl Maps<'_> {
+impl<'a> Maps<'a> {
+    pub fn new(files: &'a dyn Files, texels: &'a Texels, space: ColorSpace) -> Self {
+        Self { files, texels, space, wanted: Vec::new(), required: Vec::new(), opacity: Vec::new() }
+    }
     fn find(&mut self, source: Source, sampler: Sampler, content: Content, required: bool) -> Texture {
         let entry = self.texels.find(&source).unwrap_or_default();
         for (list, belongs) in [(&mut self.wanted, true), (&mut self.required, required)] {
@@ -66,7 +69,7 @@ impl Maps<'_> {
         content == Content::Colors && self.space == ColorSpace::Linear
     }
 
-    fn open(&self, map: &Map) -> Result<model::Texture, String> {
+    fn open(&self, map: &Map) -> Result<model::Texture, Fault> {
         match map {
             Map::File(path, sampler) => Ok(model::Texture { sampler: *sampler, ..self.files.image(path)?.into() }),
             Map::Loaded(texture) => Ok(texture.clone()),
@@ -74,7 +77,7 @@ impl Maps<'_> {
     }
 
     /// Says that the style at hand takes its opacity from `map`.
-    pub fn use_alpha(&mut self, map: Option<&Map>, alpha: AlphaUse) -> Result<(), String> {
+    pub fn use_alpha(&mut self, map: Option<&Map>, alpha: AlphaUse) -> Result<(), Fault> {
         if let Some(map) = map {
             self.opacity.push((self.open(map)?.image, alpha));
         }
@@ -87,7 +90,7 @@ impl Maps<'_> {
     }
 
     /// A texture that lies on the surface. `tiling` applies before its own transform.
-    pub fn surface(&mut self, map: Option<&Map>, content: Content, tiling: Affine2) -> Result<Texture, String> {
+    pub fn surface(&mut self, map: Option<&Map>, content: Content, tiling: Affine2) -> Result<Texture, Fault> {
         let Some(map) = map else { return Ok(Texture::default()) };
         let model::Texture { image, sampler, uv_set, transform } = self.open(map)?;
         let encoding = match content {
@@ -107,20 +110,20 @@ impl Maps<'_> {
         self.find(source, Sampler { wrap: [Wrap::Clamp; 2], filter, mipmaps: false }, Content::Colors, true)
     }
 
-    fn lookup_in(&mut self, map: &Map, source: fn(Image) -> Source) -> Result<Texture, String> {
+    fn lookup_in(&mut self, map: &Map, source: fn(Image) -> Source) -> Result<Texture, Fault> {
         let texture = self.open(map)?;
         Ok(self.lookup(source(texture.image), texture.sampler.filter))
     }
 
-    pub fn ramp(&mut self, ramp: Ramp) -> Result<Texture, String> {
+    pub fn ramp(&mut self, ramp: &Ramp) -> Result<Texture, Fault> {
         match ramp {
-            Ramp::Picture(map) => self.lookup_in(&map, Source::Ramp),
-            Ramp::Stops(stops) => Ok(self.lookup(Source::Stops(stops), Filter::Linear)),
+            Ramp::Picture(map) => self.lookup_in(map, Source::Ramp),
+            Ramp::Stops(stops) => Ok(self.lookup(Source::Stops(stops.clone()), Filter::Linear)),
         }
     }
 
     /// A stack of cube faces, or a square sphere map.
-    pub fn cube(&mut self, map: Option<&Map>) -> Result<Texture, String> {
+    pub fn cube(&mut self, map: Option<&Map>) -> Result<Texture, Fault> {
         let Some(map) = map else { return Ok(self.lookup(Source::Rings, Filter::Linear)) };
         if let Map::File(path, sampler) = map
             && let Some(faces) = self.files.cube_faces(path)?

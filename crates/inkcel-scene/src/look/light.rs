@@ -17,43 +17,43 @@ table! {
 }
 
 /// Where each of the four tones begins by default, and how dark it is.
-pub const TONE_DEFAULTS: [(f64, f64); 4] = [(0.5, 0.5), (0.3, 0.75), (0.18, 0.9), (0.08, 1.0)];
+const TONE_DEFAULTS: [(f64, f64); 4] = [(0.5, 0.5), (0.3, 0.75), (0.18, 0.9), (0.08, 1.0)];
 
 /// The most thresholds that `bands` takes.
 pub const MAX_BANDS: usize = 8;
 
 table! {
     /// Light and shade. Below, h is (N.L + 1) / 2: 0 facing away from the light, 1 facing it.
-    Shade checked by check_bands {
+    Shade checked by check_bands, settled by settle_shade {
         /// The method.
         kind: ShadeKind = ShadeKind::Cel;
-        /// `cel`: the first tone of shade.
-        tone1: Tone;
-        /// `cel`: a second tone.
-        tone2: Tone;
-        /// `cel`: a third tone.
-        tone3: Tone;
-        /// `cel`: a fourth tone.
-        tone4: Tone;
-        /// `ramp`: the light for each h.
-        ramp: Ramp = Ramp::Stops(vec![(0.5, Color::hex(0x808080)), (0.5, Color::WHITE)]);
-        /// `ramp`: multiplies the ramp.
-        tint: Color = Color::WHITE;
-        /// `ramp`: multiplies the ramp.
-        gain: f64 = 1.0, in 0.0 => 100.0;
-        /// `bands`: the values of h at which the light changes, in rising order.
-        thresholds: Vec<f64> = vec![0.5, 0.75];
-        /// `bands`: the light in each band, darkest first. The default rises evenly to 1.
-        levels: Vec<f64>;
-        /// `steps`: how many steps N.L is cut into.
-        width: f64 = 3.0, in 0.0 => 1000.0;
-        /// `steps`: how many steps make full light.
-        steps: f64 = 3.0, in 0.001 => 1000.0;
-        /// `two-tone`: the light on the far side.
-        shadow: Color = Color::hex(0x8c86b0);
-        /// `cube`: a folder with `px`, `nx`, `py`, `ny`, `pz` and `nz` pictures, a cross, a strip or a square sphere
+        /// The first tone of shade.
+        tone1: Tone, for ShadeKind::Cel;
+        /// A second tone.
+        tone2: Tone, for ShadeKind::Cel;
+        /// A third tone.
+        tone3: Tone, for ShadeKind::Cel;
+        /// A fourth tone.
+        tone4: Tone, for ShadeKind::Cel;
+        /// The light for each h.
+        ramp: Ramp = Ramp::Stops(vec![(0.5, Color::hex(0x808080)), (0.5, Color::WHITE)]), for ShadeKind::Ramp;
+        /// Multiplies the ramp.
+        tint: Color = Color::WHITE, for ShadeKind::Ramp;
+        /// Multiplies the ramp.
+        gain: f64 = 1.0, in 0.0 => 100.0, for ShadeKind::Ramp;
+        /// The values of h at which the light changes, in rising order.
+        thresholds: Vec<f64> = vec![0.5, 0.75], for ShadeKind::Bands;
+        /// The light in each band, darkest first. The default rises evenly to 1.
+        @settled levels: Vec<f64>, for ShadeKind::Bands;
+        /// How many steps N.L is cut into.
+        width: f64 = 3.0, in 0.0 => 1000.0, for ShadeKind::Steps;
+        /// How many steps make full light.
+        steps: f64 = 3.0, in 0.001 => 1000.0, for ShadeKind::Steps;
+        /// The light on the far side.
+        shadow: Color = Color::hex(0x8c86b0), for ShadeKind::TwoTone;
+        /// A folder with `px`, `nx`, `py`, `ny`, `pz` and `nz` pictures, a cross, a strip or a square sphere
         /// map. The default is four grey rings.
-        cube: Map;
+        cube: Map, for ShadeKind::Cube;
         /// Its red channel moves h: light paint keeps a place lit, dark paint keeps it in shade.
         bias_map: Map;
         /// What is added to h where the bias map is black, and where it is white.
@@ -62,6 +62,23 @@ table! {
         /// before the place falls into shade: 0 in front, 1 behind. It is mirrored for the other side.
         face_map: Map;
     }
+}
+
+fn settle_shade(shade: &mut Shade) {
+    shade.tone1.get_or_insert_default();
+    let tones = [&mut shade.tone1, &mut shade.tone2, &mut shade.tone3, &mut shade.tone4];
+    for (tone, (at, depth)) in tones.into_iter().zip(TONE_DEFAULTS) {
+        if let Some(tone) = tone {
+            tone.at.get_or_insert(at);
+            tone.depth.get_or_insert(depth);
+        }
+    }
+    let count = shade.levels.as_ref().map_or(shade.thresholds().len() + 1, Vec::len).clamp(1, MAX_BANDS + 1);
+    let evenly = |last: usize| (1..=last).map(|band| band as f64 / count as f64).collect();
+    if shade.levels.is_some() {
+        shade.thresholds.get_or_insert_with(|| evenly(count - 1));
+    }
+    shade.levels = shade.levels.take().filter(|levels| !levels.is_empty()).or_else(|| Some(evenly(count)));
 }
 
 fn check_bands(shade: &Shade) -> Result<(), Fault> {
@@ -105,12 +122,12 @@ table! {
     Tone {
         /// The tone covers the surface where h is below this. At 0 it is off. The four default to 0.5, 0.3, 0.18
         /// and 0.08.
-        at: f64, in -2.0 => 3.0;
+        @settled at: f64, in -2.0 => 3.0;
         /// The width of its edge, in h.
         softness: f64 = 0.0, in 0.0 => 1.0;
         /// How dark it is, where it has neither colour nor texture and is mixed as a painter would. The four default to
         /// 0.5, 0.75, 0.9 and 1.
-        depth: f64, in 0.0 => 1.0;
+        @settled depth: f64, in 0.0 => 1.0;
         /// Its colour.
         color: Color;
         /// Multiplies its colour.
@@ -139,14 +156,14 @@ table! {
         kind: SpecularKind = SpecularKind::Cel;
         /// Its colour.
         color: Color = Color::WHITE;
-        /// `phong` and `ramp`: the exponent.
-        power: f64 = 8.0, in 0.0 => 10000.0;
-        /// `phong`: a channel lights up where the highlight times the surface's colour reaches this.
-        threshold: f64 = 0.5, in 0.0 => 10.0;
-        /// `blinn` and `cel`: its size, as 1 - N.H at its edge.
-        scale: f64 = 0.01, in 0.0 => 1.0;
-        /// `ramp`: the light for each value of the Phong highlight.
-        ramp: Ramp = Ramp::Stops(vec![(0.5, Color::BLACK), (0.5, Color::WHITE)]);
+        /// The exponent.
+        power: f64 = 8.0, in 0.0 => 10000.0, for SpecularKind::Phong | SpecularKind::Ramp;
+        /// A channel lights up where the highlight times the surface's colour reaches this.
+        threshold: f64 = 0.5, in 0.0 => 10.0, for SpecularKind::Phong;
+        /// Its size, as 1 - N.H at its edge.
+        scale: f64 = 0.01, in 0.0 => 1.0, for SpecularKind::Blinn | SpecularKind::Cel;
+        /// The light for each value of the Phong highlight.
+        ramp: Ramp = Ramp::Stops(vec![(0.5, Color::BLACK), (0.5, Color::WHITE)]), for SpecularKind::Ramp;
         /// Its red channel scales the highlight.
         mask: Map;
     }
@@ -191,12 +208,12 @@ table! {
         kind: RimKind = RimKind::Cel;
         /// Its colour. Alpha is its strength.
         color: Color = Color::WHITE.with_alpha(0.4);
-        /// `cel`: its width, as N.V at its inner edge.
-        width: f64 = 0.3, in 0.0 => 1.0;
-        /// `fresnel`: the exponent.
-        power: f64 = 5.0, in 0.0 => 1000.0;
-        /// `fresnel`: added to 1 - N.V.
-        lift: f64 = 0.0, in -10.0 => 10.0;
+        /// Its width, as N.V at its inner edge.
+        width: f64 = 0.3, in 0.0 => 1.0, for RimKind::Cel;
+        /// The exponent.
+        power: f64 = 5.0, in 0.0 => 1000.0, for RimKind::Fresnel;
+        /// Added to 1 - N.V.
+        lift: f64 = 0.0, in -10.0 => 10.0, for RimKind::Fresnel;
         /// Multiplies it.
         mask: Map;
         /// How much the light's colour multiplies it.

@@ -32,9 +32,9 @@ table! {
         /// The saturation of the surface's colour. At 0 it is grey.
         saturation: f64 = 1.0, in 0.0 => 2.0;
         /// Which faces are left out. The default follows the material.
-        cull: Cull;
+        @settled cull: Cull;
         /// What opacity means. The default follows the material.
-        alpha: AlphaMode;
+        @settled alpha: AlphaMode;
         /// The opacity below which a masked surface is cut away. Setting it masks an opaque one.
         cutoff: f64 = 0.5, in 0.0 => 1.0;
         /// Blended surfaces of a higher queue are drawn over those of a lower one, whatever their distance.
@@ -61,7 +61,7 @@ table! {
         /// Moves textures over time.
         flow: Flow;
         /// Changes the normals that shading sees.
-        normals: Normals;
+        normals: Normals = Normals::default();
         /// Light and shade.
         shade: Shade;
         /// Cast shadows.
@@ -75,7 +75,7 @@ table! {
         /// A picture of a lit ball, looked up by the normal.
         matcap: Matcap;
         /// Light that the surface gives off.
-        emission: Emission;
+        emission: Emission = Emission::default();
         /// Dots or hatching.
         screen: Screen;
         /// The outline drawn by an enlarged copy of the mesh.

@@ -80,7 +80,7 @@ fn every_preset_reads_checks_and_survives_being_written() {
         assert_eq!((scene.check(), read(&scene.to_toml().unwrap())), (Ok(()), scene), "{}", preset.name);
         // Printed and used as a look file, a preset is the same look.
         let [named, printed] = [Look::preset(preset.name), Look::from_toml(preset.text, Path::new("")).unwrap()]
-            .map(|look| Look { preset: None, ..presets::resolve(&[&look], None) });
+            .map(|look| Look { preset: None, ..presets::layered(&[&look], None) });
         assert_eq!(named, printed, "{}", preset.name);
     }
 }
@@ -90,7 +90,7 @@ fn a_toon_material_keeps_its_own_look_unless_a_preset_is_named() {
     let authored = read("look.shade.kind = 'steps'").look;
     let toon = Material { name: "hair".into(), authored, ..Material::default() };
     let kind = |text: &str, material: &Material| {
-        presets::resolve(&[&read(text).look.unwrap()], Some(material)).shade.map(|it| it.kind())
+        presets::layered(&[&read(text).look.unwrap()], Some(material)).shade.map(|it| it.kind())
     };
     assert_eq!(kind("look.paint = 1", &toon), Some(ShadeKind::Steps));
     assert_eq!(kind("look.preset = 'authored'", &toon), Some(ShadeKind::Steps));

@@ -199,7 +199,7 @@ impl Viewer {
             self.document.set(&Key::new("model.0.clip"), serde_json::Value::Null);
             return self.set_path(&Key::new("model.0.motion"), path);
         }
-        if !inkcel::import::is_model(path) && !["toml", "mat"].iter().any(|it| paths::has_extension(path, it)) {
+        if !inkcel_import::is_model(path) && !["toml", "mat"].iter().any(|it| paths::has_extension(path, it)) {
             return self.report(Err(format!("{} is not a model, a scene, a look or a Unity material", path.display())));
         }
         match Opened::read(path) {

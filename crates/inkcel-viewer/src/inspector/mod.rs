@@ -145,7 +145,7 @@ impl Inspector {
         });
         ui.separator();
         let Setting { info, is_broken, space } = setting;
-        let scene = in_force::scene(document.scene(), document.tree(), info.map(|info| info.shot));
+        let scene = in_force::scene(document.scene(), info.map(|info| info.shot));
         let form = &mut Form { scale: scale(document, info), document, actions };
         if self.tab == Tab::Look {
             self.scope(ui, form.document, info);

@@ -1,7 +1,8 @@
 //! The models of a scene: which parts show, what faces they make, and where they stand.
 
 use eframe::egui::{Checkbox, RichText, ScrollArea, Ui};
-use inkcel::{Hit, Model, scene::names};
+use inkcel::{Hit, Model};
+use inkcel_scene::names;
 use serde_json::{Value, json};
 
 use super::{

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use inkcel::{Length, Scene, presets, scene::ImageSettings};
+use inkcel::{Length, Scene, scene::ImageSettings};
 
 /// The time that drawing may take of a frame. A software driver needs as much again to show the window.
 const BUDGET: Duration = Duration::from_millis(14);
@@ -35,12 +35,13 @@ impl Coarseness {
 
     /// A quicker `scene` for `area_size` pixels on screen, unless it is quick enough as it is.
     pub fn draft(&self, scene: &Scene, area_size: [u32; 2]) -> Option<Scene> {
-        let (image, look) = (scene.image(), presets::resolve(&Vec::from_iter(&scene.look), None));
+        let image = scene.image();
+        let resolved = scene.at(0.0);
         let (share, most_samples) = GRADES[self.grade];
         let scale = (f64::from(area_size[1]) / f64::from(image.size()[1])).min(1.0) * share;
-        let samples = image.samples.unwrap_or(4);
+        let samples = resolved.image.samples;
         // Hard pixels are few already, and another size would move them.
-        if look.pixels() > 0 || scale == 1.0 && samples <= most_samples {
+        if resolved.look.pixels > 0 || scale == 1.0 && samples <= most_samples {
             return None;
         }
         let size = image.size().map(|side| (f64::from(side) * scale).round().max(1.0) as u32);

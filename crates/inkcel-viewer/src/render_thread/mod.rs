@@ -13,10 +13,8 @@ use std::{
 };
 
 use eframe::egui::{ColorImage, Context};
-use inkcel::{
-    Look, Model, Moment, Pass, Scene,
-    scene::{framing::Shot, model::Material},
-};
+use inkcel::{Look, Model, Moment, Pass, Scene, scene::model::Material};
+use inkcel_scene::framing::Shot;
 pub use stage_cache::SharedStage;
 pub use thumbnails::Thumbnail;
 pub use to_image::{fits_screen, to_image};

@@ -76,7 +76,7 @@ impl Worker {
                 _ => self.other_cache.get_or_insert_with(|| StageCache::new(self.stage_cache.loader.clone())),
             };
             is_draft |= draft.is_some();
-            is_draft |= stage_cache.set_up(draft.unwrap_or(scene), request.hurried)?;
+            stage_cache.set_up(draft.unwrap_or(scene), request.hurried)?;
             let (stage, staged) = (stage_cache.stage(), Instant::now());
             pictures.push(self.drawn(stage, &request)?);
             drawing += staged.elapsed();
@@ -90,7 +90,7 @@ impl Worker {
     }
 
     fn drawn(&mut self, stage: super::SharedStage, request: &DrawRequest) -> Result<Drawn> {
-        if self.on_gpu && fits_screen(stage.read().size(), request.area_size) {
+        if self.on_gpu && request.pass != inkcel::Pass::Depth && fits_screen(stage.read().size(), request.area_size) {
             return Ok(Drawn { stage, image: None });
         }
         let renderer = match &mut self.renderer {

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use eframe::egui::{Key, Modifiers, PointerButton, vec2};
-
 use inkcel::{
     Look, Picture,
     look::{Shade, Tone},
@@ -62,6 +61,13 @@ fn the_values_shown_as_in_force_draw_the_same_picture_when_written_down() {
     user.settle();
     assert_eq!(user.get("look.shade.tone4.at"), 0.08);
     assert!(user.screen() == before && user.viewer().problems.picture.is_none());
+}
+
+#[test]
+fn a_light_is_shown_as_the_kind_that_is_drawn() {
+    let text = "light = [{ position = [1, 1, 1], target = [0, 0, 0] }, { position = [1, 1, 1] }, {}]";
+    let shown = in_force::scene(&inkcel::Scene::from_toml(text, "".as_ref()).unwrap(), None);
+    assert_eq!([0, 1, 2].map(|index| shown["light"][index]["kind"].clone()), ["spot", "point", "directional"]);
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Gestures as changes to the scene's `[camera]`.
 
 use eframe::egui::Vec2;
-use inkcel::scene::{
+use inkcel_scene::{
     framing::Shot,
     glam::{DQuat, DVec3},
 };

@@ -1,15 +1,15 @@
 //! Dragging the light.
 
 use eframe::egui::{CursorIcon, Rect, Sense, Stroke, Ui, Vec2, vec2};
-use inkcel::scene::{
-    Light, LightKind,
+use inkcel::scene::{Ambient, Light, LightKind};
+use inkcel_scene::{
     framing::Shot,
     glam::{DQuat, DVec2, DVec3},
 };
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::camera::rounded;
-use crate::{document::Document, in_force, key::Key, theme};
+use crate::{document::Document, key::Key, theme};
 
 const RADIANS_A_POINT: f64 = 0.008;
 const RADIUS: f32 = 26.0;
@@ -19,9 +19,9 @@ pub const FOOTPRINT: f32 = 2.0 * RADIUS + 16.0;
 /// The first directional light with its position in the list or, where the scene lists none, the one that it gets.
 fn sun(document: &Document) -> Option<(usize, Light)> {
     let Some(lights) = &document.scene().light else {
-        return Some((0, serde_json::from_value(in_force::key_light()).ok()?));
+        return Some((0, Light::key()));
     };
-    let is_sun = |light: &Light| light.kind.map_or(light.position.is_none(), |kind| kind == LightKind::Directional);
+    let is_sun = |light: &Light| light.clone().resolved().kind == LightKind::Directional;
     lights.iter().cloned().enumerate().find(|(_, light)| is_sun(light))
 }
 
@@ -39,7 +39,7 @@ pub fn direction(document: &Document, shot: &Shot) -> Option<DVec3> {
 /// Writes down the ambient light that a scene gets by listing no light.
 pub fn list_ambient(document: &mut Document) {
     if document.scene().light.is_none() && document.scene().ambient.is_none() {
-        document.set(&Key::new("ambient"), in_force::soft_ambient());
+        document.set(&Key::new("ambient"), json!(Ambient::soft()));
     }
 }
 
@@ -47,7 +47,7 @@ pub fn list_ambient(document: &mut Document) {
 pub fn list_default(document: &mut Document) {
     if document.scene().light.is_none() {
         list_ambient(document);
-        document.set(&Key::new("light"), Value::Array(vec![in_force::key_light()]));
+        document.set(&Key::new("light"), json!([Light::key()]));
     }
 }
 

@@ -10,10 +10,8 @@ use eframe::egui::{
     Align2, Color32, ColorImage, Context, CursorIcon, PointerButton, Pos2, Rect, Response, Sense, Stroke,
     TextureFilter, TextureHandle, TextureOptions, Ui, Vec2, emath::GuiRounding, pos2, vec2,
 };
-use inkcel::{
-    Hit, Moment, Result,
-    scene::{framing::Shot, glam::DVec3},
-};
+use inkcel::{Hit, Moment, Result};
+use inkcel_scene::{framing::Shot, glam::DVec3};
 pub use screen::GpuPresenter;
 use screen::Screen;
 

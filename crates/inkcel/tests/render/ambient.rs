@@ -3,10 +3,8 @@
 use std::f64::consts::{PI, TAU};
 
 use glam::DVec3;
-use inkcel::{
-    Color, Picture, Renderer, export,
-    scene::{color::encode, model::Bitmap},
-};
+use inkcel::{Color, Picture, Renderer, export, scene::model::Bitmap};
+use inkcel_scene::color::encode;
 
 use crate::{shapes::*, support::*};
 

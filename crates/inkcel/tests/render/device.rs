@@ -18,10 +18,10 @@ fn own_device(limit: impl FnOnce(&mut wgpu::Limits)) -> (wgpu::Device, wgpu::Que
     pollster::block_on(adapter.request_device(&descriptor)).unwrap()
 }
 
-fn texture(device: &wgpu::Device, format: wgpu::TextureFormat) -> wgpu::Texture {
+fn texture(device: &wgpu::Device, [width, height]: [u32; 2], format: wgpu::TextureFormat) -> wgpu::Texture {
     device.create_texture(&wgpu::TextureDescriptor {
         label: None,
-        size: wgpu::Extent3d { width: 256, height: 256, depth_or_array_layers: 1 },
+        size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
         mip_level_count: 1,
         sample_count: 1,
         dimension: wgpu::TextureDimension::D2,
@@ -33,9 +33,10 @@ fn texture(device: &wgpu::Device, format: wgpu::TextureFormat) -> wgpu::Texture 
 
 fn read(device: &wgpu::Device, queue: &wgpu::Queue, texture: &wgpu::Texture) -> Picture {
     let usage = wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ;
-    let buffer =
-        device.create_buffer(&wgpu::BufferDescriptor { label: None, size: 4 << 16, usage, mapped_at_creation: false });
-    let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(1024), ..Default::default() };
+    let [width, height] = [texture.width(), texture.height()];
+    let size = u64::from(4 * width * height);
+    let buffer = device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false });
+    let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(4 * width), ..Default::default() };
     let mut encoder = device.create_command_encoder(&Default::default());
     encoder.copy_texture_to_buffer(
         texture.as_image_copy(),
@@ -45,14 +46,14 @@ fn read(device: &wgpu::Device, queue: &wgpu::Queue, texture: &wgpu::Texture) -> 
     encoder.map_buffer_on_submit(&buffer, wgpu::MapMode::Read, .., Result::unwrap);
     queue.submit([encoder.finish()]);
     device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
-    Picture { width: 256, height: 256, pixels: bytemuck::cast_slice(&buffer.get_mapped_range(..).unwrap()).to_vec() }
+    Picture { width, height, pixels: bytemuck::cast_slice(&buffer.get_mapped_range(..).unwrap()).to_vec() }
 }
 
 #[test]
 #[ignore = "needs a GPU or a software Vulkan driver"]
 fn the_cases_agree_without_64_bit_atomics() {
     crate::cases::check_cases(&Renderer::on_gpu(
-        Gpu::open_with(Adapters::Any, wgpu::Features::empty()).unwrap(),
+        pollster::block_on(Gpu::open_with(Adapters::Any, wgpu::Features::empty())).unwrap(),
         Backend::Gpu,
     ));
 }
@@ -64,6 +65,26 @@ fn small_buffers_give_the_same_picture_in_bands() {
     let narrow = Renderer::on_gpu(Gpu::on(device, queue).unwrap(), Backend::Gpu);
     let stage = demo("image.size=640,600 look.lines.width=9px");
     assert!(narrow.render(&stage, Moment::default()).unwrap() == GPU.render(&stage, Moment::default()).unwrap());
+    let [narrow, wide] = [&narrow, &GPU].map(|it| it.render_passes(&stage, Moment::default(), &Pass::ALL).unwrap());
+    assert!(narrow == wide);
+}
+
+#[test]
+#[ignore = "needs a GPU or a software Vulkan driver"]
+fn a_1080p_texture_is_drawn_within_the_default_limits_of_webgpu() {
+    let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
+    let adapter = pollster::block_on(instance.request_adapter(&Default::default())).unwrap();
+    let (device, queue) = pollster::block_on(adapter.request_device(&Default::default())).unwrap();
+    let renderer = Renderer::on_gpu(Gpu::on(device.clone(), queue.clone()).unwrap(), Backend::Gpu);
+    let stage = demo("image.size=1920,1080 ground.show=true look.materials.beret.color=#ffffff80");
+    let color = texture(&device, stage.size(), wgpu::TextureFormat::Rgba8Unorm);
+    let depth = texture(&device, stage.size(), wgpu::TextureFormat::Depth32Float);
+    let target = Target { color: &color, depth: Some(&depth) };
+    renderer.render_to_texture(&stage, Moment::default(), Pass::Picture, &target).unwrap();
+    assert_agree("1080p", &CPU.render(&stage, Moment::default()).unwrap(), &read(&device, &queue, &color));
+    let ids = CPU.render_passes(&stage, Moment::default(), &[Pass::Id]).unwrap().remove(0);
+    let depths = read(&device, &queue, &depth).pixels.into_iter().map(f32::from_le_bytes);
+    assert_eq!(ids.pixels.iter().zip(depths).filter(|(id, depth)| id[3] != 0 && *depth >= 1.0).count(), 0);
 }
 
 #[test]
@@ -89,9 +110,9 @@ fn a_picture_and_its_depth_reach_the_callers_textures() {
     let renderer = Renderer::on_gpu(Gpu::on(device.clone(), queue.clone()).unwrap(), Backend::Gpu);
     let lens = "image.size=256,256 camera.orthographic=false camera.near=2 camera.far=20";
     let stage = stage(&globe(Color::hex(0xd89060)), scene(FRONT, lens)).unwrap();
-    let depth = texture(&device, wgpu::TextureFormat::Depth32Float);
-    for color in
-        [wgpu::TextureFormat::Rgba8Unorm, wgpu::TextureFormat::Rgba8UnormSrgb].map(|format| texture(&device, format))
+    let depth = texture(&device, [256; 2], wgpu::TextureFormat::Depth32Float);
+    for color in [wgpu::TextureFormat::Rgba8Unorm, wgpu::TextureFormat::Rgba8UnormSrgb]
+        .map(|format| texture(&device, [256; 2], format))
     {
         renderer
             .render_to_texture(&stage, Moment::default(), Pass::Picture, &Target { color: &color, depth: Some(&depth) })

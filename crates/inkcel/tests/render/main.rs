@@ -23,6 +23,7 @@ macro_rules! on_both {
 
 mod accents;
 mod ambient;
+mod assets;
 mod cases;
 mod coplanar;
 mod coverage;

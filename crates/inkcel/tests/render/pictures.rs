@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use glam::{Affine3A, Vec3, vec3};
 use inkcel::{
-    Backend, Color, Loader, Model, Picture, Renderer, Scene,
+    Backend, Color, Loader, Model, Pass, Picture, Renderer, Scene,
     import::Importer,
     presets,
     scene::model::{Alpha, Image, Material},
@@ -71,7 +71,12 @@ fn every_scene_gives_its_picture(renderer: &Renderer) {
         let mut loader = loader_for(path.parent().unwrap());
         let scene = loader.open(&path).unwrap();
         let stage = loader.stage(&scene).unwrap();
-        let actual = renderer.render(&stage, stage.still()).unwrap();
+        // A scene in `passes/` is named for the pass that it shows.
+        let stem = path.file_stem().unwrap().to_string_lossy();
+        let pass = if path.parent().unwrap().ends_with("passes") { stem.parse().unwrap() } else { Pass::Picture };
+        let mut film = inkcel::Film::new(&[pass], inkcel::Precision::Bytes);
+        renderer.expose(&stage, stage.still(), &mut film).unwrap();
+        let actual = stage.visible(&film, pass).unwrap().into_owned();
         let expected = Importer::default().image(&path.with_extension("png")).map(|image| image.decode().unwrap());
         if renews && expected.as_ref().ok() != Some(&actual) {
             inkcel::save(&actual, path.with_extension("png")).unwrap();

@@ -289,7 +289,7 @@ mod tests {
     #[test]
     fn a_changed_camera_light_or_colour_poses_and_uploads_nothing() {
         let mut loader = Loader::default();
-        let mut scene = Scene::from_toml("model = [{ clip = 0 }]\nimage.size = [64, 64]", "".as_ref()).unwrap();
+        let mut scene = Scene::from_toml("image.size = [64, 64]", "".as_ref()).unwrap();
         let mut stage = loader.stage(&scene).unwrap();
         let first = versions(&stage);
         let renderer = crate::Renderer::new(crate::Backend::Cpu).unwrap();

@@ -73,7 +73,8 @@ fn each_pass_alone_is_the_same_as_among_all(renderer: &Renderer) {
 }
 
 fn floats_are_finer_than_bytes_and_brighter_than_white(renderer: &Renderer) {
-    let settings = "look.preset=none look.emission.color=#ffffff look.emission.strength=3 image.background=transparent";
+    let settings = "look.preset=none look.emission.color=#ffffff look.emission.strength=3 image.background=transparent \
+        image.color_space=linear";
     let glowing = stage(&globe(Color::BLACK), scene(FRONT, settings)).unwrap();
     let film = expose(renderer, &glowing, &[Pass::Picture, Pass::Normal], Precision::Floats);
     let [light, normal] = [Pass::Picture, Pass::Normal].map(|pass| film.floats(pass).unwrap());

@@ -26,7 +26,7 @@ const HOOK_TYPES: [&str; 4] = ["Coords", "Light", "LightBalance", "Surface"];
 pub struct Specialised {
     /// WGSL, which is whole once a host adds its hooks.
     pub text: String,
-    /// The numbers that are left in its `Style`.
+    /// The numbers that are left in its `Style`. Each texture there has only `levels`, which is 0 for no picture.
     pub parameters: Vec<Parameter>,
 }
 

@@ -61,11 +61,12 @@ pub fn reachable(mut items: Vec<Item>, entries: &[&str]) -> Vec<Item> {
     items
 }
 
-/// Whether the style in `items` still has the number at `path`. Those of a texture are the host's own.
+/// Whether the style in `items` still has the number at `path`. Of a texture, which is the host's own type,
+/// only `levels` is kept: it is 0 where there is no picture.
 pub fn has_field(items: &[Item], path: &str) -> bool {
     let mut ty = "Style";
     for step in path.split('.').filter_map(|step| names(step).next()) {
-        let Some(item) = find(items, ty) else { return ty != "Texture" };
+        let Some(item) = find(items, ty) else { return ty != "Texture" || step == "levels" };
         let Some((_, inner)) = item.body().iter().map(field).find(|(name, _)| *name == step) else { return false };
         ty = inner;
     }

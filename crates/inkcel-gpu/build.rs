@@ -10,7 +10,10 @@ fn main() -> Result<(), Box<dyn Error>> {
         ("wgsl/memory.wgsl", include_str!("wgsl/memory.wgsl")),
         ("wgsl/plain.wgsl", include_str!("wgsl/plain.wgsl")),
     ];
-    let present = [("inkcel-shading", inkcel_shading::SRGB), ("wgsl/present.wgsl", include_str!("wgsl/present.wgsl"))];
+    let present = [
+        ("inkcel-shading", inkcel_shading::SRGB),
+        ("wgsl/present.wgsl", include_str!("wgsl/present.wgsl")),
+    ];
     fs::write(Path::new(&out).join("kernels.rs"), inkcel_lanes::layouts(&kernels)?)?;
     fs::write(Path::new(&out).join("present.rs"), inkcel_lanes::layouts(&present)?)?;
     Ok(())

@@ -63,7 +63,10 @@ fn read_folder(folder: &str) -> Result<Vec<(String, String)>, Box<dyn Error>> {
 /// rasterisers pass its index in its place.
 fn with_styles_by_index(text: &str) -> String {
     text.replace("style: Style", "style: u32")
-        .replace("-> Style {\n    return styles[draws[draw].style];", "-> u32 {\n    return draws[draw].style;")
+        .replace(
+            "-> Style {\n    return styles[draws[draw].style];",
+            "-> u32 {\n    return draws[draw].style;",
+        )
         .replace("style.", "styles[style].")
 }
 
@@ -79,13 +82,25 @@ fn main() -> Result<(), Box<dyn Error>> {
     fs::write(out.join("look.wgsl"), joined(&look))?;
 
     let mut shared = [look, read_folder("host")?, read_folder("raster")?].concat();
-    shared.iter_mut().for_each(|(_, text)| *text = with_styles_by_index(&text.replace('\r', "")));
+    shared
+        .iter_mut()
+        .for_each(|(_, text)| *text = with_styles_by_index(&text.replace('\r', "")));
     fs::write(out.join("shared.wgsl"), joined(&shared))?;
 
     let cpu = ("wgsl/cpu.wgsl", include_str!("wgsl/cpu.wgsl"));
-    let files = Vec::from_iter(shared.iter().map(|(name, text)| (name.as_str(), text.as_str())).chain([cpu]));
-    let job =
-        Job { files: &files, exports: EXPORTS, read_in_runs: READ_IN_RUNS, sliding: &["shadows"], listed: &["Style"] };
+    let files = Vec::from_iter(
+        shared
+            .iter()
+            .map(|(name, text)| (name.as_str(), text.as_str()))
+            .chain([cpu]),
+    );
+    let job = Job {
+        files: &files,
+        exports: EXPORTS,
+        read_in_runs: READ_IN_RUNS,
+        sliding: &["shadows"],
+        listed: &["Style"],
+    };
     let output = inkcel_lanes::translate(job).unwrap_or_else(|error| panic!("{error}"));
     fs::write(out.join("layout.rs"), output.layout)?;
     fs::write(out.join("functions.rs"), output.functions)?;
@@ -93,7 +108,11 @@ fn main() -> Result<(), Box<dyn Error>> {
     // The test of the translator against wgpu needs its own WGSL translated too.
     println!("cargo::rerun-if-changed=tests/conformance.wgsl");
     let files = [("tests/conformance.wgsl", include_str!("tests/conformance.wgsl"))];
-    let job = Job { files: &files, exports: &[export("answer", &["question"])], ..Job::default() };
+    let job = Job {
+        files: &files,
+        exports: &[export("answer", &["question"])],
+        ..Job::default()
+    };
     let output = inkcel_lanes::translate(job).unwrap_or_else(|error| panic!("{error}"));
     fs::write(out.join("conformance.rs"), output.layout + &output.functions)?;
     Ok(())

@@ -8,7 +8,11 @@ mod glb;
 mod promises;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    match bytes.iter().position(|&byte| byte == 0).filter(|_| !bytes.starts_with(b"glTF")) {
+    match bytes
+        .iter()
+        .position(|&byte| byte == 0)
+        .filter(|_| !bytes.starts_with(b"glTF"))
+    {
         Some(end) => promises::survives(&glb::pack(&bytes[..end], &bytes[end + 1..]), "model.glb"),
         None => promises::survives(bytes, "model.gltf"),
     };

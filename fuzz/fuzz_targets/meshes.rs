@@ -5,5 +5,12 @@
 mod promises;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    promises::survives(bytes, if matches!(bytes.first(), Some(b'#' | b'v')) { "model.obj" } else { "model.stl" });
+    promises::survives(
+        bytes,
+        if matches!(bytes.first(), Some(b'#' | b'v')) {
+            "model.obj"
+        } else {
+            "model.stl"
+        },
+    );
 });

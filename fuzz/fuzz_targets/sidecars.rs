@@ -23,7 +23,10 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
             .into_iter()
             .for_each(|material| material.look.check().unwrap());
     } else if bytes.starts_with(b"8BPS") || bytes.starts_with(b"DDS ") {
-        Importer::default().image(&path).into_iter().for_each(|image| drop(image.decode()));
+        Importer::default()
+            .image(&path)
+            .into_iter()
+            .for_each(|image| drop(image.decode()));
     } else {
         drop(load_model(&FOLDER.path().join("model.obj"), &options));
     }

@@ -66,15 +66,32 @@ pub struct SceneFlags {
 
 impl SceneFlags {
     pub fn changes(self) -> Changes {
-        let (size, samples, background) = (self.size, self.samples, self.background);
-        let (yaw, pitch, zoom, orthographic) = (self.yaw, self.pitch, self.zoom, self.orthographic.then_some(true));
+        let size = self.size;
+        let samples = self.samples;
+        let background = self.background;
+        let yaw = self.yaw;
+        let pitch = self.pitch;
+        let zoom = self.zoom;
+        let orthographic = self.orthographic.then_some(true);
         let words = [("camera.view", self.view), ("camera.frame", self.frame)];
         let words = words.into_iter().filter_map(|(key, word)| Some((key.into(), word?)));
         Changes {
             look: self.look,
             scene: Scene {
-                image: given(ImageSettings { size, samples, background, ..ImageSettings::default() }),
-                camera: given(Camera { yaw, pitch, zoom, orthographic, name: self.camera, ..Camera::default() }),
+                image: given(ImageSettings {
+                    size,
+                    samples,
+                    background,
+                    ..ImageSettings::default()
+                }),
+                camera: given(Camera {
+                    yaw,
+                    pitch,
+                    zoom,
+                    orthographic,
+                    name: self.camera,
+                    ..Camera::default()
+                }),
                 ..Scene::default()
             },
             placement: Placement {
@@ -96,7 +113,12 @@ fn given<T: Default + PartialEq>(value: T) -> Option<T> {
 
 fn size(text: &str) -> Result<[u32; 2], &'static str> {
     let (width, height) = text.split_once(['x', 'X', '×', ',']).unwrap_or((text, text));
-    let side = |digits: &str| digits.trim().parse().map_err(|_| "write whole numbers of pixels, as in 1920x1080");
+    let side = |digits: &str| {
+        digits
+            .trim()
+            .parse()
+            .map_err(|_| "write whole numbers of pixels, as in 1920x1080")
+    };
     Ok([side(width)?, side(height)?])
 }
 
@@ -107,7 +129,13 @@ fn assignment(text: &str) -> Result<(String, String), &'static str> {
 
 fn expression(text: &str) -> Result<(String, f64), &'static str> {
     let (name, weight) = text.rsplit_once('=').unwrap_or((text, "1"));
-    Ok((name.into(), weight.trim().parse().map_err(|_| "the weight is a number, as in happy=0.5")?))
+    Ok((
+        name.into(),
+        weight
+            .trim()
+            .parse()
+            .map_err(|_| "the weight is a number, as in happy=0.5")?,
+    ))
 }
 
 /// The flags that choose frames.
@@ -130,7 +158,13 @@ pub struct TimingFlags {
 
 impl TimingFlags {
     pub fn timing(&self) -> Timing {
-        Timing { turntable: None, time: self.time, frames: self.frames, fps: self.fps, step: self.step }
+        Timing {
+            turntable: None,
+            time: self.time,
+            frames: self.frames,
+            fps: self.fps,
+            step: self.step,
+        }
     }
 }
 
@@ -148,7 +182,10 @@ pub struct ReadingFlags {
 
 impl ReadingFlags {
     pub fn options(&self) -> import::Options {
-        import::Options { assets: self.assets.clone(), strict: self.strict }
+        import::Options {
+            assets: self.assets.clone(),
+            strict: self.strict,
+        }
     }
 
     pub fn loader(&self) -> Loader {

@@ -27,10 +27,17 @@ impl Info {
         let importer = import::Importer::new(self.reading.options());
         let describe = |path: &PathBuf| Ok(inkcel_import::describe(&importer.model_or_motion(path)?));
         let models = paths.iter().map(describe).collect::<Result<Vec<_>>>()?;
-        models.iter().flat_map(|model| &model.warnings).for_each(terminal::warning);
+        models
+            .iter()
+            .flat_map(|model| &model.warnings)
+            .for_each(terminal::warning);
         if self.json {
             let is_model = paths == [self.input];
-            let json = if is_model { serde_json::json!(models[0]) } else { serde_json::json!(models) };
+            let json = if is_model {
+                serde_json::json!(models[0])
+            } else {
+                serde_json::json!(models)
+            };
             return terminal::answer(escape_controls(&format!("{json:#}\n")));
         }
         let report =
@@ -43,7 +50,11 @@ impl Info {
 fn escape_controls(json: &str) -> String {
     let escape = |letter: char| {
         let plain = letter.to_string();
-        if terminal::defuse(&plain) == plain { plain } else { format!("\\u{:04x}", u32::from(letter)) }
+        if terminal::defuse(&plain) == plain {
+            plain
+        } else {
+            format!("\\u{:04x}", u32::from(letter))
+        }
     };
     json.chars().map(escape).collect()
 }

@@ -74,11 +74,19 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         Ok(Ok(status)) => status,
         Ok(Err(error)) => {
             terminal::error(&error);
-            if matches!(error, Error::Usage(_)) { Status::Usage } else { Status::Failure }
+            if matches!(error, Error::Usage(_)) {
+                Status::Usage
+            } else {
+                Status::Failure
+            }
         }
         Err(complaint) => {
             terminal::complain(&complaint);
-            if complaint.use_stderr() { Status::Usage } else { Status::Success }
+            if complaint.use_stderr() {
+                Status::Usage
+            } else {
+                Status::Success
+            }
         }
     };
     status as u8

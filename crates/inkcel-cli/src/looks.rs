@@ -23,14 +23,20 @@ pub struct Looks {
 impl Looks {
     pub fn run(self) -> Result<()> {
         let Some(name) = self.name else {
-            let lines = presets::ALL.iter().map(|preset| format!("{:<23}{}\n", preset.name, preset.summary()));
+            let lines = presets::ALL
+                .iter()
+                .map(|preset| format!("{:<23}{}\n", preset.name, preset.summary()));
             return terminal::answer(lines.collect::<String>());
         };
         if let Ok(preset) = presets::find(&name.to_string_lossy()) {
             return terminal::answer(preset.text);
         }
         let mut loader = self.reading.loader();
-        let scene = Changes { look: Some(name), ..Changes::default() }.apply(Scene::default(), &mut loader)?;
+        let scene = Changes {
+            look: Some(name),
+            ..Changes::default()
+        }
+        .apply(Scene::default(), &mut loader)?;
         // Staging it finds the pictures that it lacks.
         loader.stage(&scene)?.warnings().iter().for_each(terminal::warning);
         terminal::answer(scene.to_toml()?)

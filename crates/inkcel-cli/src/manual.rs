@@ -40,7 +40,9 @@ impl Man {
     pub fn run(self) -> Result<()> {
         let mut command = Command::command().disable_help_subcommand(true);
         command.build();
-        let Some(folder) = self.output else { return terminal::answer(page(&command).1) };
+        let Some(folder) = self.output else {
+            return terminal::answer(page(&command).1);
+        };
         for (name, roff) in [&command].into_iter().chain(command.get_subcommands()).map(page) {
             Destination::File(folder.join(name)).write(&roff)?;
         }
@@ -50,7 +52,8 @@ impl Man {
 
 /// The name and the text of the page for `command`.
 fn page(command: &clap::Command) -> (String, Vec<u8>) {
-    let (page, mut roff) = (clap_mangen::Man::new(command.clone()), Vec::new());
+    let page = clap_mangen::Man::new(command.clone());
+    let mut roff = Vec::new();
     page.render(&mut roff).expect("writing to memory cannot fail");
     (page.get_filename(), roff)
 }

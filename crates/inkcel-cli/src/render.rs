@@ -64,7 +64,11 @@ pub struct Render {
 type Passes = Vec<Pass>;
 
 fn passes(names: &str) -> Result<Passes, inkcel_scene::Fault> {
-    if names == "all" { Ok(Pass::ALL.into()) } else { names.split(',').map(|name| name.trim().parse()).collect() }
+    if names == "all" {
+        Ok(Pass::ALL.into())
+    } else {
+        names.split(',').map(|name| name.trim().parse()).collect()
+    }
 }
 
 fn format(name: &str) -> Result<Format, &'static str> {
@@ -74,14 +78,19 @@ fn format(name: &str) -> Result<Format, &'static str> {
 impl Render {
     pub fn run(self) -> Result<Status> {
         if self.output.as_ref().is_some_and(|path| path.as_os_str() == "-") && io::stdout().is_terminal() {
-            return Err(Error::Usage("standard output is a terminal: pipe it somewhere, or name a file".into()));
+            return Err(Error::Usage(
+                "standard output is a terminal: pipe it somewhere, or name a file".into(),
+            ));
         }
         self.shared.run(self.inputs, |mut job| {
             job.changes.placement.clip = self.clip.map(Into::into);
             Job {
                 product: Product::Passes(self.passes.into_iter().flatten().collect()),
                 output: self.output,
-                timing: Timing { turntable: self.turntable, ..job.timing },
+                timing: Timing {
+                    turntable: self.turntable,
+                    ..job.timing
+                },
                 encoding: Options {
                     format: self.format,
                     quality: self.quality,

@@ -60,7 +60,11 @@ impl JobFlags {
         if report.inputs > 1 && !report.failures.is_empty() {
             terminal::error(failures(&report));
         }
-        Ok(if report.failures.is_empty() { Status::Success } else { Status::Failure })
+        Ok(if report.failures.is_empty() {
+            Status::Success
+        } else {
+            Status::Failure
+        })
     }
 }
 
@@ -95,10 +99,18 @@ fn summary(report: &Report, elapsed: Duration) -> Option<String> {
         [first, .., last] => format!("{}, {first} to {last},", count(report.written.len(), "file")),
     };
     let skipped = (report.skipped > 0).then(|| format!("; skipped {}", count(report.skipped, "existing file")));
-    Some(format!("wrote {written} in {:.2} s{}", elapsed.as_secs_f64(), skipped.unwrap_or_default()))
+    Some(format!(
+        "wrote {written} in {:.2} s{}",
+        elapsed.as_secs_f64(),
+        skipped.unwrap_or_default()
+    ))
 }
 
 fn failures(report: &Report) -> String {
-    let names: String = report.failures.iter().map(|failure| format!("\n  {}", failure.input.display())).collect();
+    let names: String = report
+        .failures
+        .iter()
+        .map(|failure| format!("\n  {}", failure.input.display()))
+        .collect();
     format!("{} of {} inputs failed:{names}", report.failures.len(), report.inputs)
 }

@@ -57,10 +57,33 @@ pub struct Sprites {
 
 impl Sprites {
     pub fn run(self) -> Result<Status> {
-        let Self { inputs, output, clips, directions, pack, padding, bleed, max_size, normals, godot, shared } = self;
+        let Self {
+            inputs,
+            output,
+            clips,
+            directions,
+            pack,
+            padding,
+            bleed,
+            max_size,
+            normals,
+            godot,
+            shared,
+        } = self;
         let layout = if pack { Layout::Packed } else { Layout::Grid };
-        let sheet = SheetOptions { layout, padding, bleed, max_size, godot };
-        let product = Product::Sprites(job::Sprites { clips, directions, normals, sheet });
+        let sheet = SheetOptions {
+            layout,
+            padding,
+            bleed,
+            max_size,
+            godot,
+        };
+        let product = Product::Sprites(job::Sprites {
+            clips,
+            directions,
+            normals,
+            sheet,
+        });
         shared.run(inputs, |job| Job { product, output, ..job })
     }
 }

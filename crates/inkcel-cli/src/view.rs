@@ -24,6 +24,8 @@ pub struct View {
 impl View {
     pub fn run(self) -> Status {
         let outcome = inkcel_viewer::run(self.input.as_deref(), self.look.as_deref(), self.backend);
-        outcome.inspect_err(|error| terminal::error(error)).map_or(Status::Failure, |()| Status::Success)
+        outcome
+            .inspect_err(|error| terminal::error(error))
+            .map_or(Status::Failure, |()| Status::Success)
     }
 }

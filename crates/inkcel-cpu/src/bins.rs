@@ -36,10 +36,19 @@ fn add_pieces<S: Simd>(s: S, g: &Globals, draw: u32, id: u32, vertices: [u32; 3]
     for pair in polygon.windows(2).skip(1) {
         let piece = [polygon[0], pair[0], pair[1]];
         let Setup { low, high, .. } = Setup::new(s, g, draw, clip::spread(s, &piece));
-        let area = Rect { min: IVec2::new(low[0][0], low[1][0]), max: IVec2::new(high[0][0], high[1][0]) };
+        let area = Rect {
+            min: IVec2::new(low[0][0], low[1][0]),
+            max: IVec2::new(high[0][0], high[1][0]),
+        };
         if !area.is_empty() {
             let nearest = piece.iter().map(|corner| f32::from_bits(corner[2])).fold(0.0, f32::max);
-            items.push(Item { draw, id, area, nearest, piece: Some(Box::new(piece)) });
+            items.push(Item {
+                draw,
+                id,
+                area,
+                nearest,
+                piece: Some(Box::new(piece)),
+            });
         }
     }
 }
@@ -53,8 +62,10 @@ fn add_cluster<S: Simd>(
     projected: &mut Projected,
     items: &mut Vec<Item>,
 ) {
-    let (mut low, mut high) = ([I::<S>::splat(s, i32::MAX); 2], [I::<S>::splat(s, i32::MIN); 2]);
-    let (mut nearest, mut outside) = (F::<S>::splat(s, 0.0), U::<S>::splat(s, 0));
+    let mut low = [I::<S>::splat(s, i32::MAX); 2];
+    let mut high = [I::<S>::splat(s, i32::MIN); 2];
+    let mut nearest = F::<S>::splat(s, 0.0);
+    let mut outside = U::<S>::splat(s, 0);
     projected.load(
         s,
         g,
@@ -73,8 +84,13 @@ fn add_cluster<S: Simd>(
     );
     let low = IVec2::new(low[0].reduce_min(), low[1].reduce_min()) >> SUBPIXEL_SHIFT;
     let high = IVec2::new(high[0].reduce_max(), high[1].reduce_max()) >> SUBPIXEL_SHIFT;
-    let area = Rect { min: low, max: high + 1 }.intersection(context.window);
-    let (draw, needs_clipping) = (projected.draw, outside.simd_ne(0).any_true());
+    let area = Rect {
+        min: low,
+        max: high + 1,
+    }
+    .intersection(context.window);
+    let draw = projected.draw;
+    let needs_clipping = outside.simd_ne(0).any_true();
     let mut seen = false;
     for first in (0..projected.triangle_count).step_by(U::<S>::LEN) {
         if (seen || area.is_empty()) && !needs_clipping {
@@ -91,7 +107,13 @@ fn add_cluster<S: Simd>(
         }
     }
     if seen {
-        items.push(Item { draw, id: projected.first_id, area, nearest: nearest.reduce_max(), piece: None });
+        items.push(Item {
+            draw,
+            id: projected.first_id,
+            area,
+            nearest: nearest.reduce_max(),
+            piece: None,
+        });
     }
 }
 
@@ -108,7 +130,11 @@ pub fn find_items(level: Level, context: &ViewContext) -> Vec<Vec<Item>> {
         });
         items
     };
-    g.clusters.par_chunks(TASK).enumerate().map_init(Projected::default, task).collect()
+    g.clusters
+        .par_chunks(TASK)
+        .enumerate()
+        .map_init(Projected::default, task)
+        .collect()
 }
 
 /// How a window is cut into tiles. Each tile draws its core and an apron around it.
@@ -131,7 +157,11 @@ impl Grid {
 
     pub fn core(&self, tile: IVec2) -> Rect {
         let min = self.window.min + tile * self.step;
-        Rect { min, max: min + self.step }.intersection(self.window)
+        Rect {
+            min,
+            max: min + self.step,
+        }
+        .intersection(self.window)
     }
 
     fn number(&self, tile: IVec2) -> usize {

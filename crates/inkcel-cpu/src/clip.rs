@@ -19,7 +19,10 @@ pub fn clip<S: Simd>(s: S, g: &Globals, draw: u32, vertices: [u32; 3]) -> Vec<[u
     for plane in 0..CLIP_PLANES {
         let mut points = Vec::with_capacity(polygon.len());
         for [x, y, z, w] in polygon.drain(..) {
-            points.push(([x, y, z, w], shader::inside_plane(s, g, g.viewport.view, plane, x, y, z, w)));
+            points.push((
+                [x, y, z, w],
+                shader::inside_plane(s, g, g.viewport.view, plane, x, y, z, w),
+            ));
         }
         for (index, &point) in points.iter().enumerate() {
             let next = points[(index + 1) % points.len()];
@@ -49,5 +52,9 @@ pub fn spread<S: Simd>(s: S, corners: &[[u32; 4]; 3]) -> [Corner<S>; 3] {
     for (lanes, &word) in words.as_flattened_mut().iter_mut().zip(corners.as_flattened()) {
         *lanes = U::<S>::splat(s, word);
     }
-    [Corner::from_words(words[0]), Corner::from_words(words[1]), Corner::from_words(words[2])]
+    [
+        Corner::from_words(words[0]),
+        Corner::from_words(words[1]),
+        Corner::from_words(words[2]),
+    ]
 }

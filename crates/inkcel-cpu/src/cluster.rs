@@ -26,17 +26,32 @@ impl<S: Simd> Corner<S> {
     #[inline(always)]
     pub fn snap(s: S, g: &Globals, [x, y, z, w]: [F<S>; 4]) -> Self {
         let (x, y, nearness, outside) = shader::snap(s, g, g.viewport.view, x, y, z, w);
-        Self { x, y, nearness, outside }
+        Self {
+            x,
+            y,
+            nearness,
+            outside,
+        }
     }
 
     #[inline(always)]
     pub fn from_words([x, y, nearness, outside]: [U<S>; 4]) -> Self {
-        Self { x: x.bitcast(), y: y.bitcast(), nearness: nearness.bitcast(), outside }
+        Self {
+            x: x.bitcast(),
+            y: y.bitcast(),
+            nearness: nearness.bitcast(),
+            outside,
+        }
     }
 
     #[inline(always)]
     pub fn words(self) -> [U<S>; 4] {
-        [self.x.bitcast(), self.y.bitcast(), self.nearness.bitcast(), self.outside]
+        [
+            self.x.bitcast(),
+            self.y.bitcast(),
+            self.nearness.bitcast(),
+            self.outside,
+        ]
     }
 }
 
@@ -131,8 +146,11 @@ impl Projected {
     #[inline(always)]
     pub fn load<S: Simd>(&mut self, s: S, g: &Globals, frame: &Frame, cluster: u32, mut see: impl FnMut(Corner<S>)) {
         let entry = g.clusters[cluster as usize];
-        let (draw, first_id) = (&g.draws[entry.draw as usize], cluster << CLUSTER_SHIFT);
-        (self.draw, self.first_id, self.first_vertex) = (entry.draw, first_id, entry.first_vertex);
+        let draw = &g.draws[entry.draw as usize];
+        let first_id = cluster << CLUSTER_SHIFT;
+        self.draw = entry.draw;
+        self.first_id = first_id;
+        self.first_vertex = entry.first_vertex;
         self.first_triangle = draw.first_triangle + (first_id - draw.first_id);
         self.triangle_count = (draw.triangle_count - (first_id - draw.first_id)).min(CLUSTER_SIZE) as usize;
         let count = u32::from(frame.clusters.vertex_counts[cluster as usize]);
@@ -145,10 +163,16 @@ impl Projected {
                 }
             }
             see(Corner::from_words(words));
-            let (even, odd) = (words[0].interleave(words[2]), words[1].interleave(words[3]));
-            let (low, high) = (even.0.interleave(odd.0), even.1.interleave(odd.1));
+            let even = words[0].interleave(words[2]);
+            let odd = words[1].interleave(words[3]);
+            let low = even.0.interleave(odd.0);
+            let high = even.1.interleave(odd.1);
             for (i, vector) in [low.0, low.1, high.0, high.1].into_iter().enumerate() {
-                store(vector, self.corners.as_flattened_mut(), 4 * first as usize + i * U::<S>::LEN);
+                store(
+                    vector,
+                    self.corners.as_flattened_mut(),
+                    4 * first as usize + i * U::<S>::LEN,
+                );
             }
         }
     }
@@ -165,7 +189,11 @@ impl Projected {
             Corner::from_words(read_records(s, &self.corners[..], indices[2])),
         ];
         let drawn = number.simd_lt(self.triangle_count as u32) & shader::is_drawn(s, g, self.draw, packed, piece);
-        Batch { indices, corners, drawn }
+        Batch {
+            indices,
+            corners,
+            drawn,
+        }
     }
 }
 

@@ -19,7 +19,10 @@ pub struct Dab {
 #[inline(always)]
 fn lanes_at<S: Simd>(s: S, extent: &Extent, start: usize, at: usize) -> (I<S>, U<S>) {
     let number = lane_numbers(s) + (at - start) as u32;
-    ((number >> extent.sample_shift).bitcast::<I<S>>() + extent.active.min.x, number & ((1 << extent.sample_shift) - 1))
+    (
+        (number >> extent.sample_shift).bitcast::<I<S>>() + extent.active.min.x,
+        number & ((1 << extent.sample_shift) - 1),
+    )
 }
 
 /// Pixels, as a list of columns and a list of rows.
@@ -35,8 +38,12 @@ impl Pixels {
     /// Pads the lists to whole vectors, and gives where each starts and how many of its lanes are real.
     fn batches(&mut self, lanes: usize) -> impl Iterator<Item = (usize, usize)> + use<> {
         let count = self.0[0].len();
-        self.0.iter_mut().for_each(|list| list.resize(count + lanes, list.last().copied().unwrap_or_default()));
-        (0..count).step_by(lanes).map(move |first| (first, lanes.min(count - first)))
+        self.0
+            .iter_mut()
+            .for_each(|list| list.resize(count + lanes, list.last().copied().unwrap_or_default()));
+        (0..count)
+            .step_by(lanes)
+            .map(move |first| (first, lanes.min(count - first)))
     }
 }
 
@@ -44,8 +51,12 @@ impl Tile {
     /// The pixels of `area` that may have an edge.
     #[inline(always)]
     fn suspects<S: Simd>(&self, s: S, g: &Globals, area: Rect) -> Pixels {
-        let (extent, mut pixels) = (self.extent, Pixels::default());
-        let rows = Rect { min: extent.active.min.with_y(area.min.y), max: extent.active.max.with_y(area.max.y) };
+        let extent = self.extent;
+        let mut pixels = Pixels::default();
+        let rows = Rect {
+            min: extent.active.min.with_y(area.min.y),
+            max: extent.active.max.with_y(area.max.y),
+        };
         for (y, row) in extent.rows(rows) {
             for at in row.clone().step_by(U::<S>::LEN) {
                 let (x, sample) = lanes_at(s, &extent, row.start, at);
@@ -67,16 +78,22 @@ impl Tile {
         s.vectorize(
             #[inline(always)]
             || {
-                let (extent, samples) = (self.extent, self.planes.lend(g));
+                let extent = self.extent;
+                let samples = self.planes.lend(g);
                 let seed_of = |x: i32, y: i32| extent.sample([x, y].into()) >> extent.sample_shift;
-                let held = Rect { min: extent.viewport.low, max: extent.viewport.high + 1 };
+                let held = Rect {
+                    min: extent.viewport.low,
+                    max: extent.viewport.high + 1,
+                };
                 let mut suspects = self.suspects(s, &samples, extent.core.grown(1).intersection(held));
-                let (mut found, mut own) = (Vec::new(), Pixels::default());
+                let mut found = Vec::new();
+                let mut own = Pixels::default();
                 for (first, count) in suspects.batches(U::<S>::LEN) {
                     let (x, y): (I<S>, I<S>) = (load(s, &suspects.0[0], first), load(s, &suspects.0[1], first));
                     let (sums, width, color) = shader::seed_of(s, &samples, x, y);
                     for lane in (0..count).filter(|&lane| sums[lane] != 0) {
-                        let (x, y) = (x[lane], y[lane]);
+                        let x = x[lane];
+                        let y = y[lane];
                         found.push(seed_of(x, y));
                         self.seeds[seed_of(x, y)] = UVec4::new(sums[lane], width[lane].to_bits(), color[lane], 0);
                         if (extent.core.min.x..extent.core.max.x).contains(&x)
@@ -86,7 +103,11 @@ impl Tile {
                         }
                     }
                 }
-                let (g, mut dabs) = (&Globals { seeds: &self.seeds, ..*g }, Vec::with_capacity(found.len()));
+                let g = &Globals {
+                    seeds: &self.seeds,
+                    ..*g
+                };
+                let mut dabs = Vec::with_capacity(found.len());
                 for (first, count) in own.batches(U::<S>::LEN) {
                     let (x, y, along_x, along_y, radius, color) =
                         shader::dab_of(s, g, load(s, &own.0[0], first), load(s, &own.0[1], first));
@@ -122,7 +143,11 @@ impl Tile {
                 for (y, row) in extent.rows(extent.active) {
                     for at in row.clone().step_by(U::<S>::LEN) {
                         let (x, sample) = lanes_at(s, &extent, row.start, at);
-                        store(shader::hard_line(s, g, x, I::<S>::splat(s, y), sample), &mut planes.ids.0, at);
+                        store(
+                            shader::hard_line(s, g, x, I::<S>::splat(s, y), sample),
+                            &mut planes.ids.0,
+                            at,
+                        );
                     }
                 }
                 for at in extent.rows(extent.active).flat_map(|(_, row)| row.step_by(U::<S>::LEN)) {

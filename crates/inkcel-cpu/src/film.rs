@@ -36,7 +36,10 @@ pub struct Film {
 #[inline(always)]
 pub fn record<S: Simd>(sample: &FilmSample<S>, lane: usize) -> Record {
     let mut record = Record::default();
-    record.iter_mut().zip(sample).for_each(|(word, lanes)| *word = lanes[lane]);
+    record
+        .iter_mut()
+        .zip(sample)
+        .for_each(|(word, lanes)| *word = lanes[lane]);
     record
 }
 
@@ -65,7 +68,8 @@ impl Film {
     #[inline(always)]
     pub fn add<S: Simd>(&mut self, s: S, sample: &FilmSample<S>) -> U<S> {
         let first = self.records.len() as u32;
-        self.records.extend((0..U::<S>::LEN).map(|lane| record::<S>(sample, lane)));
+        self.records
+            .extend((0..U::<S>::LEN).map(|lane| record::<S>(sample, lane)));
         lane_numbers(s) + first
     }
 
@@ -96,7 +100,11 @@ impl Film {
             for at in row.step_by(U::<S>::LEN) {
                 let surface: U<S> = load(s, &self.surfaces, at);
                 let is_seen = surface.simd_eq(load::<S, U<S>>(s, &planes.ids.0, at));
-                store(is_seen.select(U::<S>::splat(s, NO_TRIANGLE), surface), &mut planes.ids.0, at);
+                store(
+                    is_seen.select(U::<S>::splat(s, NO_TRIANGLE), surface),
+                    &mut planes.ids.0,
+                    at,
+                );
             }
         }
     }

@@ -31,7 +31,10 @@ impl Dab {
     fn area(&self) -> Rect {
         let reach = self.along.abs() + Vec2::splat(self.radius);
         // Rounding towards zero is right for all but negative pixels, which are outside the picture.
-        Rect { min: (self.center - reach).as_ivec2(), max: (self.center + reach).as_ivec2() + 1 }
+        Rect {
+            min: (self.center - reach).as_ivec2(),
+            max: (self.center + reach).as_ivec2() + 1,
+        }
     }
 }
 
@@ -43,14 +46,29 @@ struct Rows<'a> {
 
 #[inline(always)]
 fn draw_ink<S: Simd>(s: S, g: &Globals, band: Rect, dabs: &[&Dab], ink: &mut Vec<u32>, planes: &mut [Rows]) {
-    let (lanes, width) = (U::<S>::LEN, band.size().x as usize);
+    let lanes = U::<S>::LEN;
+    let width = band.size().x as usize;
     let stride = width.next_multiple_of(lanes);
     ink.resize(ink.len().max(stride * BAND as usize), 0);
     // For each column of vectors, a bit for each row that has ink.
     let mut touched = vec![0_u32; stride / lanes];
-    for &&Dab { center, along, radius, color } in dabs {
-        let area = Dab { center, along, radius, color }.area().intersection(band);
-        let (min, max) = (area.min - band.min, area.max - band.min);
+    for &&Dab {
+        center,
+        along,
+        radius,
+        color,
+    } in dabs
+    {
+        let area = Dab {
+            center,
+            along,
+            radius,
+            color,
+        }
+        .area()
+        .intersection(band);
+        let min = area.min - band.min;
+        let max = area.max - band.min;
         let columns = min.x as usize / lanes..(max.x as usize).div_ceil(lanes);
         for (column, rows) in columns.clone().zip(&mut touched[columns]) {
             *rows |= (1 << max.y) - (1 << min.y);
@@ -84,7 +102,10 @@ fn apply_palette<S: Simd>(s: S, g: &Globals, band: Rect, planes: &mut [Rows]) {
         for (y, row) in (band.min.y..).zip(pixels.chunks_mut(band.size().x as usize)) {
             for (x, pixels) in (band.min.x..).step_by(U::<S>::LEN).zip(row.chunks_mut(U::<S>::LEN)) {
                 let x = lane_numbers(s).bitcast::<I<S>>() + x;
-                write_some::<S>(shader::with_palette(s, g, x, I::<S>::splat(s, y), read_some(s, pixels)), pixels);
+                write_some::<S>(
+                    shader::with_palette(s, g, x, I::<S>::splat(s, y), read_some(s, pixels)),
+                    pixels,
+                );
             }
         }
     }
@@ -99,18 +120,27 @@ pub fn finish(level: Level, context: &ViewContext, dabs: &[Vec<Dab>], planes: &m
     }
     // Sorting whole tiles' dabs into bands keeps this step, which is on one thread, short.
     let reach = |dabs: &Vec<Dab>| dabs.iter().fold(Rect::EMPTY, |area, dab| area.union(dab.area()));
-    let tiles: Vec<(Rect, &Vec<Dab>)> =
-        dabs.par_iter().filter(|dabs| !dabs.is_empty()).map(|dabs| (reach(dabs), dabs)).collect();
+    let tiles: Vec<(Rect, &Vec<Dab>)> = dabs
+        .par_iter()
+        .filter(|dabs| !dabs.is_empty())
+        .map(|dabs| (reach(dabs), dabs))
+        .collect();
     let viewport = context.viewport(IVec2::ZERO, window, 0);
     let g = &context.globals(&viewport);
     let mut bands: Vec<(Rect, Vec<Rows>)> = window.bands(BAND).map(|band| (band, Vec::new())).collect();
     for (plane, pixels) in frame.planes().zip(planes) {
         let pieces = pixels.chunks_mut((window.size().x * BAND) as usize);
-        bands.iter_mut().zip(pieces).for_each(|((_, planes), pixels)| planes.push(Rows { plane, pixels }));
+        bands
+            .iter_mut()
+            .zip(pieces)
+            .for_each(|((_, planes), pixels)| planes.push(Rows { plane, pixels }));
     }
     bands.into_par_iter().for_each(|(band, mut planes)| {
         let touches = |area: Rect| !area.intersection(band).is_empty();
-        let near = tiles.iter().filter(|(area, _)| touches(*area)).flat_map(|(_, dabs)| dabs.iter());
+        let near = tiles
+            .iter()
+            .filter(|(area, _)| touches(*area))
+            .flat_map(|(_, dabs)| dabs.iter());
         let dabs: Vec<&Dab> = near.filter(|dab| touches(dab.area())).collect();
         INK.with_borrow_mut(|ink| dispatch!(level, s => draw_ink(s, g, band, &dabs, ink, &mut planes)));
         if has_palette {

@@ -49,7 +49,12 @@ pub fn shade_at<S: Simd>(s: S, g: &Globals, draw: u32, id: U<S>, place: U<S>) ->
     let x = (place & 255).bitcast::<I<S>>() + g.viewport.origin.x;
     let y = ((place >> 8) & 255).bitcast::<I<S>>() + g.viewport.origin.y;
     let [color, normal, tag, film @ ..] = shader::shade_fragment(s, g, draw, id, x, y, (place >> 16) & 15);
-    Shaded { color, normal, tag, film }
+    Shaded {
+        color,
+        normal,
+        tag,
+        film,
+    }
 }
 
 /// Appends the lanes `kept` to `list`, which holds `count` values.
@@ -83,7 +88,11 @@ fn spread<S: Simd>(s: S, extent: &Extent, ids: &[u32], plane: &mut [u32], empty:
                     value = id.simd_eq(other_id).select(other, value);
                 }
             }
-            let empty = if let Some(empty) = empty { U::<S>::splat(s, empty) } else { own };
+            let empty = if let Some(empty) = empty {
+                U::<S>::splat(s, empty)
+            } else {
+                own
+            };
             store(id.simd_eq(none).select(empty, value), plane, at);
         }
     }
@@ -92,19 +101,26 @@ fn spread<S: Simd>(s: S, extent: &Extent, ids: &[u32], plane: &mut [u32], empty:
 impl Fragments {
     pub fn new(capacity: usize) -> Self {
         let [ids, places, spare_ids, spare_places] = [(); 4].map(|()| vec![0; capacity]);
-        Self { ids, places, spare_ids, spare_places }
+        Self {
+            ids,
+            places,
+            spare_ids,
+            spare_places,
+        }
     }
 
     /// Moves the fragments of `range` whose id is below `limit` to its front, and gives where they end.
     #[inline(always)]
     fn split<S: Simd>(&mut self, s: S, range: Range<usize>, limit: u32) -> usize {
-        let (mut low, mut high) = (range.start, 0);
+        let mut low = range.start;
+        let mut high = 0;
         // A whole vector is written each time, so what follows the range is put back afterwards.
         let after: [U<S>; 2] = [load(s, &self.ids, range.end), load(s, &self.places, range.end)];
         for at in range.clone().step_by(U::<S>::LEN) {
             let (id, place): (U<S>, U<S>) = (load(s, &self.ids, at), load(s, &self.places, at));
             let valid = (lane_numbers(s) + at as u32).simd_lt(range.end as u32);
-            let (below, above) = (valid & id.simd_lt(limit), valid & id.simd_ge(limit));
+            let below = valid & id.simd_lt(limit);
+            let above = valid & id.simd_ge(limit);
             append::<S>(&mut self.ids, low, id, below);
             low = append::<S>(&mut self.places, low, place, below);
             append::<S>(&mut self.spare_ids, high, id, above);
@@ -122,7 +138,8 @@ impl Tile {
     /// Lists the leaders, and gives how many there are.
     #[inline(always)]
     fn find_leaders<S: Simd>(&mut self, s: S) -> usize {
-        let (extent, none) = (self.extent, U::<S>::splat(s, NO_TRIANGLE));
+        let extent = self.extent;
+        let none = U::<S>::splat(s, NO_TRIANGLE);
         let sample = lane_numbers(s) & ((1 << extent.sample_shift) - 1);
         let own_bit = U::<S>::splat(s, 1 << 16) << sample;
         let mut count = 0;
@@ -131,13 +148,20 @@ impl Tile {
             let mut place = ((lane_numbers(s) >> extent.sample_shift) + start as u32) | sample << 24 | own_bit;
             for at in row.step_by(U::<S>::LEN) {
                 let id: U<S> = load(s, &self.planes.ids.0, at);
-                let (mut leads, mut covered) = (id.simd_ne(none), place);
+                let mut leads = id.simd_ne(none);
+                let mut covered = place;
                 if extent.sample_shift != 0 {
                     let [one, two, three] = earlier::<S>(id, none);
                     leads &= id.simd_ne(one) & id.simd_ne(two) & id.simd_ne(three);
-                    covered = id.simd_eq(id.slide_within_blocks::<1>(none)).select(covered | own_bit << 1, covered);
-                    covered = id.simd_eq(id.slide_within_blocks::<2>(none)).select(covered | own_bit << 2, covered);
-                    covered = id.simd_eq(id.slide_within_blocks::<3>(none)).select(covered | own_bit << 3, covered);
+                    covered = id
+                        .simd_eq(id.slide_within_blocks::<1>(none))
+                        .select(covered | own_bit << 1, covered);
+                    covered = id
+                        .simd_eq(id.slide_within_blocks::<2>(none))
+                        .select(covered | own_bit << 2, covered);
+                    covered = id
+                        .simd_eq(id.slide_within_blocks::<3>(none))
+                        .select(covered | own_bit << 3, covered);
                 }
                 append::<S>(&mut self.fragments.ids, count, id, leads);
                 count = append::<S>(&mut self.fragments.places, count, covered, leads);
@@ -156,7 +180,10 @@ impl Tile {
             let leader = (pixel << self.extent.sample_shift) | place >> 24;
             let leaders = &leader.as_slice()[..U::<S>::LEN.min(range.end - at)];
             let scatter = |plane: &mut [u32], values: U<S>| {
-                leaders.iter().zip(values.as_slice()).for_each(|(&leader, &value)| plane[leader as usize] = value);
+                leaders
+                    .iter()
+                    .zip(values.as_slice())
+                    .for_each(|(&leader, &value)| plane[leader as usize] = value);
             };
             if kept.color {
                 scatter(&mut self.planes.colors.0, shaded.color);
@@ -184,7 +211,9 @@ impl Tile {
                 _ if range.is_empty() => {}
                 ([], only) => self.shade_leaders(s, g, only[0], range, kept),
                 (low, high) => {
-                    let middle = self.fragments.split(s, range.clone(), g.draws[high[0] as usize].first_id);
+                    let middle = self
+                        .fragments
+                        .split(s, range.clone(), g.draws[high[0] as usize].first_id);
                     pending.extend([(range.start..middle, low), (middle..range.end, high)]);
                 }
             }
@@ -209,14 +238,22 @@ impl Tile {
     pub fn shade<S: Simd>(&mut self, s: S, g: &Globals, frame: &Frame, items: &[&Item], under_hulls: bool) {
         let mut draws: Vec<u32> = items.iter().map(|item| item.draw).collect();
         draws.dedup();
-        let mut kept = Kept { color: true, lines: frame.has_lines(), film: frame.has_film() };
+        let mut kept = Kept {
+            color: true,
+            lines: frame.has_lines(),
+            film: frame.has_film(),
+        };
         loop {
             self.shade_ids(s, g, &draws, kept);
             if !(under_hulls && kept.color) {
                 return;
             }
             self.film.uncover_surfaces(s, &self.extent, &mut self.planes);
-            kept = Kept { color: false, lines: false, film: true };
+            kept = Kept {
+                color: false,
+                lines: false,
+                film: true,
+            };
         }
     }
 }

@@ -62,7 +62,8 @@ impl<S: Simd> Sink<S> for Collect<'_> {
     fn cover(&mut self, s: S, at: usize, inside: Mask<S>, nearness: F<S>, id: u32) {
         // Equal nearness passes, so that a decal shows on the surface that it was copied from.
         let shown = inside & nearness.simd_ge(load::<S, F<S>>(s, self.opaque, at));
-        let (mut bits, values) = (shown.to_bitmask(), shown.select(nearness, F::<S>::splat(s, 0.0)));
+        let mut bits = shown.to_bitmask();
+        let values = shown.select(nearness, F::<S>::splat(s, 0.0));
         while bits != 0 {
             let first = (bits.trailing_zeros() >> self.sample_shift << self.sample_shift) as usize;
             let nearness = match self.sample_shift {
@@ -87,15 +88,24 @@ impl Layers {
         let depth_write = g.styles[g.draws[draw as usize].style as usize].depth_write != 0;
         let mut pending = std::mem::take(&mut self.pending);
         for batch in pending.chunks(U::<S>::LEN) {
-            let (mut ids, mut places, mut nearest) = ([batch[0].id; MAX_LANES], [1 << 16; MAX_LANES], [0.0; MAX_LANES]);
+            let mut ids = [batch[0].id; MAX_LANES];
+            let mut places = [1 << 16; MAX_LANES];
+            let mut nearest = [0.0; MAX_LANES];
             for (lane, layer) in batch.iter().enumerate() {
-                let covered: u32 = (0..4).map(|sample| u32::from(layer.nearness[sample] > 0.0) << sample).sum();
+                let covered: u32 = (0..4)
+                    .map(|sample| u32::from(layer.nearness[sample] > 0.0) << sample)
+                    .sum();
                 let stride = g.viewport.stride as u32;
-                (ids[lane], places[lane]) =
-                    (layer.id, (layer.pixel % stride) | (layer.pixel / stride) << 8 | covered << 16);
+                ids[lane] = layer.id;
+                places[lane] = (layer.pixel % stride) | (layer.pixel / stride) << 8 | covered << 16;
                 nearest[lane] = layer.nearness.into_iter().fold(0.0, f32::max);
             }
-            let Shaded { color, normal, tag, film } = shade_at(s, g, draw, load(s, &ids, 0), load(s, &places, 0));
+            let Shaded {
+                color,
+                normal,
+                tag,
+                film,
+            } = shade_at(s, g, draw, load(s, &ids, 0), load(s, &places, 0));
             let order = shader::layer_order(s, g, draw, load(s, &nearest, 0));
             for (lane, layer) in batch.iter().enumerate().filter(|(lane, _)| color[*lane] >> 24 != 0) {
                 let shaded = BlendedFragment {
@@ -121,7 +131,10 @@ impl Layers {
     #[inline(always)]
     fn link(&mut self, layer: BlendedFragment) -> usize {
         let pixel = layer.pixel as usize;
-        let layer = BlendedFragment { next: self.heads[pixel], ..layer };
+        let layer = BlendedFragment {
+            next: self.heads[pixel],
+            ..layer
+        };
         let place = self.free.pop().map_or(self.list.len(), |place| place as usize);
         match self.list.get_mut(place) {
             Some(dropped) => *dropped = layer,
@@ -157,18 +170,33 @@ impl Layers {
     /// The layer that each of `current` names, in each sample of its pixel. They then name the next.
     #[inline(always)]
     fn next_layers<S: Simd>(&self, s: S, current: &mut [u32], samples: usize) -> (F<S>, [U<S>; 5]) {
-        let none = BlendedFragment { next: NO_LAYER, ..BlendedFragment::default() };
+        let none = BlendedFragment {
+            next: NO_LAYER,
+            ..BlendedFragment::default()
+        };
         let mut nearness = [0.0; MAX_LANES + 3];
         let mut words = [[0; MAX_LANES + 3]; 5];
         for (pixel, index) in current.iter_mut().enumerate() {
             let layer = self.list.get(*index as usize).unwrap_or(&none);
             let own = [layer.color, layer.normal, layer.tag, layer.depth_write.into(), *index];
             nearness[pixel * samples..][..4].copy_from_slice(&layer.nearness);
-            words.iter_mut().zip(own).for_each(|(lanes, word)| lanes[pixel * samples..][..4].fill(word));
+            words
+                .iter_mut()
+                .zip(own)
+                .for_each(|(lanes, word)| lanes[pixel * samples..][..4].fill(word));
             *index = layer.next;
         }
         let [a, b, c, d, e] = &words;
-        (load(s, &nearness, 0), [load(s, a, 0), load(s, b, 0), load(s, c, 0), load(s, d, 0), load(s, e, 0)])
+        (
+            load(s, &nearness, 0),
+            [
+                load(s, a, 0),
+                load(s, b, 0),
+                load(s, c, 0),
+                load(s, d, 0),
+                load(s, e, 0),
+            ],
+        )
     }
 
     /// Blends the layers of the pixels of the vector at sample `at`, one layer of each at a time.
@@ -193,14 +221,21 @@ impl Layers {
         let mut tag = load(s, &planes.tags.0, at);
         let mut nearness = load(s, &planes.nearnesses.0, at);
         let mut written = F::<S>::splat(s, 0.0);
-        let mut film = if let Some(film) = film { Some((film.sample(s, at), film)) } else { None };
+        let mut film = if let Some(film) = film {
+            Some((film.sample(s, at), film))
+        } else {
+            None
+        };
         while current != [NO_LAYER; MAX_LANES] {
             let (top_nearness, [top_color, top_normal, top_tag, depth_write, index]) =
                 self.next_layers(s, &mut current[..pixels], 1 << sample_shift);
             if let Some((sample, _)) = &mut film {
                 let shows = shader::layer_shows(s, g, top_nearness, written);
                 let blended = film::over(s, g, film::read(s, &self.films, index), *sample);
-                sample.iter_mut().zip(blended).for_each(|(word, blended)| *word = shows.select(blended, *word));
+                sample
+                    .iter_mut()
+                    .zip(blended)
+                    .for_each(|(word, blended)| *word = shows.select(blended, *word));
             }
             let writes = depth_write.simd_ne(0);
             (color, normal, tag, nearness, written) = shader::blend(
@@ -232,19 +267,25 @@ impl Tile {
     /// Draws the blended surfaces over the shaded samples.
     #[inline(always)]
     pub fn blend<S: Simd>(&mut self, s: S, g: &Globals, frame: &Frame, items: &[&Item]) {
-        let blended: Vec<&Item> =
-            items.iter().copied().filter(|item| g.draws[item.draw as usize].flags & DRAW_BLEND != 0).collect();
+        let blended: Vec<&Item> = items
+            .iter()
+            .copied()
+            .filter(|item| g.draws[item.draw as usize].flags & DRAW_BLEND != 0)
+            .collect();
         if blended.is_empty() {
             return;
         }
-        let (extent, sample_shift) = (self.extent, self.extent.sample_shift);
+        let extent = self.extent;
+        let sample_shift = self.extent.sample_shift;
         s.vectorize(
             #[inline(always)]
             || {
                 self.layers.list.clear();
                 self.layers.free.clear();
                 self.layers.heads.clear();
-                self.layers.heads.resize(self.planes.ids.0.len() >> sample_shift, NO_LAYER);
+                self.layers
+                    .heads
+                    .resize(self.planes.ids.0.len() >> sample_shift, NO_LAYER);
                 self.layers.counts.clear();
                 self.layers.counts.resize(self.layers.heads.len(), 0);
                 for (index, item) in blended.iter().enumerate() {

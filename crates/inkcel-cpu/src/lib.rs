@@ -64,7 +64,13 @@ impl<'a> ViewContext<'a> {
     /// The viewport that holds `area`, where a row is `stride` pixels from `origin`.
     fn viewport(&self, origin: IVec2, area: Rect, stride: i32) -> Viewport {
         let area = area.intersection(self.window);
-        Viewport { origin, low: area.min, high: area.max - 1, stride, view: self.view }
+        Viewport {
+            origin,
+            low: area.min,
+            high: area.max - 1,
+            stride,
+            view: self.view,
+        }
     }
 
     /// The shading's variables, without those that a tile holds.
@@ -102,7 +108,11 @@ impl<'a> ViewContext<'a> {
         if self.window.area() < TILES_A_THREAD * rayon::current_num_threads() * held.element_product() as usize {
             held.y /= 2;
         }
-        let grid = Grid { window: self.window, step: held - 2 * apron, apron };
+        let grid = Grid {
+            window: self.window,
+            step: held - 2 * apron,
+            apron,
+        };
         let items = bins::find_items(level, self);
         let bins = Bins::new(grid, &items);
         let row_count = held.y as usize * planes.len();
@@ -114,14 +124,18 @@ impl<'a> ViewContext<'a> {
             for (band, pixels) in tiles.chunks_mut(grid.count().x as usize).zip(bands) {
                 for line in pixels.chunks_mut(width) {
                     let pieces = line.chunks_mut(grid.step.x as usize);
-                    band.iter_mut().zip(pieces).for_each(|((_, rows), piece)| rows.push(piece));
+                    band.iter_mut()
+                        .zip(pieces)
+                        .for_each(|((_, rows), piece)| rows.push(piece));
                 }
             }
         }
         // Busy tiles go first, so that no core is left alone with one at the end.
         tiles.sort_by_key(|(at, _)| bins.of(*at).len().leading_zeros());
         let tile = |(at, mut rows): (IVec2, Vec<&mut [u32]>)| {
-            Tile::with(self, grid.core(at), apron, held, bins.of(at), |tile| draw(tile, bins.of(at), &mut rows))
+            Tile::with(self, grid.core(at), apron, held, bins.of(at), |tile| {
+                draw(tile, bins.of(at), &mut rows)
+            })
         };
         tiles.into_iter().par_bridge().map(tile).collect()
     }
@@ -130,7 +144,10 @@ impl<'a> ViewContext<'a> {
 impl Cpu {
     /// A back end that uses the instruction set `level`, and not the best that there is.
     pub fn with_level(level: Level) -> Self {
-        Self { level, shadows: Vec::new() }
+        Self {
+            level,
+            shadows: Vec::new(),
+        }
     }
 
     /// Draws the shadow maps of `frame`, which its windows then share.
@@ -142,7 +159,12 @@ impl Cpu {
         }
         for view in 1..frame.view_count {
             let window = Rect::sized(frame.view(view).size);
-            let context = ViewContext { frame, shadows: &[], view, window };
+            let context = ViewContext {
+                frame,
+                shadows: &[],
+                view,
+                window,
+            };
             let map = &mut self.shadows[frame.view(view).first_texel as usize..][..window.area()];
             context.each_tile(
                 level,
@@ -156,9 +178,17 @@ impl Cpu {
     /// Draws `window` of the frame that was last prepared. `planes` takes the rows of each of [`Frame::planes`].
     pub fn draw(&self, frame: &Frame, window: Rect, planes: &mut [&mut [u32]]) {
         let sizes = planes.iter().map(|plane| plane.len());
-        assert!(sizes.eq(frame.planes().map(|_| window.area())), "each plane must fill the window");
+        assert!(
+            sizes.eq(frame.planes().map(|_| window.area())),
+            "each plane must fill the window"
+        );
         let level = self.level;
-        let context = ViewContext { frame, shadows: &self.shadows, view: 0, window };
+        let context = ViewContext {
+            frame,
+            shadows: &self.shadows,
+            view: 0,
+            window,
+        };
         let apron = if frame.has_lines() { INK_APRON } else { 0 };
         // Entering the pool once keeps its threads awake from one pass to the next.
         rayon::scope(|_| {

@@ -57,12 +57,20 @@ fn unpack<S: Simd>(s: S, g: &Globals, plane: u32, [low, high]: [&[u32]; 2], floa
             PLANE_WIDE_NORMAL => shader::unpack_normal(s, g, low, high),
             _ => shader::unpack_wide(s, g, low, high),
         };
-        floats.iter_mut().enumerate().for_each(|(lane, pixel)| *pixel = [x[lane], y[lane], z[lane], w[lane]]);
+        floats
+            .iter_mut()
+            .enumerate()
+            .for_each(|(lane, pixel)| *pixel = [x[lane], y[lane], z[lane], w[lane]]);
     }
 }
 
 fn with_globals(frame: &Frame, work: impl FnOnce(&Globals)) {
-    let context = ViewContext { frame, shadows: &[], view: 0, window: frame.bounds() };
+    let context = ViewContext {
+        frame,
+        shadows: &[],
+        view: 0,
+        window: frame.bounds(),
+    };
     work(&context.globals(&context.viewport(IVec2::ZERO, frame.bounds(), 0)));
 }
 
@@ -74,5 +82,8 @@ pub fn fit_light(frame: &Frame, stack: [&mut [u32]; 5]) {
 
 /// Fills `floats` from the `words` of the wide `plane` and of the next.
 pub fn unpack_floats(frame: &Frame, plane: u32, words: [&[u32]; 2], floats: &mut [[f32; 4]]) {
-    with_globals(frame, |g| dispatch!(Level::new(), s => unpack(s, g, plane, words, floats)));
+    with_globals(
+        frame,
+        |g| dispatch!(Level::new(), s => unpack(s, g, plane, words, floats)),
+    );
 }

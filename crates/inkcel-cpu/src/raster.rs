@@ -62,31 +62,44 @@ pub fn draw<S: Simd>(
     let small = shader::is_small(s, g, ax, ay, bx, by, cx, cy);
     let origin = g.viewport.origin;
     // Vectors start on multiples of their width, so that a load never straddles two recent stores.
-    let (left, top) = (((t.low[0] - origin.x) & -lanes.pixels) + origin.x, t.low[1]);
-    let (x, y) = (left * PIXEL, top * PIXEL);
+    let left = ((t.low[0] - origin.x) & -lanes.pixels) + origin.x;
+    let top = t.low[1];
+    let x = left * PIXEL;
+    let y = top * PIXEL;
     let edges = [
         shader::small_edge(s, g, ax, ay, bx, by, x, y),
         shader::small_edge(s, g, bx, by, cx, cy, x, y),
         shader::small_edge(s, g, cx, cy, ax, ay, x, y),
     ];
     let first_sample = ((top - origin.y) * g.viewport.stride + left - origin.x) << lanes.sample_shift;
-    let (columns, rows) = ((t.high[0] - left + (lanes.pixels - 1)) >> lanes.pixels.ilog2(), t.high[1] - top);
+    let columns = (t.high[0] - left + (lanes.pixels - 1)) >> lanes.pixels.ilog2();
+    let rows = t.high[1] - top;
     let from_anchor: [F<S>; 2] = [(x - t.anchor[0]).to_float(), (y - t.anchor[1]).to_float()];
     let row_samples = (g.viewport.stride << lanes.sample_shift) as usize;
 
     for lane in lanes_of::<S>(drawn & small) {
-        let (mut starts, mut across, mut down) = ([lanes.x; 3], [0; 3], [0; 3]);
+        let mut starts = [lanes.x; 3];
+        let mut across = [0; 3];
+        let mut down = [0; 3];
         for (i, (value, with_x, with_y)) in edges.iter().enumerate() {
             starts[i] = lanes.x * with_x[lane] + lanes.y * with_y[lane] + value[lane];
-            (across[i], down[i]) = (with_x[lane] * (PIXEL * lanes.pixels), with_y[lane] * PIXEL);
+            across[i] = with_x[lane] * (PIXEL * lanes.pixels);
+            down[i] = with_y[lane] * PIXEL;
         }
         let mut x = lanes.x.to_float::<F<S>>() + from_anchor[0][lane];
         for column in 0..columns[lane] as usize {
             let mut y = lanes.y.to_float::<F<S>>() + from_anchor[1][lane];
-            let (mut values, mut at) = (starts, first_sample[lane] as usize + column * U::<S>::LEN);
+            let mut values = starts;
+            let mut at = first_sample[lane] as usize + column * U::<S>::LEN;
             for _ in 0..rows[lane] {
                 let nearness = shader::nearness_at(s, g, t.nearness[lane], t.slope[0][lane], t.slope[1][lane], x, y);
-                sink.cover(s, at, (values[0] | values[1] | values[2]).simd_ge(0), nearness, first_id + lane as u32);
+                sink.cover(
+                    s,
+                    at,
+                    (values[0] | values[1] | values[2]).simd_ge(0),
+                    nearness,
+                    first_id + lane as u32,
+                );
                 values = [values[0] + down[0], values[1] + down[1], values[2] + down[2]];
                 y += PIXEL as f32;
                 at += row_samples;
@@ -120,15 +133,33 @@ fn draw_large<S: Simd>(
 ) {
     let point = |[x, y]: [I<S>; 2]| IVec2::new(x[lane], y[lane]);
     let [a, b, c] = [point(t.corners[0]), point(t.corners[1]), point(t.corners[2])];
-    let (low, high, anchor, origin) = (point(t.low), point(t.high), point(t.anchor), g.viewport.origin);
+    let low = point(t.low);
+    let high = point(t.high);
+    let anchor = point(t.anchor);
+    let origin = g.viewport.origin;
     // Clockwise, an edge that goes up bounds the left and one that goes down the right. Each side has one or two.
-    let mut sides = [[Slant { x_at_zero: -1e9, per_row: 0.0 }; 2], [Slant { x_at_zero: 1e9, per_row: 0.0 }; 2]];
-    for (start, end) in [(a, b), (b, c), (c, a)].into_iter().filter(|(start, end)| start.y != end.y) {
+    let mut sides = [
+        [Slant {
+            x_at_zero: -1e9,
+            per_row: 0.0,
+        }; 2],
+        [Slant {
+            x_at_zero: 1e9,
+            per_row: 0.0,
+        }; 2],
+    ];
+    for (start, end) in [(a, b), (b, c), (c, a)]
+        .into_iter()
+        .filter(|(start, end)| start.y != end.y)
+    {
         let per_row = f64::from(end.x - start.x) / f64::from(end.y - start.y);
         let side = &mut sides[usize::from(end.y > start.y)];
         *side = [
             side[1],
-            Slant { x_at_zero: (f64::from(start.x) - f64::from(start.y) * per_row) / f64::from(PIXEL), per_row },
+            Slant {
+                x_at_zero: (f64::from(start.x) - f64::from(start.y) * per_row) / f64::from(PIXEL),
+                per_row,
+            },
         ];
     }
     let whole_rows = (a.y.min(b.y).min(c.y) >> SUBPIXEL_SHIFT) + 1..a.y.max(b.y).max(c.y) >> SUBPIXEL_SHIFT;
@@ -138,10 +169,15 @@ fn draw_large<S: Simd>(
             let spread = 0.5 * slant.per_row.abs() + 0.01;
             [(middle - spread) as i32, (middle + spread) as i32]
         };
-        let ([first, second], [third, fourth]) = (sides[0].map(reach), sides[1].map(reach));
-        let (left, right) = (first[0].max(second[0]).max(low.x), (third[1].min(fourth[1]) + 1).min(high.x));
-        let solid =
-            first[1].max(second[1]) + 1..if whole_rows.contains(&row) { third[0].min(fourth[0]) } else { i32::MIN };
+        let [first, second] = sides[0].map(reach);
+        let [third, fourth] = sides[1].map(reach);
+        let left = first[0].max(second[0]).max(low.x);
+        let right = (third[1].min(fourth[1]) + 1).min(high.x);
+        let solid = first[1].max(second[1]) + 1..if whole_rows.contains(&row) {
+            third[0].min(fourth[0])
+        } else {
+            i32::MIN
+        };
         let y = lanes.y + row * PIXEL;
         let mut column = ((left - origin.x) & -lanes.pixels) + origin.x;
         while column < right {
@@ -151,7 +187,8 @@ fn draw_large<S: Simd>(
             } else {
                 shader::covers(s, g, a.x, a.y, b.x, b.y, c.x, c.y, x, y)
             };
-            let (across, down) = ((x - anchor.x).to_float(), (y - anchor.y).to_float());
+            let across = (x - anchor.x).to_float();
+            let down = (y - anchor.y).to_float();
             let nearness =
                 shader::nearness_at(s, g, t.nearness[lane], t.slope[0][lane], t.slope[1][lane], across, down);
             let at = ((row - origin.y) * g.viewport.stride + column - origin.x) << lanes.sample_shift;

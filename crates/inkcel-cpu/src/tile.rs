@@ -74,7 +74,10 @@ impl Extent {
     #[inline(always)]
     pub fn aligned(&self, area: Rect) -> Rect {
         let down = |x: i32| ((x - self.viewport.origin.x) & -ALIGN) + self.viewport.origin.x;
-        Rect { min: area.min.with_x(down(area.min.x)), max: area.max.with_x(down(area.max.x + ALIGN - 1)) }
+        Rect {
+            min: area.min.with_x(down(area.min.x)),
+            max: area.max.with_x(down(area.max.x + ALIGN - 1)),
+        }
     }
 
     /// The samples of each row of `area`.
@@ -127,11 +130,17 @@ impl Tile {
         draw: impl FnOnce(&mut Self) -> T,
     ) -> T {
         TILE_OF_THREAD.with_borrow_mut(|tile| {
-            let (whole, sample_shift) = (core.grown(apron), context.sample_shift());
+            let whole = core.grown(apron);
+            let sample_shift = context.sample_shift();
             let drawn = items.iter().fold(Rect::EMPTY, |area, item| area.union(item.area));
             let drawn = drawn.grown(apron).intersection(whole).intersection(context.window);
             let viewport = context.viewport(whole.min, drawn, row_samples(held.x, sample_shift) >> sample_shift);
-            tile.extent = Extent { viewport, core, active: Rect::EMPTY, sample_shift };
+            tile.extent = Extent {
+                viewport,
+                core,
+                active: Rect::EMPTY,
+                sample_shift,
+            };
             if !drawn.is_empty() {
                 tile.extent.active = tile.extent.aligned(drawn);
             }
@@ -160,7 +169,10 @@ impl Tile {
                 row.fill(empty);
                 continue;
             }
-            draw(self.extent.sample(active.min.with_y(y))..self.extent.sample(active.max.with_y(y)), &mut line);
+            draw(
+                self.extent.sample(active.min.with_y(y))..self.extent.sample(active.max.with_y(y)),
+                &mut line,
+            );
             let (before, rest) = row.split_at_mut((shown.min.x - core.min.x) as usize);
             let (middle, after) = rest.split_at_mut(shown.size().x as usize);
             before.fill(empty);
@@ -176,7 +188,9 @@ impl Tile {
         self.clear(0.0, false);
         self.find_shadow(s, &context.globals(&viewport), context.frame, items);
         let texels: &[u32] = bytemuck::cast_slice(&self.planes.nearnesses.0);
-        self.write(rows, 0, |samples, line| line[..samples.len()].copy_from_slice(&texels[samples]));
+        self.write(rows, 0, |samples, line| {
+            line[..samples.len()].copy_from_slice(&texels[samples])
+        });
     }
 
     /// Finds and shades the nearest surface that is not blended, in each sample.
@@ -234,7 +248,8 @@ impl Tile {
     #[inline(always)]
     fn write_picture<S: Simd>(&self, s: S, g: &Globals, rows: &mut [&mut [u32]]) {
         let background = U::<S>::splat(s, g.frame.background);
-        let (colors, sample_shift) = (&self.planes.colors.0, self.extent.sample_shift);
+        let colors = &self.planes.colors.0;
+        let sample_shift = self.extent.sample_shift;
         self.write(
             rows,
             shader::resolve(s, g, background, background, background, background)[0],
@@ -252,5 +267,9 @@ impl Tile {
 /// Each of the four samples of a vector of pixels, from sample `at` on. With one sample, all four are that one.
 #[inline(always)]
 pub fn samples_of_pixels<S: Simd>(s: S, plane: &[u32], at: usize, sample_shift: u32) -> [U<S>; 4] {
-    if sample_shift == 0 { [load(s, plane, at); 4] } else { transpose(s, &plane[at..]) }
+    if sample_shift == 0 {
+        [load(s, plane, at); 4]
+    } else {
+        transpose(s, &plane[at..])
+    }
 }

@@ -39,7 +39,11 @@ impl<S: Simd> Sink<S> for Shadow<'_> {
     fn cover(&mut self, s: S, at: usize, inside: Mask<S>, nearness: F<S>, _: u32) {
         let old: I<S> = load::<S, F<S>>(s, self.0, at).bitcast();
         let texel = shader::shadow_texel(s, self.1, nearness, U::<S>::splat(s, self.2));
-        store(inside.select(old.max(texel.bitcast::<I<S>>()), old).bitcast::<F<S>>(), self.0, at);
+        store(
+            inside.select(old.max(texel.bitcast::<I<S>>()), old).bitcast::<F<S>>(),
+            self.0,
+            at,
+        );
     }
 }
 
@@ -59,8 +63,12 @@ impl<S: Simd> Sink<S> for Collect<'_> {
         let wins = inside & nearness.simd_ge(load::<S, F<S>>(s, self.0, at));
         if wins.any_true() {
             let count = wins.to_bitmask().count_ones() as usize;
-            self.1.samples.extend_from_slice(&(lane_numbers(s) + at as u32).compress(wins).as_slice()[..count]);
-            self.1.nearnesses.extend_from_slice(&nearness.compress(wins).as_slice()[..count]);
+            self.1
+                .samples
+                .extend_from_slice(&(lane_numbers(s) + at as u32).compress(wins).as_slice()[..count]);
+            self.1
+                .nearnesses
+                .extend_from_slice(&nearness.compress(wins).as_slice()[..count]);
             self.1.ids.resize(self.1.samples.len(), id);
         }
     }
@@ -72,7 +80,8 @@ impl Candidates {
     fn settle<S: Simd>(&mut self, s: S, g: &Globals, draw: u32, sample_shift: u32, sink: &mut impl Sink<S>) {
         let count = self.samples.len();
         self.samples.resize(count + MAX_LANES, 0);
-        self.ids.resize(count + MAX_LANES, self.ids.last().copied().unwrap_or_default());
+        self.ids
+            .resize(count + MAX_LANES, self.ids.last().copied().unwrap_or_default());
         for first in (0..count).step_by(U::<S>::LEN) {
             let sample: U<S> = load(s, &self.samples, first);
             let pixel: F<S> = (sample >> sample_shift).bitcast::<I<S>>().to_float();
@@ -81,10 +90,20 @@ impl Candidates {
             let x = pixel - row * g.viewport.stride as f32 + g.viewport.origin.x as f32 + x.to_float::<F<S>>() / 8.0;
             let y = row + g.viewport.origin.y as f32 + y.to_float::<F<S>>() / 8.0;
             let solid = shader::is_solid(s, g, g.viewport.view, draw, load(s, &self.ids, first), x, y);
-            for index in lanes_of::<S>(solid).map(|lane| first + lane).filter(|&index| index < count) {
-                let (at, lane) = (self.samples[index] as usize, self.samples[index] % U::<S>::LEN as u32);
+            for index in lanes_of::<S>(solid)
+                .map(|lane| first + lane)
+                .filter(|&index| index < count)
+            {
+                let at = self.samples[index] as usize;
+                let lane = self.samples[index] % U::<S>::LEN as u32;
                 let nearness = F::<S>::splat(s, self.nearnesses[index]);
-                sink.cover(s, at - lane as usize, lane_numbers(s).simd_eq(lane), nearness, self.ids[index]);
+                sink.cover(
+                    s,
+                    at - lane as usize,
+                    lane_numbers(s).simd_eq(lane),
+                    nearness,
+                    self.ids[index],
+                );
             }
         }
         self.samples.clear();
@@ -139,7 +158,15 @@ pub fn rasterise<S: Simd>(
                 (batch.corners, batch.whole())
             }
         };
-        raster::draw(s, g, lanes, &Setup::new(s, g, item.draw, corners), drawn, item.id + first as u32, sink);
+        raster::draw(
+            s,
+            g,
+            lanes,
+            &Setup::new(s, g, item.draw, corners),
+            drawn,
+            item.id + first as u32,
+            sink,
+        );
     }
 }
 
@@ -168,7 +195,8 @@ impl Tile {
             if g.draws[item.draw as usize].flags & DRAW_CUTOUT != 0 {
                 self.collect(s, g, frame, item);
                 let mut sink = Nearest(&mut self.planes.nearnesses.0, &mut self.planes.ids.0);
-                self.candidates.settle(s, g, item.draw, self.extent.sample_shift, &mut sink);
+                self.candidates
+                    .settle(s, g, item.draw, self.extent.sample_shift, &mut sink);
             } else {
                 let mut sink = Nearest(&mut self.planes.nearnesses.0, &mut self.planes.ids.0);
                 s.vectorize(
@@ -190,7 +218,13 @@ impl Tile {
             let caster = g.styles[draw.style as usize].caster;
             if draw.flags & (DRAW_CUTOUT | DRAW_BLEND) != 0 {
                 self.collect(s, g, frame, item);
-                self.candidates.settle(s, g, item.draw, 0, &mut Shadow(&mut self.planes.nearnesses.0, g, caster));
+                self.candidates.settle(
+                    s,
+                    g,
+                    item.draw,
+                    0,
+                    &mut Shadow(&mut self.planes.nearnesses.0, g, caster),
+                );
             } else {
                 rasterise(
                     s,

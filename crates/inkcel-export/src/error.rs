@@ -9,7 +9,10 @@ use crate::{Destination, Format};
 pub enum ExportError {
     /// The system refused, or the disk is full.
     #[error("cannot write {destination}: {reason}")]
-    Write { destination: Destination, reason: io::Error },
+    Write {
+        destination: Destination,
+        reason: io::Error,
+    },
     /// The output is a file that the job read.
     #[error("{} would overwrite {}, which this job reads; choose another output", output.display(), input.display())]
     OverwritesInput { output: PathBuf, input: PathBuf },
@@ -63,5 +66,9 @@ pub type Result<T, E = ExportError> = std::result::Result<T, E>;
 
 /// Fails with [`ExportError::Invalid`] unless `condition` holds.
 pub(crate) fn require(condition: bool, message: impl FnOnce() -> String) -> Result<()> {
-    if condition { Ok(()) } else { Err(ExportError::Invalid(message())) }
+    if condition {
+        Ok(())
+    } else {
+        Err(ExportError::Invalid(message()))
+    }
 }

@@ -10,8 +10,11 @@ use rayon::prelude::*;
 
 use crate::{Bitmap, picture::Pixel};
 
-const ENCODING: Encoding =
-    Encoding { compression: Compression::ZIP16, blocks: Blocks::ScanLines, line_order: LineOrder::Increasing };
+const ENCODING: Encoding = Encoding {
+    compression: Compression::ZIP16,
+    blocks: Blocks::ScanLines,
+    line_order: LineOrder::Increasing,
+};
 
 const RGBA: [&str; 4] = ["R", "G", "B", "A"];
 
@@ -20,7 +23,11 @@ pub fn write(out: &mut dyn Write, picture: &Bitmap) -> io::Result<()> {
     let light: [f32; 256] = std::array::from_fn(|value| color::decode(value as f32 / 255.0));
     let channels = RGBA.into_iter().enumerate().map(|(index, name)| {
         let sample = |pixel: &Pixel| {
-            let straight = if index == 3 { 1.0 } else { light[usize::from(pixel[index])] };
+            let straight = if index == 3 {
+                1.0
+            } else {
+                light[usize::from(pixel[index])]
+            };
             f16::from_f32(straight * f32::from(pixel[3]) / 255.0)
         };
         AnyChannel::new(name, FlatSamples::F16(picture.pixels.par_iter().map(sample).collect()))
@@ -40,7 +47,10 @@ pub fn write_light(out: &mut dyn Write, light: &Bitmap<[f32; 4]>) -> io::Result<
 /// Writes full floats as they are. The names must be ASCII.
 pub fn write_data<const N: usize>(out: &mut dyn Write, data: &Bitmap<[f32; N]>, names: [&str; N]) -> io::Result<()> {
     let channels = names.into_iter().enumerate().map(|(index, name)| {
-        AnyChannel::new(name, FlatSamples::F32(data.pixels.par_iter().map(|pixel| pixel[index]).collect()))
+        AnyChannel::new(
+            name,
+            FlatSamples::F32(data.pixels.par_iter().map(|pixel| pixel[index]).collect()),
+        )
     });
     write_channels(out, data, channels)
 }

@@ -44,7 +44,9 @@ impl Format {
         let path = path.as_ref();
         let extension = path.extension().unwrap_or_default();
         let known = EXTENSIONS.iter().find(|(name, _)| extension.eq_ignore_ascii_case(name));
-        known.map(|&(_, format)| format).ok_or_else(|| ExportError::UnknownFormat(path.into()))
+        known
+            .map(|&(_, format)| format)
+            .ok_or_else(|| ExportError::UnknownFormat(path.into()))
     }
 
     /// Whether one file can hold many frames.
@@ -67,7 +69,11 @@ impl Format {
     /// Refuses a size that this format cannot hold, which is worth knowing before anything is drawn.
     pub fn check_size(self, size: [u32; 2]) -> Result<()> {
         let fits = size.iter().all(|side| (1..=self.max_side()).contains(side));
-        if fits { Ok(()) } else { Err(ExportError::Size { format: self, size }) }
+        if fits {
+            Ok(())
+        } else {
+            Err(ExportError::Size { format: self, size })
+        }
     }
 
     pub(crate) fn extension_list() -> String {

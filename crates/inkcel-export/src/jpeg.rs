@@ -26,11 +26,15 @@ const END_OF_IMAGE: [u8; 2] = [0xff, 0xd9];
 
 pub fn write(out: &mut dyn Write, picture: &Bitmap, options: &Options) -> io::Result<()> {
     let width = picture.width as usize;
-    let bands = picture.pixels.par_chunks(width * BAND_ROWS).map(|pixels| encode_band(pixels, width, options));
+    let bands = picture
+        .pixels
+        .par_chunks(width * BAND_ROWS)
+        .map(|pixels| encode_band(pixels, width, options));
     let mut bands = bands.collect::<io::Result<Vec<_>>>()?;
 
     let first = &mut bands[0];
-    let (frame, scan) = (find_segment(first, START_OF_FRAME), find_segment(first, START_OF_SCAN));
+    let frame = find_segment(first, START_OF_FRAME);
+    let scan = find_segment(first, START_OF_SCAN);
     first[frame + 5..][..2].copy_from_slice(&(picture.height as u16).to_be_bytes());
     let band_blocks = width.div_ceil(BLOCK_SIDE) * BAND_ROWS / BLOCK_SIDE;
     out.write_all(&first[..scan])?;
@@ -53,7 +57,9 @@ fn encode_band(pixels: &[Pixel], width: usize, options: &Options) -> io::Result<
     // Subsampled chroma would smear flat colours across the ink between them.
     encoder.set_sampling_factor(SamplingFactor::R_4_4_4);
     let height = pixels.len() / width;
-    encoder.encode(rgb.as_flattened(), width as u16, height as u16, ColorType::Rgb).map_err(io::Error::other)?;
+    encoder
+        .encode(rgb.as_flattened(), width as u16, height as u16, ColorType::Rgb)
+        .map_err(io::Error::other)?;
     Ok(bytes)
 }
 

@@ -19,7 +19,12 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Self {
-        Self { format: None, quality: None, matte: Color::WHITE, ffmpeg: "ffmpeg".into() }
+        Self {
+            format: None,
+            quality: None,
+            matte: Color::WHITE,
+            ffmpeg: "ffmpeg".into(),
+        }
     }
 }
 
@@ -27,7 +32,9 @@ impl Options {
     /// The format in which `destination` is written, if these options are valid.
     pub fn format_for(&self, destination: &Destination) -> Result<Format> {
         if let Some(quality) = self.quality {
-            require((1..=100).contains(&quality), || format!("quality must be from 1 to 100, not {quality}"))?;
+            require((1..=100).contains(&quality), || {
+                format!("quality must be from 1 to 100, not {quality}")
+            })?;
         }
         self.format.map_or_else(|| destination.format(), Ok)
     }

@@ -20,7 +20,12 @@ impl Rect {
     const CORNER: Self = Self::sized([1, 1]);
 
     pub const fn sized([width, height]: [u32; 2]) -> Self {
-        Self { x: 0, y: 0, width, height }
+        Self {
+            x: 0,
+            y: 0,
+            width,
+            height,
+        }
     }
 
     pub fn size(self) -> [u32; 2] {
@@ -37,7 +42,9 @@ impl Rect {
 
     /// The bounds of the pixels that differ from `before`, or of all if there is none; at least one pixel.
     pub fn changed(picture: &Bitmap, before: Option<&Bitmap>) -> Self {
-        let Some(before) = before else { return Self::sized(dimensions(picture)) };
+        let Some(before) = before else {
+            return Self::sized(dimensions(picture));
+        };
         Self::around(rows(picture).zip(rows(before)).map(|(row, old)| {
             if row == old {
                 return None;
@@ -50,16 +57,27 @@ impl Rect {
     /// The bounds of one span of columns a row.
     fn around(spans: impl Iterator<Item = Option<Range<usize>>>) -> Self {
         let rects = spans.zip(0..).filter_map(|(span, y)| {
-            span.map(|span| Self { x: span.start as u32, y, width: span.len() as u32, height: 1 })
+            span.map(|span| Self {
+                x: span.start as u32,
+                y,
+                width: span.len() as u32,
+                height: 1,
+            })
         });
         rects.reduce(Self::union).unwrap_or(Self::CORNER)
     }
 
     pub fn union(self, other: Self) -> Self {
-        let (x, y) = (self.x.min(other.x), self.y.min(other.y));
+        let x = self.x.min(other.x);
+        let y = self.y.min(other.y);
         let right = (self.x + self.width).max(other.x + other.width);
         let bottom = (self.y + self.height).max(other.y + other.height);
-        Self { x, y, width: right - x, height: bottom - y }
+        Self {
+            x,
+            y,
+            width: right - x,
+            height: bottom - y,
+        }
     }
 
     /// The part of `picture` in this rectangle's row `y`, counted from the rectangle's top.
@@ -90,7 +108,8 @@ pub fn check<P>(picture: &Bitmap<P>, format: Format) -> Result<()> {
 
 /// Refuses a picture that is malformed or not of the `expected` size.
 pub fn check_matches<P>(picture: &Bitmap<P>, expected: [u32; 2]) -> Result<()> {
-    let (size, count) = (dimensions(picture), picture.pixels.len());
+    let size = dimensions(picture);
+    let count = picture.pixels.len();
     if size != expected {
         return Err(ExportError::SizeMismatch { expected, found: size });
     }
@@ -102,7 +121,9 @@ pub fn check_matches<P>(picture: &Bitmap<P>, expected: [u32; 2]) -> Result<()> {
 
 pub fn is_opaque(pixels: &[Pixel]) -> bool {
     // Whole chunks vectorise, where an early exit at each pixel would not.
-    pixels.chunks(1024).all(|chunk| chunk.iter().fold(255, |alpha, pixel| alpha & pixel[3]) == 255)
+    pixels
+        .chunks(1024)
+        .all(|chunk| chunk.iter().fold(255, |alpha, pixel| alpha & pixel[3]) == 255)
 }
 
 /// `pixel` over the colour `matte`. Encoded values are blended, as browsers and paint programs do.

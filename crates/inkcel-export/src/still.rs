@@ -26,11 +26,24 @@ pub fn save_with(picture: &Bitmap, destination: &Destination, options: &Options)
             destination.write_with(|out| out.write_all(&webp::encode(&picture.pixels, dimensions(picture))?))
         }
         Format::Exr => destination.write_with(|out| exr::write(out, picture)),
-        Format::Psd => save_layers(&[Layer { name: "picture", picture, blend: Blend::Normal }], picture, destination),
+        Format::Psd => save_layers(
+            &[Layer {
+                name: "picture",
+                picture,
+                blend: Blend::Normal,
+            }],
+            picture,
+            destination,
+        ),
         Format::Gif | Format::Mp4 | Format::WebM => {
             let timeline = Timeline { frames: 1, fps: 1.0 };
-            let mut animation =
-                Animation::create(destination, dimensions(picture), timeline, slice::from_ref(picture), options)?;
+            let mut animation = Animation::create(
+                destination,
+                dimensions(picture),
+                timeline,
+                slice::from_ref(picture),
+                options,
+            )?;
             animation.push(picture.clone())?;
             animation.finish()
         }
@@ -69,8 +82,12 @@ pub fn save_channels<const N: usize>(
     require(N > 0, || "an EXR needs at least one channel".into())?;
     for (index, name) in names.iter().enumerate() {
         let is_plain = (1..=31).contains(&name.len()) && name.bytes().all(|byte| byte.is_ascii_graphic());
-        require(is_plain, || format!("the channel name {name:?} must be 1 to 31 ASCII characters, with no spaces"))?;
-        require(!names[..index].contains(name), || format!("two channels are named {name:?}"))?;
+        require(is_plain, || {
+            format!("the channel name {name:?} must be 1 to 31 ASCII characters, with no spaces")
+        })?;
+        require(!names[..index].contains(name), || {
+            format!("two channels are named {name:?}")
+        })?;
     }
     destination.write_with(|out| exr::write_data(out, data, names))
 }

@@ -15,13 +15,18 @@ impl Timeline {
     pub(crate) fn check(self) -> Result<()> {
         require(self.frames > 0, || "an animation needs at least one frame".into())?;
         let (low, high) = FPS_RANGE.into_inner();
-        require(FPS_RANGE.contains(&self.fps), || format!("fps must be from {low} to {high}, not {}", self.fps))
+        require(FPS_RANGE.contains(&self.fps), || {
+            format!("fps must be from {low} to {high}, not {}", self.fps)
+        })
     }
 
     /// The timeline that lasts as long with no more than `most_fps`, by keeping one frame in every few.
     pub(crate) fn thinned(self, most_fps: f64) -> Self {
         let frames = (self.frames / (self.fps / most_fps).ceil() as u32).max(1);
-        Self { frames, fps: most_fps.min(self.fps * (f64::from(frames) / f64::from(self.frames))) }
+        Self {
+            frames,
+            fps: most_fps.min(self.fps * (f64::from(frames) / f64::from(self.frames))),
+        }
     }
 
     /// How many ticks of a coarser clock `frame` lasts. Its start and end are rounded, so errors do not add up.

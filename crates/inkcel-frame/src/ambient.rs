@@ -12,14 +12,28 @@ type Harmonics = [Vec3; 9];
 
 /// The real spherical harmonics of the first three bands.
 fn basis(Vec3 { x, y, z }: Vec3) -> [f32; 9] {
-    let (band1, band2) = (0.488_603, 1.092_548);
-    let (zonal, sectoral) = (0.315_392 * (3.0 * z * z - 1.0), 0.546_274 * (x * x - y * y));
-    [0.282_095, band1 * y, band1 * z, band1 * x, band2 * x * y, band2 * y * z, zonal, band2 * x * z, sectoral]
+    let band1 = 0.488_603;
+    let band2 = 1.092_548;
+    let zonal = 0.315_392 * (3.0 * z * z - 1.0);
+    let sectoral = 0.546_274 * (x * x - y * y);
+    [
+        0.282_095,
+        band1 * y,
+        band1 * z,
+        band1 * x,
+        band2 * x * y,
+        band2 * y * z,
+        zonal,
+        band2 * x * z,
+        sectoral,
+    ]
 }
 
 /// Projects the radiance of an equirectangular grid, given by column, row and direction.
 fn project(width: u32, height: u32, radiance: impl Fn(u32, u32, Vec3) -> Vec3 + Sync) -> Harmonics {
-    let bearings: Vec<_> = (0..width).map(|x| (((x as f32 + 0.5) / width as f32 - 0.5) * TAU).sin_cos()).collect();
+    let bearings: Vec<_> = (0..width)
+        .map(|x| (((x as f32 + 0.5) / width as f32 - 0.5) * TAU).sin_cos())
+        .collect();
     let row = |y: u32| {
         let polar = |y: f32| y / height as f32 * PI;
         let (ring, up) = polar(y as f32 + 0.5).sin_cos();
@@ -28,7 +42,9 @@ fn project(width: u32, height: u32, radiance: impl Fn(u32, u32, Vec3) -> Vec3 + 
         for (x, (right, ahead)) in (0..).zip(&bearings) {
             let direction = Vec3::new(ring * right, up, -ring * ahead);
             let light = radiance(x, y, direction) * solid_angle;
-            sums.iter_mut().zip(basis(direction)).for_each(|(sum, weight)| *sum += light * weight);
+            sums.iter_mut()
+                .zip(basis(direction))
+                .for_each(|(sum, weight)| *sum += light * weight);
         }
         sums
     };
@@ -44,7 +60,11 @@ fn add(a: Harmonics, b: Harmonics) -> Harmonics {
 fn from_panorama(panorama: &Bitmap<[f32; 3]>, space: ColorSpace) -> Harmonics {
     project(panorama.width, panorama.height, |x, y, _| {
         let light = Vec3::from(panorama.at(x, y)).map(|light| if light.is_finite() { light.max(0.0) } else { 0.0 });
-        if space == ColorSpace::Gamma { light.map(color::encode) } else { light }
+        if space == ColorSpace::Gamma {
+            light.map(color::encode)
+        } else {
+            light
+        }
     })
 }
 
@@ -55,9 +75,15 @@ pub fn harmonics(ambient: &ResolvedAmbient, space: ColorSpace, files: &dyn Files
         [ambient.color, ambient.sky, ambient.equator, ambient.ground].map(|color| color.map(|color| color.rgb(space)));
     sum[0] += even.unwrap_or_default() * (4.0 * PI).sqrt();
     if sky.or(equator).or(ground).is_some() {
-        let (sky, ground) = (sky.unwrap_or_default(), ground.unwrap_or_default());
+        let sky = sky.unwrap_or_default();
+        let ground = ground.unwrap_or_default();
         let equator = equator.unwrap_or((sky + ground) / 2.0);
-        sum = add(sum, project(8, 64, |_, _, to| equator.lerp(if to.y > 0.0 { sky } else { ground }, to.y.abs())));
+        sum = add(
+            sum,
+            project(8, 64, |_, _, to| {
+                equator.lerp(if to.y > 0.0 { sky } else { ground }, to.y.abs())
+            }),
+        );
     }
     if let Some(path) = &ambient.panorama {
         sum = add(sum, from_panorama(&files.panorama(path)?, space));

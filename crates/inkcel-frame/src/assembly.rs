@@ -36,11 +36,19 @@ impl Instance {
 
 /// The materials that a clip or an expression of `model` changes.
 fn animated_materials(model: &Model) -> HashSet<usize> {
-    let by_expressions = model.expressions.iter().flat_map(|it| &it.materials).map(|(material, _)| *material);
-    let by_clips = model.clips.iter().flat_map(|clip| &clip.channels).filter_map(|channel| match channel.target {
-        Target::Material(material, _) => Some(material),
-        _ => None,
-    });
+    let by_expressions = model
+        .expressions
+        .iter()
+        .flat_map(|it| &it.materials)
+        .map(|(material, _)| *material);
+    let by_clips = model
+        .clips
+        .iter()
+        .flat_map(|clip| &clip.channels)
+        .filter_map(|channel| match channel.target {
+            Target::Material(material, _) => Some(material),
+            _ => None,
+        });
     by_expressions.chain(by_clips).collect()
 }
 
@@ -84,13 +92,21 @@ pub(crate) struct Assembly {
 static GROUND: LazyLock<Arc<Model>> = LazyLock::new(|| {
     let primitive = Primitive {
         triangles: vec![[0, 1, 2], [0, 2, 3]],
-        positions: [(-1.0, -1.0), (-1.0, 1.0), (1.0, 1.0), (1.0, -1.0)].map(|(x, z)| Vec3::new(x, 0.0, z)).into(),
+        positions: [(-1.0, -1.0), (-1.0, 1.0), (1.0, 1.0), (1.0, -1.0)]
+            .map(|(x, z)| Vec3::new(x, 0.0, z))
+            .into(),
         normals: vec![Vec3::Y; 4],
         ..Primitive::default()
     };
     Arc::new(Model {
-        nodes: vec![Node { mesh: Some(0), ..Node::default() }],
-        meshes: vec![Mesh { primitives: vec![primitive], ..Mesh::default() }],
+        nodes: vec![Node {
+            mesh: Some(0),
+            ..Node::default()
+        }],
+        meshes: vec![Mesh {
+            primitives: vec![primitive],
+            ..Mesh::default()
+        }],
         ..Model::default()
     })
 });
@@ -98,7 +114,10 @@ static GROUND: LazyLock<Arc<Model>> = LazyLock::new(|| {
 /// For each node, whether `hide` names it, its mesh or anything that it hangs on.
 fn hidden_nodes(model: &Model, hide: &[String]) -> Result<Vec<bool>, Fault> {
     let named = |node: &Node, pattern: &str| model.names_of(node).any(|name| names::matches(pattern, name));
-    if let Some(pattern) = hide.iter().find(|pattern| !model.nodes.iter().any(|node| named(node, pattern))) {
+    if let Some(pattern) = hide
+        .iter()
+        .find(|pattern| !model.nodes.iter().any(|node| named(node, pattern)))
+    {
         let drawn = model.nodes.iter().filter(|node| node.mesh.is_some());
         let known = drawn.filter_map(|node| model.names_of(node).find(|name| !name.is_empty()));
         return Err(Fault::new(names::unknown("node", pattern, known)).under("hide"));
@@ -113,18 +132,30 @@ fn hidden_nodes(model: &Model, hide: &[String]) -> Result<Vec<bool>, Fault> {
 
 /// Refuses a pattern of `look.materials` that matches no material of `instances`.
 pub(crate) fn check_patterns(look: Option<&Look>, instances: &[Instance]) -> Result<(), Fault> {
-    let known =
-        || instances.iter().flat_map(|instance| &instance.model.materials).map(|material| material.name.as_str());
-    let mut patterns = look.iter().flat_map(|look| &look.materials).flat_map(|by_name| by_name.keys());
+    let known = || {
+        instances
+            .iter()
+            .flat_map(|instance| &instance.model.materials)
+            .map(|material| material.name.as_str())
+    };
+    let mut patterns = look
+        .iter()
+        .flat_map(|look| &look.materials)
+        .flat_map(|by_name| by_name.keys());
     match patterns.find(|pattern| !known().any(|name| names::matches(pattern, name))) {
-        Some(pattern) => Err(Fault::new(names::unknown("material", pattern, known())).under("materials").under("look")),
+        Some(pattern) => Err(Fault::new(names::unknown("material", pattern, known()))
+            .under("materials")
+            .under("look")),
         None => Ok(()),
     }
 }
 
 impl Assembly {
     pub fn new(scene: &SceneAt, instances: Vec<Instance>) -> Result<Self, Fault> {
-        let mut assembly = Self { ground: scene.ground.is_some(), ..Self::default() };
+        let mut assembly = Self {
+            ground: scene.ground.is_some(),
+            ..Self::default()
+        };
         let mut model_numbers = HashMap::new();
         // Copies of a model share its material instances where they can.
         let mut material_numbers = HashMap::new();
@@ -140,11 +171,20 @@ impl Assembly {
                 assembly.models.len() - 1
             });
 
-            let shown = instance.model.nodes.iter().enumerate().filter(|(node, _)| !hidden[*node]);
+            let shown = instance
+                .model
+                .nodes
+                .iter()
+                .enumerate()
+                .filter(|(node, _)| !hidden[*node]);
             for ((node, mesh), object) in shown.filter_map(|(node, it)| Some((node, it.mesh?))).zip(&mut objects) {
                 let primitives = instance.model.meshes[mesh].primitives.iter().enumerate();
                 for (primitive, it) in primitives.filter(|(_, it)| !it.triangles.is_empty()) {
-                    let key = (model, instance.has_own_materials(&animated[model]).then_some(index), it.material);
+                    let key = (
+                        model,
+                        instance.has_own_materials(&animated[model]).then_some(index),
+                        it.material,
+                    );
                     let material_instance = *material_numbers.entry(key).or_insert_with(|| {
                         let material = &instance.model.materials[it.material];
                         let look = scene.look_for(&instance.placement, material);

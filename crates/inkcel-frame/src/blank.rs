@@ -36,7 +36,10 @@ pub(crate) fn reason(
         Some("the models are behind the camera, or nearer than camera.near")
     } else if all(&|at| -at.z > projection.shot.far) {
         Some("the models are beyond camera.far")
-    } else if [0, 1].into_iter().any(|axis| is_beside(axis, 1.0) || is_beside(axis, -1.0)) {
+    } else if [0, 1]
+        .into_iter()
+        .any(|axis| is_beside(axis, 1.0) || is_beside(axis, -1.0))
+    {
         Some("the camera looks past the models")
     } else if all(&|at| 2.0 * subject.extent.radius() < 0.5 * projection.pixel(-at.z)) {
         Some("the models are smaller than a pixel")

@@ -29,19 +29,33 @@ impl Face {
         let place = |vertex: u32| matrix.transform_point3(primitive.positions[vertex as usize].into());
         let corners = primitive.triangles[index as usize].map(place);
         let across = (corners[1] - corners[0]).cross(corners[2] - corners[0]) * matrix.matrix3.determinant().signum();
-        Self { corners, normal: across.normalize_or_zero(), area: across.length(), owner }
+        Self {
+            corners,
+            normal: across.normalize_or_zero(),
+            area: across.length(),
+            owner,
+        }
     }
 
     fn reach(&self) -> f64 {
-        self.corners.iter().map(|corner| corner.abs().max_element()).fold(0.0, f64::max)
+        self.corners
+            .iter()
+            .map(|corner| corner.abs().max_element())
+            .fold(0.0, f64::max)
     }
 
     /// Whether the two lie in one plane, and share more than an edge.
     fn lies_on(&self, other: &Self) -> bool {
-        let (large, small) = if self.area >= other.area { (self, other) } else { (other, self) };
+        let (large, small) = if self.area >= other.area {
+            (self, other)
+        } else {
+            (other, self)
+        };
         let tolerance = TOLERANCE * large.reach();
-        let in_plane =
-            small.corners.iter().all(|corner| large.normal.dot(*corner - large.corners[0]).abs() <= tolerance);
+        let in_plane = small
+            .corners
+            .iter()
+            .all(|corner| large.normal.dot(*corner - large.corners[0]).abs() <= tolerance);
         in_plane
             && !large.has_edge_that_parts(small, 8.0 * tolerance)
             && !small.has_edge_that_parts(large, 8.0 * tolerance)
@@ -71,7 +85,11 @@ pub fn largest_faces(primitive: &Primitive) -> Vec<u32> {
     let mut sample: Vec<f32> = (0..count).step_by(step).map(area).collect();
     let rank = sample.len() / step;
     let least = *sample.select_nth_unstable_by(rank, |a, b| b.total_cmp(a)).1;
-    (0..count).filter(|&index| area(index) >= least).take(2 * MOST_IN_PRIMITIVE).map(|index| index as u32).collect()
+    (0..count)
+        .filter(|&index| area(index) >= least)
+        .take(2 * MOST_IN_PRIMITIVE)
+        .map(|index| index as u32)
+        .collect()
 }
 
 /// The cells of a grid of directions that `normal` is in, or within rounding of.
@@ -87,7 +105,9 @@ fn cells(normal: DVec3) -> impl Iterator<Item = u64> {
 fn add_overlaps(plane: &[&Face], tests: &mut usize, pairs: &mut Vec<(u32, u32)>) {
     let (across, down) = plane[0].normal.any_orthonormal_pair();
     let flat_box = |face: &Face| {
-        let [a, b, c] = face.corners.map(|corner| DVec2::new(corner.dot(across), corner.dot(down)));
+        let [a, b, c] = face
+            .corners
+            .map(|corner| DVec2::new(corner.dot(across), corner.dot(down)));
         // Shrunk a little, so that mere neighbours seldom touch.
         let margin = 4.0 * TOLERANCE * face.reach();
         (a.min(b).min(c) + margin, a.max(b).max(c) - margin)
@@ -123,7 +143,11 @@ pub fn layers(mut faces: Vec<Face>, owners: usize) -> Vec<u8> {
     let mut pairs = Vec::new();
     for plane in sorted.chunk_by(|a, b| a.0 == b.0 && b.1 - a.1 <= slack) {
         if plane.iter().any(|(.., face)| face.owner != plane[0].2.owner) {
-            add_overlaps(&Vec::from_iter(plane.iter().map(|(.., face)| *face)), &mut tests, &mut pairs);
+            add_overlaps(
+                &Vec::from_iter(plane.iter().map(|(.., face)| *face)),
+                &mut tests,
+                &mut pairs,
+            );
         }
     }
     pairs.sort_unstable();
@@ -136,12 +160,17 @@ pub fn layers(mut faces: Vec<Face>, owners: usize) -> Vec<u8> {
 
 /// The triangles of `primitive`, layer by layer. Most primitives have one layer.
 pub fn split(primitive: &Primitive, largest: &[u32]) -> Vec<Vec<u32>> {
-    let faces = largest.iter().zip(0..).map(|(&index, owner)| Face::new(primitive, index, &DAffine3::IDENTITY, owner));
+    let faces = largest
+        .iter()
+        .zip(0..)
+        .map(|(&index, owner)| Face::new(primitive, index, &DAffine3::IDENTITY, owner));
     let layers = layers(faces.collect(), largest.len());
     let mut groups = vec![Vec::new(); usize::from(layers.iter().copied().max().unwrap_or(0)) + 1];
     let mut lifted = largest.iter().zip(layers).filter(|(_, layer)| *layer > 0).peekable();
     for index in 0..primitive.triangles.len() as u32 {
-        let layer = lifted.next_if(|(lifted, _)| **lifted == index).map_or(0, |(_, layer)| layer);
+        let layer = lifted
+            .next_if(|(lifted, _)| **lifted == index)
+            .map_or(0, |(_, layer)| layer);
         groups[usize::from(layer)].push(index);
     }
     groups

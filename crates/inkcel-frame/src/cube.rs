@@ -70,7 +70,11 @@ pub fn from_sheet(sheet: Bitmap) -> Result<Bitmap, String> {
     };
     Ok(stack_of_faces(side, |face, x, y| {
         // The foot of an upright cross is reached by folding over, so it lies upside down.
-        let (x, y) = if shape(3, 4) && face == 5 { (side - 1 - x, side - 1 - y) } else { (x, y) };
+        let (x, y) = if shape(3, 4) && face == 5 {
+            (side - 1 - x, side - 1 - y)
+        } else {
+            (x, y)
+        };
         sheet.at(cells[face].0 * side + x, cells[face].1 * side + y)
     }))
 }

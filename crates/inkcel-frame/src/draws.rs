@@ -51,7 +51,10 @@ fn alpha_flags(alpha: Alpha) -> u32 {
 
 /// For each part, a number that is higher for what is cut out, and higher still for what is blended.
 pub(crate) fn opacity_ranks(assembly: &Assembly) -> Vec<u32> {
-    let looks = assembly.parts.iter().map(|part| &assembly.materials[part.material_instance].look);
+    let looks = assembly
+        .parts
+        .iter()
+        .map(|part| &assembly.materials[part.material_instance].look);
     looks.map(|look| alpha_flags(style::alpha(look))).collect()
 }
 
@@ -66,11 +69,21 @@ pub(crate) fn lifts(assembly: &Assembly, geometry: &Geometry, posed: &PosedParts
     for (owner, &index) in order.iter().enumerate().filter(|_| order.len() > 1) {
         let part = &assembly.parts[index];
         let matrix = &posed.poses[part.instance].world[part.node];
-        let own = geometry.of(part).largest_faces.iter().take((MOST_FACES / order.len()).max(12));
+        let own = geometry
+            .of(part)
+            .largest_faces
+            .iter()
+            .take((MOST_FACES / order.len()).max(12));
         faces.extend(own.map(|&face| Face::new(assembly.primitive(part), face, matrix, owner as u32)));
     }
     // A part lies on all the layers of one below it.
-    let thickest = assembly.parts.iter().map(|part| geometry.of(part).layers.len()).max().unwrap_or(1).min(3);
+    let thickest = assembly
+        .parts
+        .iter()
+        .map(|part| geometry.of(part).layers.len())
+        .max()
+        .unwrap_or(1)
+        .min(3);
     let mut layers = vec![0.0; order.len()];
     for (&index, layer) in order.iter().zip(coplanar::layers(faces, order.len())) {
         layers[index] = f32::from(layer) * thickest as f32;
@@ -88,8 +101,10 @@ impl DrawList {
         let mut draw_list = Self::default();
         let mut clusters = Clusters::default();
         for (index, (part, vertices)) in assembly.parts.iter().zip(vertex_ranges(assembly, geometry)).enumerate() {
-            let (material_instance, packed) = (&assembly.materials[part.material_instance], geometry.of(part));
-            let (look, material) = (&material_instance.look, assembly.material(material_instance));
+            let material_instance = &assembly.materials[part.material_instance];
+            let packed = geometry.of(part);
+            let look = &material_instance.look;
+            let material = assembly.material(material_instance);
             let alpha = style::alpha(look);
             let casts = material.casts_shadow
                 && !focus.is_backdrop(index)
@@ -106,23 +121,44 @@ impl DrawList {
             // The hull comes first, so that where it has no width the surface wins the tie.
             if let Some(outline) = ink::outline(look).filter(|outline| !fills(outline)) {
                 let blends = if outline.color.alpha() < 1.0 { DRAW_BLEND } else { 0 };
-                let draw = Draw { flags: DRAW_HULL | alpha_flags(alpha) | blends, ..surface };
+                let draw = Draw {
+                    flags: DRAW_HULL | alpha_flags(alpha) | blends,
+                    ..surface
+                };
                 draw_list.add(
-                    StaticDraw { part: Some(index), cull: Cull::Front, draw },
+                    StaticDraw {
+                        part: Some(index),
+                        cull: Cull::Front,
+                        draw,
+                    },
                     packed,
                     vertices.start,
                     &mut clusters,
                 )?;
             }
-            let draw = Draw { lift: lifts[index], ..surface };
-            let fixed = StaticDraw { part: Some(index), cull: look.cull, draw };
+            let draw = Draw {
+                lift: lifts[index],
+                ..surface
+            };
+            let fixed = StaticDraw {
+                part: Some(index),
+                cull: look.cull,
+                draw,
+            };
             draw_list.add(fixed, packed, vertices.start, &mut clusters)?;
         }
         if assembly.ground {
             let packed = &geometry.packed[assembly.models.len() - 1][0][0];
-            let draw = Draw { style: assembly.materials.len() as u32, ..Draw::default() };
+            let draw = Draw {
+                style: assembly.materials.len() as u32,
+                ..Draw::default()
+            };
             draw_list.add(
-                StaticDraw { part: None, cull: Cull::Back, draw },
+                StaticDraw {
+                    part: None,
+                    cull: Cull::Back,
+                    draw,
+                },
                 packed,
                 packed.vertices.start,
                 &mut clusters,
@@ -155,7 +191,10 @@ impl DrawList {
             };
             for run in &layer.runs {
                 let first_vertex = (first_vertex + run.start) as u32;
-                clusters.list.push(Cluster { draw: self.draws.len() as u32, first_vertex });
+                clusters.list.push(Cluster {
+                    draw: self.draws.len() as u32,
+                    first_vertex,
+                });
                 clusters.vertex_counts.push(run.len() as u16);
             }
             self.draws.push(StaticDraw { draw, ..fixed });
@@ -177,17 +216,26 @@ impl DrawList {
             let world = fixed.part.map_or(ground, |part| posed.matrices[part]);
             let matrix = view * world;
             let determinant = matrix.matrix3.determinant();
-            let scale =
-                matrix.matrix3.to_cols_array().iter().map(|cell| cell * cell).sum::<f64>().sqrt() / 3.0_f64.sqrt();
+            let scale = matrix
+                .matrix3
+                .to_cols_array()
+                .iter()
+                .map(|cell| cell * cell)
+                .sum::<f64>()
+                .sqrt()
+                / 3.0_f64.sqrt();
             draw.view_from_object = DMat4::from(matrix).as_mat4();
-            draw.normal_matrix =
-                (cofactors(matrix.matrix3 / scale.max(1e-300)) * determinant.signum()).as_mat3().into();
+            draw.normal_matrix = (cofactors(matrix.matrix3 / scale.max(1e-300)) * determinant.signum())
+                .as_mat3()
+                .into();
             draw.flags |= winding_flags(fixed.cull, determinant < 0.0);
             if let Some(index) = fixed.part {
-                let (part, look) =
-                    (&assembly.parts[index], &assembly.materials[assembly.parts[index].material_instance].look);
+                let part = &assembly.parts[index];
+                let look = &assembly.materials[assembly.parts[index].material_instance].look;
                 let center = look.normals.center.map(DVec3::from);
-                draw.center = view.transform_point3(center.unwrap_or(posed.part_bounds[index].center())).as_vec3();
+                draw.center = view
+                    .transform_point3(center.unwrap_or(posed.part_bounds[index].center()))
+                    .as_vec3();
 
                 draw.model_from_view = (posed.axes[part.instance] * view.matrix3.transpose()).as_mat3().into();
                 draw.hull_width = projection.hull_width(look, scale);
@@ -203,7 +251,11 @@ impl DrawList {
 
 /// The inverse transpose times the determinant, which exists for a flattened model too.
 fn cofactors(m: DMat3) -> DMat3 {
-    DMat3::from_cols(m.y_axis.cross(m.z_axis), m.z_axis.cross(m.x_axis), m.x_axis.cross(m.y_axis))
+    DMat3::from_cols(
+        m.y_axis.cross(m.z_axis),
+        m.z_axis.cross(m.x_axis),
+        m.x_axis.cross(m.y_axis),
+    )
 }
 
 fn winding_flags(cull: Cull, mirrored: bool) -> u32 {
@@ -218,7 +270,9 @@ fn winding_flags(cull: Cull, mirrored: bool) -> u32 {
 impl Projection {
     /// `Draw::hull_width`. For a classic hull, a width with a unit becomes the number that gives it at the target.
     fn hull_width(&self, look: &ResolvedLook, scale: f64) -> Vec2 {
-        let Some(outline) = ink::outline(look) else { return Vec2::ZERO };
+        let Some(outline) = ink::outline(look) else {
+            return Vec2::ZERO;
+        };
         let measured = ink::measure(outline.width, look, &self.resolution);
         let world = f64::from(measured.x) * self.pixel(self.shot.distance) + f64::from(measured.y);
         let own = match (outline.kind, outline.width) {

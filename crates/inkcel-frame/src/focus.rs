@@ -44,13 +44,18 @@ struct Item {
 }
 
 fn union<'a>(items: impl IntoIterator<Item = &'a Item>) -> Bounds {
-    items.into_iter().fold(Bounds::default(), |bounds, item| bounds.union(item.bounds))
+    items
+        .into_iter()
+        .fold(Bounds::default(), |bounds, item| bounds.union(item.bounds))
 }
 
 /// Whether most of a part lies in a small corner of its box.
 fn is_lopsided(posed: &PosedParts, part: usize) -> bool {
     let count = posed.vertex_count(part);
-    let sample: Vec<DVec3> = (0..count).step_by(count / 200 + 1).map(|vertex| posed.position(part, vertex)).collect();
+    let sample: Vec<DVec3> = (0..count)
+        .step_by(count / 200 + 1)
+        .map(|vertex| posed.position(part, vertex))
+        .collect();
     let spread = |axis: usize| {
         let mut along: Vec<f64> = sample.iter().map(|point| point[axis]).collect();
         along.sort_unstable_by(f64::total_cmp);
@@ -69,7 +74,10 @@ fn pieces(assembly: &Assembly, geometry: &Geometry, posed: &PosedParts, index: u
     }
     let item = |vertices: Vec<u32>| Item {
         part: index,
-        bounds: vertices.iter().map(|&vertex| posed.position(index, vertex as usize)).collect(),
+        bounds: vertices
+            .iter()
+            .map(|&vertex| posed.position(index, vertex as usize))
+            .collect(),
         weight: vertices.len(),
         vertices: Some(vertices),
     };
@@ -81,7 +89,10 @@ fn faces_inward(item: &Item, posed: &PosedParts, middle: DVec3) -> bool {
     let vertices: Vec<u32> = item.vertices.clone().unwrap_or_else(all);
     let inward = |vertex: &&u32| {
         let vertex = **vertex as usize;
-        posed.normal(item.part, vertex).dot(middle - posed.position(item.part, vertex)) > 0.0
+        posed
+            .normal(item.part, vertex)
+            .dot(middle - posed.position(item.part, vertex))
+            > 0.0
     };
     vertices.iter().filter(inward).count() * 10 > vertices.len() * 9
 }
@@ -119,7 +130,9 @@ fn take_backdrops(items: &mut Vec<Item>, posed: &PosedParts) -> Vec<Item> {
 /// Takes out of `items` those that lie far from the main one, if they are slight.
 fn take_scraps(items: &mut Vec<Item>, assembly: &Assembly) -> Vec<Item> {
     let importance = |item: &Item| item.weight as f64 * item.bounds.radius().sqrt();
-    let Some(main) = items.iter().max_by(|a, b| importance(a).total_cmp(&importance(b))) else { return Vec::new() };
+    let Some(main) = items.iter().max_by(|a, b| importance(a).total_cmp(&importance(b))) else {
+        return Vec::new();
+    };
     let is_near = |item: &Item, group: Bounds| group.gap_to(&item.bounds) <= FAR * 2.0 * group.radius();
     let mut group = main.bounds;
     // Each round that matters makes the group several times larger.
@@ -145,7 +158,12 @@ impl Focus {
             if bounds.radius() * VAST >= whole && is_lopsided(posed, part) {
                 return pieces(assembly, geometry, posed, part);
             }
-            vec![Item { part, vertices: None, bounds, weight: posed.vertex_count(part) }]
+            vec![Item {
+                part,
+                vertices: None,
+                bounds,
+                weight: posed.vertex_count(part),
+            }]
         };
         let shown = (0..assembly.parts.len()).filter(|&part| !posed.part_bounds[part].is_empty());
         let mut items: Vec<Item> = shown.flat_map(items_of).collect();
@@ -164,7 +182,10 @@ impl Focus {
         for item in items {
             self.shares.resize(assembly.parts.len(), Share::All);
             let share = &mut self.shares[item.part];
-            let Some(vertices) = item.vertices.filter(|piece| piece.len() < posed.vertex_count(item.part)) else {
+            let Some(vertices) = item
+                .vertices
+                .filter(|piece| piece.len() < posed.vertex_count(item.part))
+            else {
                 *share = whole.clone();
                 continue;
             };

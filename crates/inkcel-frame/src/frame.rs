@@ -52,7 +52,9 @@ impl Frame {
 
     /// The texels of all shadow maps together.
     pub fn shadow_texels(&self) -> usize {
-        (1..self.view_count).map(|view| Rect::sized(self.view(view).size).area()).sum()
+        (1..self.view_count)
+            .map(|view| Rect::sized(self.view(view).size).area())
+            .sum()
     }
 
     /// Whether `draw` appears in `view`.
@@ -72,7 +74,11 @@ impl Frame {
 
     /// How far beyond a window the picture must be drawn for that window to come out as part of the whole.
     pub fn margin(&self) -> i32 {
-        if self.has_lines() { self.uniforms.lines.reach.ceil() as i32 + layout::INK_APRON } else { 0 }
+        if self.has_lines() {
+            self.uniforms.lines.reach.ceil() as i32 + layout::INK_APRON
+        } else {
+            0
+        }
     }
 }
 
@@ -93,11 +99,17 @@ pub struct Rect {
 
 impl Rect {
     /// Holds nothing, and changes nothing in a union.
-    pub const EMPTY: Self = Self { min: IVec2::splat(i32::MAX / 2), max: IVec2::splat(i32::MIN / 2) };
+    pub const EMPTY: Self = Self {
+        min: IVec2::splat(i32::MAX / 2),
+        max: IVec2::splat(i32::MIN / 2),
+    };
 
     /// The rectangle of `size` at the origin.
     pub fn sized(size: IVec2) -> Self {
-        Self { min: IVec2::ZERO, max: size }
+        Self {
+            min: IVec2::ZERO,
+            max: size,
+        }
     }
 
     /// Its width and height.
@@ -112,27 +124,43 @@ impl Rect {
 
     /// How many pixels it holds.
     pub fn area(self) -> usize {
-        if self.is_empty() { 0 } else { self.size().x as usize * self.size().y as usize }
+        if self.is_empty() {
+            0
+        } else {
+            self.size().x as usize * self.size().y as usize
+        }
     }
 
     /// The pixels in both.
     pub fn intersection(self, other: Self) -> Self {
-        Self { min: self.min.max(other.min), max: self.max.min(other.max) }
+        Self {
+            min: self.min.max(other.min),
+            max: self.max.min(other.max),
+        }
     }
 
     /// The smallest rectangle that holds both.
     pub fn union(self, other: Self) -> Self {
-        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+        Self {
+            min: self.min.min(other.min),
+            max: self.max.max(other.max),
+        }
     }
 
     /// The rectangle with `margin` more pixels on every side.
     pub fn grown(self, margin: i32) -> Self {
-        Self { min: self.min - margin, max: self.max + margin }
+        Self {
+            min: self.min - margin,
+            max: self.max + margin,
+        }
     }
 
     /// The rectangle cut into bands of `rows` rows, from the top.
     pub fn bands(self, rows: i32) -> impl Iterator<Item = Self> {
         let tops = (self.min.y..self.max.y).step_by(rows.max(1) as usize);
-        tops.map(move |top| Self { min: self.min.with_y(top), max: self.max.with_y(self.max.y.min(top + rows.max(1))) })
+        tops.map(move |top| Self {
+            min: self.min.with_y(top),
+            max: self.max.with_y(self.max.y.min(top + rows.max(1))),
+        })
     }
 }

@@ -77,7 +77,9 @@ fn group(triangles: &mut [(Vec3, u32)]) {
     }
     // A few hundred triangles show the longest axis well enough.
     let sample = triangles.iter().step_by(triangles.len() / 256 + 1);
-    let (min, max) = sample.fold((Vec3::MAX, Vec3::MIN), |(min, max), (at, _)| (min.min(*at), max.max(*at)));
+    let (min, max) = sample.fold((Vec3::MAX, Vec3::MIN), |(min, max), (at, _)| {
+        (min.min(*at), max.max(*at))
+    });
     let axis = (max - min).max_position();
     let half = triangles.len().div_ceil(2 * CLUSTER) * CLUSTER;
     triangles.select_nth_unstable_by(half, |a, b| a.0[axis].total_cmp(&b.0[axis]));
@@ -97,7 +99,10 @@ fn pack_cluster(
     let mut table = [u16::MAX; SLOTS];
     let mut local = |vertex: u32| {
         let mut slot = (vertex.wrapping_mul(0x9e37_79b1) >> (32 - SLOTS.ilog2())) as usize;
-        while sources.get(usize::from(table[slot])).is_some_and(|&taken| taken != vertex) {
+        while sources
+            .get(usize::from(table[slot]))
+            .is_some_and(|&taken| taken != vertex)
+        {
             slot = (slot + 1) % SLOTS;
         }
         if table[slot] == u16::MAX {
@@ -108,7 +113,10 @@ fn pack_cluster(
     };
     for (triangle, (_, number)) in out.iter_mut().zip(members) {
         let [a, b, c] = primitive.triangles[*number as usize];
-        *triangle = Triangle { corners: local(a) | local(b) << 10 | local(c) << 20, piece: piece(a) };
+        *triangle = Triangle {
+            corners: local(a) | local(b) << 10 | local(c) << 20,
+            piece: piece(a),
+        };
     }
     sources
 }
@@ -131,10 +139,15 @@ fn tangents_from_uvs(primitive: &Primitive) -> Vec<Vec4> {
     let mut sums = vec![Vec4::ZERO; uvs.len()];
     for corners in primitive.triangles.iter().filter(|_| !uvs.is_empty()) {
         let [a, b, c] = corners.map(|corner| (primitive.positions[corner as usize], uvs[corner as usize]));
-        let ((edge, step), (other_edge, other_step)) = ((b.0 - a.0, b.1 - a.1), (c.0 - a.0, c.1 - a.1));
+        let edge = b.0 - a.0;
+        let step = b.1 - a.1;
+        let other_edge = c.0 - a.0;
+        let other_step = c.1 - a.1;
         let sign = step.perp_dot(other_step).signum();
         let tangent = ((edge * other_step.y - other_edge * step.y) * sign).normalize_or_zero();
-        corners.iter().for_each(|&corner| sums[corner as usize] += tangent.extend(-sign));
+        corners
+            .iter()
+            .for_each(|&corner| sums[corner as usize] += tangent.extend(-sign));
     }
     sums
 }
@@ -150,35 +163,75 @@ struct Clustered {
 
 fn cluster_mesh(mesh: &Mesh, needs: Needs, weld: &OnceLock<Weld>) -> Vec<Clustered> {
     let weld = (needs.pieces || needs.welded_normals).then(|| weld.get_or_init(|| Weld::new(&mesh.primitives)));
-    let normals = weld.filter(|_| needs.welded_normals).map(|weld| weld.normals(&mesh.primitives)).unwrap_or_default();
+    let normals = weld
+        .filter(|_| needs.welded_normals)
+        .map(|weld| weld.normals(&mesh.primitives))
+        .unwrap_or_default();
     let cluster = |(index, primitive): (usize, &Primitive)| {
         let point = |vertex: usize| weld.map(|weld| weld.points[index][vertex] as usize);
-        let piece = |vertex: u32| weld.zip(point(vertex as usize)).map_or(0, |(weld, point)| weld.pieces[point]);
+        let piece = |vertex: u32| {
+            weld.zip(point(vertex as usize))
+                .map_or(0, |(weld, point)| weld.pieces[point])
+        };
         let middle = |number: u32| {
-            primitive.triangles[number as usize].iter().map(|&corner| primitive.positions[corner as usize]).sum()
+            primitive.triangles[number as usize]
+                .iter()
+                .map(|&corner| primitive.positions[corner as usize])
+                .sum()
         };
         let pack_layer = |numbers: Vec<u32>| {
             let mut order: Vec<(Vec3, u32)> = numbers.into_iter().map(|number| (middle(number), number)).collect();
             group(&mut order);
             let mut triangles = vec![Triangle::default(); order.len()];
             let clusters = order.par_chunks(CLUSTER).zip(triangles.par_chunks_mut(CLUSTER));
-            let runs = clusters.map(|(members, out)| pack_cluster(primitive, members, piece, out)).collect();
+            let runs = clusters
+                .map(|(members, out)| pack_cluster(primitive, members, piece, out))
+                .collect();
             (triangles, runs)
         };
         let largest_faces = coplanar::largest_faces(primitive);
-        let layers = coplanar::split(primitive, &largest_faces).into_iter().map(pack_layer).collect();
+        let layers = coplanar::split(primitive, &largest_faces)
+            .into_iter()
+            .map(pack_layer)
+            .collect();
 
-        let made =
-            if needs.tangents && primitive.tangents.is_empty() { tangents_from_uvs(primitive) } else { Vec::new() };
+        let made = if needs.tangents && primitive.tangents.is_empty() {
+            tangents_from_uvs(primitive)
+        } else {
+            Vec::new()
+        };
         let extra = |vertex: usize| Extra {
-            welded: point(vertex).and_then(|point| normals.get(point)).copied().unwrap_or_default(),
-            color: primitive.colors.get(vertex).map_or(u32::MAX, |&color| u32::from_le_bytes(color)),
-            second_uv: primitive.uvs[1].get(vertex).or(primitive.uvs[0].get(vertex)).copied().unwrap_or_default(),
-            tangent: pack_tangent(primitive.tangents.get(vertex).or(made.get(vertex)).copied().unwrap_or(Vec4::X)),
+            welded: point(vertex)
+                .and_then(|point| normals.get(point))
+                .copied()
+                .unwrap_or_default(),
+            color: primitive
+                .colors
+                .get(vertex)
+                .map_or(u32::MAX, |&color| u32::from_le_bytes(color)),
+            second_uv: primitive.uvs[1]
+                .get(vertex)
+                .or(primitive.uvs[0].get(vertex))
+                .copied()
+                .unwrap_or_default(),
+            tangent: pack_tangent(
+                primitive
+                    .tangents
+                    .get(vertex)
+                    .or(made.get(vertex))
+                    .copied()
+                    .unwrap_or(Vec4::X),
+            ),
             unused: 0,
         };
-        let extras = (0..if needs.extras { primitive.positions.len() } else { 0 }).map(extra).collect();
-        Clustered { layers, largest_faces, extras }
+        let extras = (0..if needs.extras { primitive.positions.len() } else { 0 })
+            .map(extra)
+            .collect();
+        Clustered {
+            layers,
+            largest_faces,
+            extras,
+        }
     };
     mesh.primitives.par_iter().enumerate().map(cluster).collect()
 }
@@ -199,37 +252,76 @@ impl Geometry {
             None => model.meshes.iter().map(|_| OnceLock::new()).collect(),
         };
         let welds: Vec<Arc<[OnceLock<Weld>]>> = models.iter().map(welds_of).collect();
-        let (mut triangles, mut vertices) = (Vec::new(), Vertices::default());
+        let mut triangles = Vec::new();
+        let mut vertices = Vertices::default();
         let mut place = |primitive: &Primitive, clustered: Clustered| {
             let mut sources = Vec::new();
             let mut layers = Vec::new();
             for (own, runs) in clustered.layers {
                 let runs = runs.into_iter().map(|run| append(&mut sources, run)).collect();
-                layers.push(CoplanarGroup { triangles: append(&mut triangles, own), runs });
+                layers.push(CoplanarGroup {
+                    triangles: append(&mut triangles, own),
+                    runs,
+                });
             }
             let range = vertices.list.len()..vertices.list.len() + sources.len();
-            let packed = Packed { layers, vertices: range, largest_faces: clustered.largest_faces, sources };
-            let sources = packed.sources.par_iter().with_min_len(4096).map(|&source| source as usize);
+            let packed = Packed {
+                layers,
+                vertices: range,
+                largest_faces: clustered.largest_faces,
+                sources,
+            };
+            let sources = packed
+                .sources
+                .par_iter()
+                .with_min_len(4096)
+                .map(|&source| source as usize);
             vertices.list.par_extend(sources.clone().map(|source| {
                 let Vec2 { x: u, y: v } = primitive.uvs[0].get(source).copied().unwrap_or_default();
-                Vertex { position: primitive.positions[source], u, normal: primitive.normals[source], v }
+                Vertex {
+                    position: primitive.positions[source],
+                    u,
+                    normal: primitive.normals[source],
+                    v,
+                }
             }));
             if needs.extras {
-                vertices.extras.par_extend(sources.map(|source| clustered.extras[source]));
+                vertices
+                    .extras
+                    .par_extend(sources.map(|source| clustered.extras[source]));
             }
             packed
         };
         let mut pack_model = |(model, welds): (&Arc<Model>, &Arc<[OnceLock<Weld>]>)| {
             let mut shown = vec![false; model.meshes.len()];
-            model.nodes.iter().filter_map(|node| node.mesh).for_each(|mesh| shown[mesh] = true);
+            model
+                .nodes
+                .iter()
+                .filter_map(|node| node.mesh)
+                .for_each(|mesh| shown[mesh] = true);
             let meshes = model.meshes.par_iter().zip(&**welds).zip(shown);
-            let cluster = |((mesh, weld), shown)| if shown { cluster_mesh(mesh, needs, weld) } else { Vec::new() };
+            let cluster = |((mesh, weld), shown)| {
+                if shown {
+                    cluster_mesh(mesh, needs, weld)
+                } else {
+                    Vec::new()
+                }
+            };
             let clustered: Vec<_> = meshes.map(cluster).collect();
             let meshes = model.meshes.iter().zip(clustered);
-            meshes.map(|(mesh, all)| mesh.primitives.iter().zip(all).map(|(a, b)| place(a, b)).collect()).collect()
+            meshes
+                .map(|(mesh, all)| mesh.primitives.iter().zip(all).map(|(a, b)| place(a, b)).collect())
+                .collect()
         };
         let packed = models.iter().zip(&welds).map(&mut pack_model).collect();
-        Self { triangles, vertices: Arc::new(vertices), models, needs, packed, welds }
+        Self {
+            triangles,
+            vertices: Arc::new(vertices),
+            models,
+            needs,
+            packed,
+            welds,
+        }
     }
 
     /// How the vertices of a mesh are joined.

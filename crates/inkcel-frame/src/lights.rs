@@ -6,12 +6,19 @@ use inkcel_shading::layout::{self, LIGHT_DIRECTIONAL, LIGHT_POINT, LIGHT_SPOT};
 
 use crate::assembly::Assembly;
 
-const _: () = assert!(MAX_LIGHTS == layout::MAX_LIGHTS as usize, "a scene's limit is the shading's");
+const _: () = assert!(
+    MAX_LIGHTS == layout::MAX_LIGHTS as usize,
+    "a scene's limit is the shading's"
+);
 
 /// A model's lamp as a scene light, with the illuminance that it gives at `middle` as its intensity.
 fn from_lamp(lamp: &Lamp, world: &DAffine3, middle: DVec3) -> ResolvedLight {
     let back = world.transform_vector3(DVec3::Z).normalize_or(DVec3::Y);
-    let distance = if lamp.kind == LightKind::Directional { 1.0 } else { world.translation.distance(middle).max(1e-9) };
+    let distance = if lamp.kind == LightKind::Directional {
+        1.0
+    } else {
+        world.translation.distance(middle).max(1e-9)
+    };
     Light {
         kind: Some(lamp.kind),
         from: Some(back.into()),
@@ -31,15 +38,26 @@ fn from_lamp(lamp: &Lamp, world: &DAffine3, middle: DVec3) -> ResolvedLight {
 pub fn listed(scene: &SceneAt, assembly: &Assembly, poses: &[Pose], middle: DVec3) -> Vec<ResolvedLight> {
     let mut lights = scene.lights.clone();
     let by_default = lights.is_empty();
-    for (instance, pose) in
-        assembly.instances.iter().zip(poses).filter(|(instance, _)| instance.placement.lights.unwrap_or(by_default))
+    for (instance, pose) in assembly
+        .instances
+        .iter()
+        .zip(poses)
+        .filter(|(instance, _)| instance.placement.lights.unwrap_or(by_default))
     {
-        let shown = instance.model.nodes.iter().enumerate().filter(|(index, _)| !pose.hidden[*index]);
+        let shown = instance
+            .model
+            .nodes
+            .iter()
+            .enumerate()
+            .filter(|(index, _)| !pose.hidden[*index]);
         let lamps = shown.filter_map(|(index, node)| Some((node.lamp.as_ref()?, &pose.world[index])));
         let own: Vec<ResolvedLight> = lamps.map(|(lamp, world)| from_lamp(lamp, world, middle)).collect();
         let brightest = own.iter().map(|light| light.intensity).fold(0.0, f64::max);
         let shining = own.into_iter().filter(|light| light.intensity > 0.0);
-        lights.extend(shining.map(|light| ResolvedLight { intensity: light.intensity / brightest, ..light }));
+        lights.extend(shining.map(|light| ResolvedLight {
+            intensity: light.intensity / brightest,
+            ..light
+        }));
     }
     lights
 }
@@ -75,7 +93,10 @@ pub fn in_view(
         };
         (converted, light.shadow)
     };
-    let mut lights: Vec<_> = if listed.is_empty() { &key[..] } else { listed }.iter().map(convert).collect();
+    let mut lights: Vec<_> = if listed.is_empty() { &key[..] } else { listed }
+        .iter()
+        .map(convert)
+        .collect();
     lights.sort_by(|(a, _), (b, _)| b.color.max_element().total_cmp(&a.color.max_element()));
     lights.truncate(MAX_LIGHTS);
     lights
@@ -85,8 +106,11 @@ pub fn in_view(
 fn backness(light: &layout::Light, middle: Vec3) -> f32 {
     const BEGINS: f32 = -0.05;
     const WHOLE: f32 = -0.45;
-    let to_light =
-        if light.kind == LIGHT_DIRECTIONAL { light.place } else { (light.place - middle).normalize_or_zero() };
+    let to_light = if light.kind == LIGHT_DIRECTIONAL {
+        light.place
+    } else {
+        (light.place - middle).normalize_or_zero()
+    };
     ((to_light.z - BEGINS) / (WHOLE - BEGINS)).clamp(0.0, 1.0)
 }
 
@@ -105,7 +129,11 @@ pub fn balance(lights: &mut [layout::Light], middle: Vec3) -> layout::LightBalan
     }
     key_strength += unclaimed * brightest;
     for light in lights.iter_mut() {
-        let strength = if key_strength > 0.0 { (light.color.max_element() / key_strength).min(1.0) } else { 1.0 };
+        let strength = if key_strength > 0.0 {
+            (light.color.max_element() / key_strength).min(1.0)
+        } else {
+            1.0
+        };
         let backness = backness(light, middle);
         // The fourth root lets a light of a tenth of the strength still make a patch of its own.
         light.weight = strength.sqrt().sqrt();

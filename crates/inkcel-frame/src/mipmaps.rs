@@ -43,49 +43,76 @@ pub fn level_size(size: UVec2, level: u32) -> UVec2 {
 /// The two texels between which the centre of the smaller one `at` lies, and the share of the second.
 fn sources(at: usize, from: u32, to: u32) -> (usize, usize, f32) {
     let center = ((at as f32 + 0.5) * from as f32 / to as f32 - 0.5).max(0.0);
-    (center as usize, (center as usize + 1).min(from as usize - 1), center.fract())
+    (
+        center as usize,
+        (center as usize + 1).min(from as usize - 1),
+        center.fract(),
+    )
 }
 
 /// Writes the level after `large`, of `size`, to `small`. With `srgb`, colours are averaged as linear light.
 pub fn halve(large: &[u32], size: UVec2, small: &mut [u32], srgb: bool, alpha: AlphaUse) {
     let half = level_size(size, 1);
-    let (decoded, encoded) = (&*DECODED, &*ENCODED);
+    let decoded = &*DECODED;
+    let encoded = &*ENCODED;
     let tested = |texel: u32| match alpha {
         AlphaUse::CutBelow(least) if texel >> 24 >= u32::from(least) => texel | 0xff00_0000,
         AlphaUse::CutBelow(_) => texel & 0x00ff_ffff,
         _ => texel,
     };
     // A trace of weight keeps a colour where all four are clear.
-    let weight = |opacity: f32| if alpha == AlphaUse::Ignored { 1.0 } else { opacity + 1e-6 };
+    let weight = |opacity: f32| {
+        if alpha == AlphaUse::Ignored {
+            1.0
+        } else {
+            opacity + 1e-6
+        }
+    };
     let light = |texel: u32| {
         let [r, g, b, a] = tested(texel).to_le_bytes();
-        let channel = |byte: u8| if srgb { decoded[usize::from(byte)] } else { f32::from(byte) / 255.0 };
+        let channel = |byte: u8| {
+            if srgb {
+                decoded[usize::from(byte)]
+            } else {
+                f32::from(byte) / 255.0
+            }
+        };
         let opacity = f32::from(a) / 255.0;
         (Vec4::new(channel(r), channel(g), channel(b), 0.0) * weight(opacity)).with_w(opacity)
     };
     let byte = |value: f32| (value * 255.0 + 0.5) as u8;
-    let channel =
-        |value: f32| if srgb { encoded[((value * STEPS as f32 + 0.5) as usize).min(STEPS)] } else { byte(value) };
-    let columns: Vec<_> = (0..half.x as usize).map(|x| sources(x, size.x, half.x)).collect();
-    small.par_chunks_mut(half.x as usize).with_min_len(32).enumerate().for_each(|(y, row)| {
-        let (top, bottom, down) = sources(y, size.y, half.y);
-        let [top, bottom] = [top, bottom].map(|y| &large[y * size.x as usize..][..size.x as usize]);
-        for (texel, &(left, right, across)) in row.iter_mut().zip(&columns) {
-            *texel = tested(top[left]);
-            if [top[right], bottom[left], bottom[right]] != [top[left]; 3] {
-                let blend = |row: &[u32]| light(row[left]) * (1.0 - across) + light(row[right]) * across;
-                let mean = blend(top) * (1.0 - down) + blend(bottom) * down;
-                let color = mean / weight(mean.w);
-                *texel = u32::from_le_bytes([channel(color.x), channel(color.y), channel(color.z), byte(mean.w)]);
-            }
+    let channel = |value: f32| {
+        if srgb {
+            encoded[((value * STEPS as f32 + 0.5) as usize).min(STEPS)]
+        } else {
+            byte(value)
         }
-    });
+    };
+    let columns: Vec<_> = (0..half.x as usize).map(|x| sources(x, size.x, half.x)).collect();
+    small
+        .par_chunks_mut(half.x as usize)
+        .with_min_len(32)
+        .enumerate()
+        .for_each(|(y, row)| {
+            let (top, bottom, down) = sources(y, size.y, half.y);
+            let [top, bottom] = [top, bottom].map(|y| &large[y * size.x as usize..][..size.x as usize]);
+            for (texel, &(left, right, across)) in row.iter_mut().zip(&columns) {
+                *texel = tested(top[left]);
+                if [top[right], bottom[left], bottom[right]] != [top[left]; 3] {
+                    let blend = |row: &[u32]| light(row[left]) * (1.0 - across) + light(row[right]) * across;
+                    let mean = blend(top) * (1.0 - down) + blend(bottom) * down;
+                    let color = mean / weight(mean.w);
+                    *texel = u32::from_le_bytes([channel(color.x), channel(color.y), channel(color.z), byte(mean.w)]);
+                }
+            }
+        });
 }
 
 /// Gives each clear texel the colour of the most opaque one around it, or else its colour in the `next` level, if there
 /// is one. Filtering then brings in no hidden colour.
 pub fn hide_clear_colors(texels: &mut [u32], size: UVec2, next: &[u32]) {
-    let (width, height) = (size.x as usize, size.y as usize);
+    let width = size.x as usize;
+    let height = size.y as usize;
     let half = level_size(size, 1).as_usizevec2();
     let before = |at: usize, count: usize| at.checked_sub(1).unwrap_or(count - 1);
     let after = |at: usize, count: usize| if at + 1 == count { 0 } else { at + 1 };

@@ -25,28 +25,50 @@ impl PreparedScene {
     /// The camera at `moment`.
     pub fn shot(&self, moment: Moment) -> Shot {
         let poses = PosedParts::poses(&self.assembly, moment.time);
-        self.viewpoint.shot(&self.assembly, &poses, self.subject.extent).turned(moment.turn)
+        self.viewpoint
+            .shot(&self.assembly, &poses, self.subject.extent)
+            .turned(moment.turn)
     }
 
     /// Where `point` of the world falls at `moment`, in pixels of the output from its top left corner.
     pub fn to_pixel(&self, moment: Moment, point: DVec3) -> DVec2 {
         let resolution = self.resolution();
-        let projection = Projection { shot: self.shot(moment), resolution, depths: [0.0; 2] };
+        let projection = Projection {
+            shot: self.shot(moment),
+            resolution,
+            depths: [0.0; 2],
+        };
         let seen = projection.shot.view().transform_point3(point);
         let drawn = resolution.drawn().as_dvec2() / 2.0 + DVec2::new(seen.x, -seen.y) / projection.pixel(-seen.z);
         drawn * f64::from(resolution.enlarge) / f64::from(resolution.shrink)
     }
 
     pub(crate) fn projection(&self, posed: &PosedParts, turn: f64) -> Projection {
-        let shot = self.viewpoint.shot(&self.assembly, &posed.poses, self.subject.extent).turned(turn);
-        let square = Bounds { min: DVec3::new(-1.0, 0.0, -1.0), max: DVec3::new(1.0, 0.0, 1.0) }.corners();
+        let shot = self
+            .viewpoint
+            .shot(&self.assembly, &posed.poses, self.subject.extent)
+            .turned(turn);
+        let square = Bounds {
+            min: DVec3::new(-1.0, 0.0, -1.0),
+            max: DVec3::new(1.0, 0.0, 1.0),
+        }
+        .corners();
         let floor = square.map(|corner| self.ground.transform_point3(corner));
         let floor = floor.into_iter().filter(|_| self.assembly.ground);
         let corners = posed.bounds().union(self.subject.bounds).corners();
         let view = shot.view();
-        let depths = corners.into_iter().chain(floor).map(|corner| -view.transform_point3(corner).z);
-        let depths = depths.fold([f64::MAX, f64::MIN], |[front, back], depth| [front.min(depth), back.max(depth)]);
-        Projection { shot, resolution: self.resolution(), depths }
+        let depths = corners
+            .into_iter()
+            .chain(floor)
+            .map(|corner| -view.transform_point3(corner).z);
+        let depths = depths.fold([f64::MAX, f64::MIN], |[front, back], depth| {
+            [front.min(depth), back.max(depth)]
+        });
+        Projection {
+            shot,
+            resolution: self.resolution(),
+            depths,
+        }
     }
 
     /// Fills in the lights and the views, and gives the number of views.
@@ -57,14 +79,31 @@ impl PreparedScene {
         let mut lights = lights::in_view(&listed, &view, middle, self.scene.image.color_space);
         let mut views = vec![projection.view()];
         if self.has_shadows() && !posed.corners.is_empty() {
-            let corners: Vec<DVec3> = posed.corners.iter().map(|corner| view.transform_point3(*corner)).collect();
+            let corners: Vec<DVec3> = posed
+                .corners
+                .iter()
+                .map(|corner| view.transform_point3(*corner))
+                .collect();
             let pixel = projection.pixel(projection.shot.distance) * f64::from(projection.resolution.shrink);
-            views.extend(Casters { corners: &corners, seen: projection.frustum(), pixel }.fit(&mut lights));
+            views.extend(
+                Casters {
+                    corners: &corners,
+                    seen: projection.frustum(),
+                    pixel,
+                }
+                .fit(&mut lights),
+            );
         }
         uniforms.views[..views.len()].copy_from_slice(&views);
-        uniforms.lights.iter_mut().zip(&lights).for_each(|(slot, (light, _))| *slot = *light);
-        uniforms.balance =
-            lights::balance(&mut uniforms.lights[..lights.len()], view.transform_point3(middle).as_vec3());
+        uniforms
+            .lights
+            .iter_mut()
+            .zip(&lights)
+            .for_each(|(slot, (light, _))| *slot = *light);
+        uniforms.balance = lights::balance(
+            &mut uniforms.lights[..lights.len()],
+            view.transform_point3(middle).as_vec3(),
+        );
         uniforms.light_count = lights.len() as u32;
         views.len() as u32
     }
@@ -93,11 +132,22 @@ impl PreparedScene {
         });
         let view_count = self.light(&mut uniforms, &posed, &projection);
         let key = uniforms.lights[0];
-        let lit_place =
-            if key.kind == LIGHT_DIRECTIONAL { Vec3::ZERO } else { view.transform_point3(bounds.center()).as_vec3() };
+        let lit_place = if key.kind == LIGHT_DIRECTIONAL {
+            Vec3::ZERO
+        } else {
+            view.transform_point3(bounds.center()).as_vec3()
+        };
         let looks = self.assembly.materials.iter().map(|used| &used.look);
-        uniforms.lines = ink::settings(self.style_table.styles.iter().zip(looks), &projection, key.place - lit_place);
-        let sources = StyleSources { scene: &self.scene, assembly: &self.assembly, poses: &posed.poses };
+        uniforms.lines = ink::settings(
+            self.style_table.styles.iter().zip(looks),
+            &projection,
+            key.place - lit_place,
+        );
+        let sources = StyleSources {
+            scene: &self.scene,
+            assembly: &self.assembly,
+            poses: &posed.poses,
+        };
         Frame {
             uniforms,
             view_count,

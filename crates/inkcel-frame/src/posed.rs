@@ -57,15 +57,24 @@ pub(crate) struct PosedParts {
 fn bounds_of(vertices: &[Vertex]) -> Bounds {
     let positions = vertices.iter().map(|vertex| vertex.position);
     let (min, max) = positions.fold((Vec3::MAX, Vec3::MIN), |(min, max), at| (min.min(at), max.max(at)));
-    Bounds { min: min.into(), max: max.into() }
+    Bounds {
+        min: min.into(),
+        max: max.into(),
+    }
 }
 
 /// The matrix, vertices and extras of a part that bends.
 fn deform(assembly: &Assembly, geometry: &Geometry, pose: &Pose, part: &Part) -> (DAffine3, Vec<Vertex>, Vec<Extra>) {
-    let (primitive, packed) = (assembly.primitive(part), geometry.of(part));
+    let primitive = assembly.primitive(part);
+    let packed = geometry.of(part);
     let deformed = pose.deform(&assembly.models[part.model], part.node, primitive);
     let mut vertices = geometry.vertices.list[packed.vertices.clone()].to_vec();
-    let mut extras = geometry.vertices.extras.get(packed.vertices.clone()).unwrap_or_default().to_vec();
+    let mut extras = geometry
+        .vertices
+        .extras
+        .get(packed.vertices.clone())
+        .unwrap_or_default()
+        .to_vec();
     for (index, (vertex, &source)) in vertices.iter_mut().zip(&packed.sources).enumerate() {
         let rotation;
         (vertex.position, vertex.normal, rotation) = deformed.vertex(source as usize);
@@ -82,15 +91,24 @@ fn deform(assembly: &Assembly, geometry: &Geometry, pose: &Pose, part: &Part) ->
 
 impl PosedParts {
     pub fn poses(assembly: &Assembly, time: f64) -> Vec<Pose> {
-        assembly.instances.iter().map(|instance| instance.player.pose(&instance.model, time)).collect()
+        assembly
+            .instances
+            .iter()
+            .map(|instance| instance.player.pose(&instance.model, time))
+            .collect()
     }
 
     pub fn new(assembly: &Assembly, geometry: &Geometry, focus: &Focus, poses: Vec<Pose>) -> Self {
         let ranges = vertex_ranges(assembly, geometry);
-        let mut matrices: Vec<DAffine3> =
-            assembly.parts.iter().map(|part| poses[part.instance].world[part.node]).collect();
+        let mut matrices: Vec<DAffine3> = assembly
+            .parts
+            .iter()
+            .map(|part| poses[part.instance].world[part.node])
+            .collect();
         let fixed = &geometry.vertices;
-        let deforming: Vec<usize> = (0..ranges.len()).filter(|&part| ranges[part].start >= fixed.list.len()).collect();
+        let deforming: Vec<usize> = (0..ranges.len())
+            .filter(|&part| ranges[part].start >= fixed.list.len())
+            .collect();
         let deformed = deforming
             .par_iter()
             .map(|&part| &assembly.parts[part])
@@ -98,8 +116,11 @@ impl PosedParts {
         let deformed: Vec<_> = deformed.collect();
         let mut vertices = fixed.clone();
         if !deformed.is_empty() {
-            let mut all =
-                Vertices { version: Version::default(), list: fixed.list.clone(), extras: fixed.extras.clone() };
+            let mut all = Vertices {
+                version: Version::default(),
+                list: fixed.list.clone(),
+                extras: fixed.extras.clone(),
+            };
             for (&part, (matrix, list, extras)) in deforming.iter().zip(deformed) {
                 matrices[part] = matrix;
                 all.list.extend(list);
@@ -107,9 +128,22 @@ impl PosedParts {
             }
             vertices = Arc::new(all);
         }
-        let rotations = assembly.instances.iter().map(|instance| instance.placement.matrix().matrix3);
-        let axes = rotations.map(|rotation| rotation.transpose() / rotation.x_axis.length()).collect();
-        let mut posed = Self { axes, poses, vertices, matrices, part_bounds: Vec::new(), corners: Vec::new(), ranges };
+        let rotations = assembly
+            .instances
+            .iter()
+            .map(|instance| instance.placement.matrix().matrix3);
+        let axes = rotations
+            .map(|rotation| rotation.transpose() / rotation.x_axis.length())
+            .collect();
+        let mut posed = Self {
+            axes,
+            poses,
+            vertices,
+            matrices,
+            part_bounds: Vec::new(),
+            corners: Vec::new(),
+            ranges,
+        };
         posed.measure(assembly, focus);
         posed
     }
@@ -126,7 +160,12 @@ impl PosedParts {
                 continue;
             }
             let range = &self.ranges[index];
-            let runs = || self.vertices.list[range.clone()].par_chunks((total / 1000).max(64)).map(bounds_of).collect();
+            let runs = || {
+                self.vertices.list[range.clone()]
+                    .par_chunks((total / 1000).max(64))
+                    .map(bounds_of)
+                    .collect()
+            };
             let boxes: &Vec<Bounds> = local.entry(range.start).or_insert_with(runs);
             let first = corners.len();
             let in_world = |corner| self.matrices[index].transform_point3(corner);
@@ -171,8 +210,14 @@ impl PosedParts {
     /// The vertices of the subject or, if they are too many, the corners of boxes around them.
     pub fn points<'a>(&'a self, focus: &'a Focus) -> impl Iterator<Item = DVec3> + 'a {
         let too_many = self.ranges.iter().map(Range::len).sum::<usize>() > MOST_POINTS;
-        let (parts, corners) = if too_many { (0, &self.corners[..]) } else { (self.ranges.len(), &[][..]) };
-        (0..parts).flat_map(|part| self.subject_points(part, focus)).chain(corners.iter().copied())
+        let (parts, corners) = if too_many {
+            (0, &self.corners[..])
+        } else {
+            (self.ranges.len(), &[][..])
+        };
+        (0..parts)
+            .flat_map(|part| self.subject_points(part, focus))
+            .chain(corners.iter().copied())
     }
 
     /// A box that holds everything.

@@ -56,7 +56,11 @@ fn versions(instances: &[Instance]) -> Vec<crate::Version> {
 
 fn opening(assembly: &Assembly, geometry: &Geometry, time: f64, fit_all: bool) -> Opening {
     let mut posed = PosedParts::new(assembly, geometry, &Focus::default(), PosedParts::poses(assembly, time));
-    let focus = if fit_all { Focus::default() } else { Focus::new(assembly, geometry, &posed) };
+    let focus = if fit_all {
+        Focus::default()
+    } else {
+        Focus::new(assembly, geometry, &posed)
+    };
     if !focus.leaves_nothing_out() {
         posed.measure(assembly, &focus);
     }
@@ -73,8 +77,11 @@ impl PreparedScene {
         files: Arc<dyn Files>,
         cache: Cache,
     ) -> Result<Self, Fault> {
-        let performance =
-            Performance { instances: versions(&instances), times: times.into(), fit_all: scene.camera().fit_all() };
+        let performance = Performance {
+            instances: versions(&instances),
+            times: times.into(),
+            fit_all: scene.camera().fit_all(),
+        };
         Self::for_performance(scene, instances, performance, files, cache)
     }
 
@@ -97,29 +104,50 @@ impl PreparedScene {
             fog: scene.fog.is_some(),
             default_light: scene.lights.is_empty() && lights::listed(&scene, &assembly, &poses, DVec3::ZERO).len() <= 1,
         };
-        let harmonics =
-            |own| cache.ambient.try_get((own, picture.space), |(own, space)| ambient::harmonics(own, *space, &*files));
+        let harmonics = |own| {
+            cache.ambient.try_get((own, picture.space), |(own, space)| {
+                ambient::harmonics(own, *space, &*files)
+            })
+        };
         let ambient = scene.ambient.clone().map(harmonics).transpose();
-        let ambient = ambient.map_err(|fault| fault.under("panorama").under("ambient"))?.unwrap_or_default();
-        let sources = StyleSources { scene: &scene, assembly: &assembly, poses: &poses };
+        let ambient = ambient
+            .map_err(|fault| fault.under("panorama").under("ambient"))?
+            .unwrap_or_default();
+        let sources = StyleSources {
+            scene: &scene,
+            assembly: &assembly,
+            poses: &poses,
+        };
         let style_table = StyleTable::new(sources, picture, files, &mut cache.texels)?;
 
-        let needs = style_table.styles.iter().map(style::needs).fold(Needs::default(), Needs::union);
+        let needs = style_table
+            .styles
+            .iter()
+            .map(style::needs)
+            .fold(Needs::default(), Needs::union);
         if !cache.geometry.serves(&assembly.models, needs) {
             cache.geometry = Arc::new(Geometry::new(assembly.models.clone(), needs, &cache.geometry));
         }
         let geometry = cache.geometry.clone();
         let key = (performance.clone(), geometry.vertices.version);
-        let (posed, focus) = cache.opening.get(key, |_| opening(&assembly, &geometry, scene.time, performance.fit_all));
+        let (posed, focus) = cache
+            .opening
+            .get(key, |_| opening(&assembly, &geometry, scene.time, performance.fit_all));
         let key = (performance.clone(), draws::opacity_ranks(&assembly));
-        let lifts = cache.lifts.get(key, |(_, ranks)| draws::lifts(&assembly, &geometry, &posed, ranks));
+        let lifts = cache
+            .lifts
+            .get(key, |(_, ranks)| draws::lifts(&assembly, &geometry, &posed, ranks));
         let (draw_list, clusters) = DrawList::new(&assembly, &geometry, &lifts, &focus)?;
         if !clusters.has_same_list(&cache.clusters) {
             cache.clusters = Arc::new(clusters);
         }
         let mut prepared = Self {
             subject: Subject::default(),
-            viewpoint: Viewpoint::Carried { instance: 0, node: 0, zoom: 1.0 },
+            viewpoint: Viewpoint::Carried {
+                instance: 0,
+                node: 0,
+                zoom: 1.0,
+            },
             ground: DAffine3::IDENTITY,
             last_posed: Mutex::new((f64::NAN, posed)),
             prepared_for: performance,
@@ -138,9 +166,18 @@ impl PreparedScene {
 
     /// Its models, with all else from `scene`. Only what has changed is worked out again.
     pub fn with_scene(&self, scene: &Scene) -> Result<Self, Fault> {
-        let performance = Performance { fit_all: scene.camera().fit_all(), ..self.prepared_for.clone() };
+        let performance = Performance {
+            fit_all: scene.camera().fit_all(),
+            ..self.prepared_for.clone()
+        };
         let instances = self.assembly.instances.clone();
-        Self::for_performance(scene, instances, performance, self.style_table.files.clone(), self.cache.clone())
+        Self::for_performance(
+            scene,
+            instances,
+            performance,
+            self.style_table.files.clone(),
+            self.cache.clone(),
+        )
     }
 
     /// Takes another camera. What that leaves open is fitted to the models as they are placed now.
@@ -151,7 +188,10 @@ impl PreparedScene {
 
     /// Fits the camera and the ground again, to the poses at all of `times`.
     pub fn fit_over(&mut self, times: &[f64]) -> Result<(), Fault> {
-        self.prepared_for = Performance { times: times.into(), ..self.performance() };
+        self.prepared_for = Performance {
+            times: times.into(),
+            ..self.performance()
+        };
         self.aim(self.scene.camera.clone())?;
         self.place_ground();
         Ok(())
@@ -159,13 +199,19 @@ impl PreparedScene {
 
     /// Gives instance `index` the place and the motion of `instance`, which must have the same model.
     pub fn replace_instance(&mut self, index: usize, instance: Instance) {
-        assert!(Arc::ptr_eq(&instance.model, &self.assembly.instances[index].model), "an instance keeps its model");
+        assert!(
+            Arc::ptr_eq(&instance.model, &self.assembly.instances[index].model),
+            "an instance keeps its model"
+        );
         self.assembly.instances[index] = instance;
         self.last_posed.get_mut().unwrap_or_else(PoisonError::into_inner).0 = f64::NAN;
     }
 
     fn performance(&self) -> Performance {
-        Performance { instances: versions(&self.assembly.instances), ..self.prepared_for.clone() }
+        Performance {
+            instances: versions(&self.assembly.instances),
+            ..self.prepared_for.clone()
+        }
     }
 
     fn first_pose(&self) -> Arc<PosedParts> {
@@ -173,11 +219,24 @@ impl PreparedScene {
     }
 
     fn aim(&mut self, camera: Camera) -> Result<(), Fault> {
-        let framing = Framing { is_exact: camera.is_fitted() || self.assembly.ground, part: camera.frame };
+        let framing = Framing {
+            is_exact: camera.is_fitted() || self.assembly.ground,
+            part: camera.frame,
+        };
         let first = self.first_pose();
-        let subject = self.cache.subject.get((self.performance(), framing), |(performance, _)| {
-            viewpoint::subject(framing, &self.assembly, &self.cache.geometry, &self.focus, &first, &performance.times)
-        });
+        let subject = self
+            .cache
+            .subject
+            .get((self.performance(), framing), |(performance, _)| {
+                viewpoint::subject(
+                    framing,
+                    &self.assembly,
+                    &self.cache.geometry,
+                    &self.focus,
+                    &first,
+                    &performance.times,
+                )
+            });
         self.viewpoint = Viewpoint::new(&camera, &self.assembly, self.resolution().aspect(), &subject)?;
         self.subject = subject;
         self.scene.camera = camera;
@@ -189,8 +248,9 @@ impl PreparedScene {
         let bounds = self.subject.bounds;
         let floor = || viewpoint::floor(&self.assembly, &self.cache.geometry, &self.focus, bounds);
         let key = (self.prepared_for.clone(), ground.height);
-        self.ground =
-            self.cache.ground.get(key, |_| viewpoint::ground_matrix(bounds, ground.height.unwrap_or_else(floor)));
+        self.ground = self.cache.ground.get(key, |_| {
+            viewpoint::ground_matrix(bounds, ground.height.unwrap_or_else(floor))
+        });
     }
 
     pub(crate) fn posed(&self, time: f64) -> Arc<PosedParts> {
@@ -199,7 +259,12 @@ impl PreparedScene {
         if time != last_time {
             let poses = PosedParts::poses(&self.assembly, time);
             if poses != posed.poses {
-                posed = Arc::new(PosedParts::new(&self.assembly, &self.cache.geometry, &self.focus, poses));
+                posed = Arc::new(PosedParts::new(
+                    &self.assembly,
+                    &self.cache.geometry,
+                    &self.focus,
+                    poses,
+                ));
             }
             *last() = (time, posed.clone());
         }
@@ -234,7 +299,9 @@ impl PreparedScene {
     /// The style of each material that is drawn, with the number of its model and its own number there.
     pub fn styles(&self) -> impl Iterator<Item = (usize, usize, &Style)> {
         let materials = self.assembly.materials.iter();
-        materials.zip(&self.style_table.styles).map(|(used, style)| (used.instance, used.material, style))
+        materials
+            .zip(&self.style_table.styles)
+            .map(|(used, style)| (used.instance, used.material, style))
     }
 
     /// What it had to be drawn without.
@@ -244,23 +311,36 @@ impl PreparedScene {
 
     /// What may surprise in its pictures, though nothing is missing.
     pub fn remarks(&self) -> Vec<String> {
-        let left_out = self.focus.remark(&self.assembly).filter(|_| self.scene.camera.is_fitted());
+        let left_out = self
+            .focus
+            .remark(&self.assembly)
+            .filter(|_| self.scene.camera.is_fitted());
         let posed = self.first_pose();
         let still = Some(&*posed).filter(|_| self.prepared_for.times.len() <= 1);
         let reason = blank::reason(&self.assembly, still, &self.subject, &self.projection(&posed, 0.0));
         // A model's own camera may move on to where there is something to see.
         let reason = reason.filter(|_| still.is_some() || self.scene.camera.name.is_none());
-        left_out.into_iter().chain(reason.map(|reason| format!("nothing shows: {reason}"))).collect()
+        left_out
+            .into_iter()
+            .chain(reason.map(|reason| format!("nothing shows: {reason}")))
+            .collect()
     }
 
     /// What part `number` of an id picture is.
     pub fn hit(&self, number: usize) -> Option<Hit> {
         let part = self.assembly.parts.get(number)?;
-        Some(Hit { model: part.instance, node: part.node, material: self.assembly.primitive(part).material })
+        Some(Hit {
+            model: part.instance,
+            node: part.node,
+            material: self.assembly.primitive(part).material,
+        })
     }
 
     pub(crate) fn has_shadows(&self) -> bool {
-        self.style_table.styles.iter().any(|style| style.features & FEATURE_SHADOWS != 0)
+        self.style_table
+            .styles
+            .iter()
+            .any(|style| style.features & FEATURE_SHADOWS != 0)
     }
 
     /// About how long one core takes to draw a frame.

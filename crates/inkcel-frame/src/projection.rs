@@ -16,25 +16,46 @@ pub(crate) struct Projection {
 impl Projection {
     /// The size of a drawn pixel at `depth`.
     pub fn pixel(&self, depth: f64) -> f64 {
-        let reach = if self.shot.orthographic { self.shot.distance } else { depth.max(self.shot.near) };
+        let reach = if self.shot.orthographic {
+            self.shot.distance
+        } else {
+            depth.max(self.shot.near)
+        };
         2.0 * self.shot.slope * reach / f64::from(self.resolution.drawn().y)
     }
 
     /// The far plane, brought in to what there is to see: without perspective, depth is only as fine as its range.
     fn back(&self) -> f64 {
         let [front, back] = self.depths;
-        self.shot.far.min(back + 8.0 * (back - front) + self.shot.distance).max(self.shot.near)
+        self.shot
+            .far
+            .min(back + 8.0 * (back - front) + self.shot.distance)
+            .max(self.shot.near)
     }
 
     pub fn view(&self) -> View {
-        let Shot { near, far, distance, orthographic, .. } = self.shot;
+        let Shot {
+            near,
+            far,
+            distance,
+            orthographic,
+            ..
+        } = self.shot;
         let pixel = self.pixel(distance) / if orthographic { 1.0 } else { distance.max(near) };
         let (nearness, w, unit, near, far) = match orthographic {
-            true => (DVec4::new(0.0, 0.0, 1.0, self.back()), DVec4::W, Vec2::X, self.back() - near, 0.0),
+            true => (
+                DVec4::new(0.0, 0.0, 1.0, self.back()),
+                DVec4::W,
+                Vec2::X,
+                self.back() - near,
+                0.0,
+            ),
             false => (DVec4::W, DVec4::NEG_Z, Vec2::Y, near.recip(), far.recip()),
         };
         View {
-            clip_from_view: DMat4::from_cols(DVec4::X / pixel, DVec4::NEG_Y / pixel, nearness, w).transpose().as_mat4(),
+            clip_from_view: DMat4::from_cols(DVec4::X / pixel, DVec4::NEG_Y / pixel, nearness, w)
+                .transpose()
+                .as_mat4(),
             size: self.resolution.drawn().as_ivec2(),
             pixel: unit * pixel as f32,
             near: near as f32,
@@ -74,7 +95,10 @@ impl Projection {
         let half = self.resolution.drawn().as_dvec2() / 2.0;
         std::array::from_fn(|corner| {
             let depth = self.depths[corner >> 2].max(self.shot.near);
-            let side = DVec2::new(if corner & 1 == 0 { -1.0 } else { 1.0 }, if corner & 2 == 0 { -1.0 } else { 1.0 });
+            let side = DVec2::new(
+                if corner & 1 == 0 { -1.0 } else { 1.0 },
+                if corner & 2 == 0 { -1.0 } else { 1.0 },
+            );
             (side * half * self.pixel(depth)).extend(-depth)
         })
     }
@@ -88,10 +112,23 @@ impl Projection {
             FogMode::Exp2 => FOG_EXP2,
         };
         let [front, back] = [-0.5, 0.5].map(|side| self.clip_depth(self.shot.distance + side * radius).max(0.0));
-        let start = fog.start.unwrap_or(fog.end.map_or(front, |end| front.min(end - radius)));
-        let halving = if mode == FOG_EXP { std::f64::consts::LN_2 } else { std::f64::consts::LN_2.sqrt() };
+        let start = fog
+            .start
+            .unwrap_or(fog.end.map_or(front, |end| front.min(end - radius)));
+        let halving = if mode == FOG_EXP {
+            std::f64::consts::LN_2
+        } else {
+            std::f64::consts::LN_2.sqrt()
+        };
         layout::Fog {
-            color: fog.color.unwrap_or(if background.alpha() > 0.0 { background } else { Color::WHITE }).rgb(space),
+            color: fog
+                .color
+                .unwrap_or(if background.alpha() > 0.0 {
+                    background
+                } else {
+                    Color::WHITE
+                })
+                .rgb(space),
             mode,
             start: start as f32,
             end: fog.end.unwrap_or(start + 2.0 * radius) as f32,

@@ -26,7 +26,11 @@ impl Resolution {
         Self {
             output,
             samples: samples.min(4),
-            shrink: if hard || limited { 1 } else { (samples / 4).isqrt().max(1) },
+            shrink: if hard || limited {
+                1
+            } else {
+                (samples / 4).isqrt().max(1)
+            },
             enlarge: if hard { output.y.div_ceil(look.pixels) } else { 1 },
         }
     }

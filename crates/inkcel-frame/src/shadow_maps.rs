@@ -32,7 +32,9 @@ struct Window {
 }
 
 fn range_of(points: impl Iterator<Item = DVec2>) -> [DVec2; 2] {
-    points.fold([DVec2::INFINITY, DVec2::NEG_INFINITY], |[min, max], point| [min.min(point), max.max(point)])
+    points.fold([DVec2::INFINITY, DVec2::NEG_INFINITY], |[min, max], point| {
+        [min.min(point), max.max(point)]
+    })
 }
 
 fn facing_away_from(back: DVec3) -> DMat3 {
@@ -42,20 +44,35 @@ fn facing_away_from(back: DVec3) -> DMat3 {
 
 impl Casters<'_> {
     fn windows(&self, light: &Light, center: DVec3, radius: f64) -> Vec<Window> {
-        let (place, texel) = (light.place.as_dvec3(), self.pixel / DENSITY);
+        let place = light.place.as_dvec3();
+        let texel = self.pixel / DENSITY;
         if light.kind == LIGHT_DIRECTIONAL {
             let rotation = facing_away_from(place.normalize());
             let [all, seen] =
                 [self.corners, &self.seen].map(|points| range_of(points.iter().map(|at| (rotation * *at).truncate())));
             let min = all[0].max(seen[0]);
-            return vec![Window { rotation, origin: None, range: [min, all[1].min(seen[1]).max(min)], texel }];
+            return vec![Window {
+                rotation,
+                origin: None,
+                range: [min, all[1].min(seen[1]).max(min)],
+                texel,
+            }];
         }
         let distance = place.distance(center);
         if distance > 1.1 * radius {
             let rotation = facing_away_from((place - center) / distance);
-            let range =
-                range_of(self.corners.iter().map(|at| rotation * (*at - place)).map(|at| at.truncate() / -at.z));
-            return vec![Window { rotation, origin: Some(place), range, texel: texel / distance }];
+            let range = range_of(
+                self.corners
+                    .iter()
+                    .map(|at| rotation * (*at - place))
+                    .map(|at| at.truncate() / -at.z),
+            );
+            return vec![Window {
+                rotation,
+                origin: Some(place),
+                range,
+                texel: texel / distance,
+            }];
         }
         let face = |back: DVec3| Window {
             rotation: facing_away_from(back),
@@ -63,13 +80,17 @@ impl Casters<'_> {
             range: [DVec2::NEG_ONE, DVec2::ONE],
             texel: texel / (0.6 * radius),
         };
-        [DVec3::X, DVec3::Y, DVec3::Z].into_iter().flat_map(|axis| [face(axis), face(-axis)]).collect()
+        [DVec3::X, DVec3::Y, DVec3::Z]
+            .into_iter()
+            .flat_map(|axis| [face(axis), face(-axis)])
+            .collect()
     }
 
     /// Gives maps to the first of `lights` that want them, while views are left.
     pub fn fit(&self, lights: &mut [(Light, bool)]) -> Vec<View> {
         let bounds: inkcel_scene::framing::Bounds = self.corners.iter().copied().collect();
-        let (center, radius) = (bounds.center(), bounds.radius().max(1e-30));
+        let center = bounds.center();
+        let radius = bounds.radius().max(1e-30);
         let mut windows = Vec::new();
         for (light, _) in lights.iter_mut().filter(|(_, wanted)| *wanted) {
             if windows.len() + 1 == MAX_VIEWS as usize {
@@ -77,19 +98,28 @@ impl Casters<'_> {
             }
             let own = self.windows(light, center, radius);
             if windows.len() + own.len() < MAX_VIEWS as usize {
-                (light.first_view, light.view_count) = (windows.len() as u32 + 1, own.len() as u32);
+                light.first_view = windows.len() as u32 + 1;
+                light.view_count = own.len() as u32;
                 windows.extend(own);
             }
         }
         for window in &mut windows {
-            window.texel = window.texel.max((window.range[1] - window.range[0]).max_element() / LONGEST_SIDE);
+            window.texel = window
+                .texel
+                .max((window.range[1] - window.range[0]).max_element() / LONGEST_SIDE);
         }
-        let wanted: f64 = windows.iter().map(|it| ((it.range[1] - it.range[0]) / it.texel).element_product()).sum();
+        let wanted: f64 = windows
+            .iter()
+            .map(|it| ((it.range[1] - it.range[0]) / it.texel).element_product())
+            .sum();
         // Many maps share the time of a few, as well as the memory.
         let coarser = (wanted / BUDGET).max(windows.len() as f64 / 3.0).max(1.0).sqrt();
         let mut first_texel = 0;
         let view = |window: &Window| {
-            let view = View { first_texel, ..window.view(window.texel * coarser, center, radius) };
+            let view = View {
+                first_texel,
+                ..window.view(window.texel * coarser, center, radius)
+            };
             first_texel += view.size.element_product() as u32;
             view
         };
@@ -115,7 +145,8 @@ impl Window {
             ),
             Some(_) => (DVec4::W, DVec4::NEG_Z, Vec2::Y, (1000.0 / radius) as f32, 0.0),
         };
-        let (x, y) = ((DVec4::X - middle.x * w) / texel, (DVec4::Y - middle.y * w) / texel);
+        let x = (DVec4::X - middle.x * w) / texel;
+        let y = (DVec4::Y - middle.y * w) / texel;
         View {
             clip_from_view: (DMat4::from_cols(x, y, nearness, w).transpose() * to_light).as_mat4(),
             size: size.as_ivec2().max(IVec2::splat(2 * BORDER as i32)),

@@ -43,15 +43,25 @@ impl StyleSources<'_> {
             Cow::Borrowed(_) => Cow::Borrowed(&used.look),
             Cow::Owned(changed) => Cow::Owned(self.scene.look_for(&instance.placement, changed)),
         };
-        Ok(Style { material: index as u32, ..style::make(&look, &material, used, picture, maps)? })
+        Ok(Style {
+            material: index as u32,
+            ..style::make(&look, &material, used, picture, maps)?
+        })
     }
 
     fn styles(&self, picture: PictureSettings, maps: &mut Maps) -> Result<Vec<Style>, Fault> {
         let mut casters = (1..=MOST_CASTERS).cycle();
         let style = |index: usize| {
-            let spared = self.assembly.materials[index].look.shadow.as_ref().is_some_and(|shadow| !shadow.self_shadow);
+            let spared = self.assembly.materials[index]
+                .look
+                .shadow
+                .as_ref()
+                .is_some_and(|shadow| !shadow.self_shadow);
             let caster = spared.then(|| casters.next()).flatten().unwrap_or(0);
-            Ok(Style { caster, ..self.style(index, picture, maps)? })
+            Ok(Style {
+                caster,
+                ..self.style(index, picture, maps)?
+            })
         };
         (0..self.assembly.materials.len()).map(style).collect()
     }
@@ -59,7 +69,11 @@ impl StyleSources<'_> {
     fn palette(&self, maps: &mut Maps) -> Option<Palette> {
         let palette = self.scene.look.palette.as_ref().filter(|palette| palette.count > 0)?;
         let colors = palette.colors.as_ref()?;
-        Some(Palette { first: maps.colors(colors.clone()), count: colors.len() as u32, dither: palette.dither as f32 })
+        Some(Palette {
+            first: maps.colors(colors.clone()),
+            count: colors.len() as u32,
+            dither: palette.dither as f32,
+        })
     }
 }
 
@@ -88,17 +102,33 @@ impl StyleTable {
         let ground = sources.scene.ground.as_ref();
         styles.extend(ground.map(|ground| style::ground(ground.color, &sources.scene.look, picture.space)));
         let warnings = failures.map(|(_, problem)| problem.clone()).collect();
-        Ok(Self { picture, files, styles, palette, texels: texels.clone(), warnings })
+        Ok(Self {
+            picture,
+            files,
+            styles,
+            palette,
+            texels: texels.clone(),
+            warnings,
+        })
     }
 
     /// The styles at the poses of `sources`, whose clips and expressions may change some materials.
     pub fn styles_at(&self, sources: StyleSources) -> Vec<Style> {
         let mut styles = self.styles.clone();
-        for (index, _) in sources.assembly.materials.iter().enumerate().filter(|(_, used)| used.is_animated) {
+        for (index, _) in sources
+            .assembly
+            .materials
+            .iter()
+            .enumerate()
+            .filter(|(_, used)| used.is_animated)
+        {
             let mut maps = Maps::new(&*self.files, &self.texels, self.picture.space);
             // Its files opened when the table was made, so this cannot fail.
             if let Ok(changed) = sources.style(index, self.picture, &mut maps) {
-                styles[index] = Style { caster: styles[index].caster, ..changed };
+                styles[index] = Style {
+                    caster: styles[index].caster,
+                    ..changed
+                };
             }
         }
         styles

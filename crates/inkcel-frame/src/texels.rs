@@ -32,7 +32,12 @@ pub struct Texels {
 /// Where a texture's texels come from.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Source {
-    Picture { image: Image, mipmaps: bool, encoding: Encoding, alpha: AlphaUse },
+    Picture {
+        image: Image,
+        mipmaps: bool,
+        encoding: Encoding,
+        alpha: AlphaUse,
+    },
     Ramp(Image),
     CubeSheet(Image),
     CubeFaces([Image; 6]),
@@ -97,7 +102,11 @@ impl Source {
         };
         let about = |image: &Image, problem: String| format!("{}: {problem}", image.name());
         match self {
-            Self::Picture { image, encoding: Encoding::Normals, .. } => decode(image).map(with_z),
+            Self::Picture {
+                image,
+                encoding: Encoding::Normals,
+                ..
+            } => decode(image).map(with_z),
             Self::Picture { image, .. } => decode(image),
             Self::Ramp(image) => decode(image).map(flatten),
             Self::CubeSheet(image) => cube::from_sheet(decode(image)?).map_err(|problem| about(image, problem)),
@@ -107,7 +116,9 @@ impl Source {
             }
             Self::Rings => Ok(cube::rings()),
             Self::Stops(stops) => Ok(Ramp::picture(stops, [RAMP_TEXELS, 1])),
-            Self::Colors(colors) => Ok(Bitmap::from_fn(colors.len() as u32, 1, |x, _| colors[x as usize].to_bytes())),
+            Self::Colors(colors) => Ok(Bitmap::from_fn(colors.len() as u32, 1, |x, _| {
+                colors[x as usize].to_bytes()
+            })),
         }
     }
 }
@@ -115,12 +126,17 @@ impl Source {
 impl Texels {
     /// Where `source` is, if it is here.
     pub(crate) fn find(&self, source: &Source) -> Option<Entry> {
-        self.entries.iter().find(|(known, _)| known == source).map(|(_, entry)| *entry)
+        self.entries
+            .iter()
+            .find(|(known, _)| known == source)
+            .map(|(_, entry)| *entry)
     }
 
     /// Whether the texture at address `first` has texels that are not opaque, and that count.
     pub(crate) fn has_holes(&self, first: u32) -> bool {
-        self.entries.iter().any(|(_, entry)| entry.first == first && entry.has_holes)
+        self.entries
+            .iter()
+            .any(|(_, entry)| entry.first == first && entry.has_holes)
     }
 
     /// Whether it holds, or has failed to decode, each of `sources`.
@@ -139,7 +155,10 @@ impl Texels {
             // A few at a time: a decoded picture is held twice until it has been copied in.
             for batch in pictures.chunks(2 * rayon::current_num_threads()) {
                 let bitmaps: Vec<_> = batch.par_iter().map(Source::bitmap).collect();
-                batch.iter().zip(bitmaps).for_each(|(source, bitmap)| self.add(source, bitmap));
+                batch
+                    .iter()
+                    .zip(bitmaps)
+                    .for_each(|(source, bitmap)| self.add(source, bitmap));
             }
             self.picture_words = self.words.len();
         }
@@ -153,9 +172,10 @@ impl Texels {
         let fits = |bitmap: &Bitmap| self.words.len() + 2 * bitmap.pixels.len() + 32 < i32::MAX as usize;
         match bitmap {
             Ok(bitmap) if fits(&bitmap) => self.append(source, bitmap),
-            Ok(_) => {
-                self.failures.push((source.clone(), "the textures are too large: together they may take 8 GiB".into()))
-            }
+            Ok(_) => self.failures.push((
+                source.clone(),
+                "the textures are too large: together they may take 8 GiB".into(),
+            )),
             Err(problem) => self.failures.push((source.clone(), problem)),
         }
     }
@@ -163,22 +183,40 @@ impl Texels {
     fn append(&mut self, source: &Source, bitmap: Bitmap) {
         let size = UVec2::new(bitmap.width, bitmap.height);
         let (has_mipmaps, srgb, alpha) = match *source {
-            Source::Picture { mipmaps, encoding, alpha, .. } => (mipmaps, encoding == Encoding::Srgb, alpha),
+            Source::Picture {
+                mipmaps,
+                encoding,
+                alpha,
+                ..
+            } => (mipmaps, encoding == Encoding::Srgb, alpha),
             _ => (false, false, AlphaUse::Ignored),
         };
         let levels = if has_mipmaps { size.max_element().ilog2() + 1 } else { 1 };
         let is_opaque = alpha == AlphaUse::Ignored || bitmap.pixels.iter().all(|pixel| pixel[3] == 255);
         let alpha = if is_opaque { AlphaUse::Ignored } else { alpha };
         let first = self.words.len();
-        self.words.resize(first + levels as usize, (first + levels as usize) as u32);
+        self.words
+            .resize(first + levels as usize, (first + levels as usize) as u32);
         self.words.extend(bitmap.pixels.into_iter().map(u32::from_le_bytes));
         for level in 1..levels {
-            let (large, small) = (self.words[first + level as usize - 1] as usize, self.words.len());
+            let large = self.words[first + level as usize - 1] as usize;
+            let small = self.words.len();
             self.words[first + level as usize] = small as u32;
-            self.words.resize(small + mipmaps::level_size(size, level).element_product() as usize, 0);
+            self.words
+                .resize(small + mipmaps::level_size(size, level).element_product() as usize, 0);
             let (before, after) = self.words.split_at_mut(small);
-            let alpha = if level > 1 && !is_opaque { AlphaUse::Blended } else { alpha };
-            mipmaps::halve(&before[large..], mipmaps::level_size(size, level - 1), after, srgb, alpha);
+            let alpha = if level > 1 && !is_opaque {
+                AlphaUse::Blended
+            } else {
+                alpha
+            };
+            mipmaps::halve(
+                &before[large..],
+                mipmaps::level_size(size, level - 1),
+                after,
+                srgb,
+                alpha,
+            );
         }
         for level in (0..levels).rev().filter(|_| !is_opaque) {
             let start = self.words[first + level as usize] as usize;
@@ -186,6 +224,14 @@ impl Texels {
             let (texels, next) = self.words[start..].split_at_mut(size.element_product() as usize);
             mipmaps::hide_clear_colors(texels, size, next);
         }
-        self.entries.push((source.clone(), Entry { first: first as u32, levels, size, has_holes: !is_opaque }));
+        self.entries.push((
+            source.clone(),
+            Entry {
+                first: first as u32,
+                levels,
+                size,
+                has_holes: !is_opaque,
+            },
+        ));
     }
 }

@@ -21,13 +21,28 @@ pub(crate) fn subject(
     times: &[f64],
 ) -> Subject {
     let measure = |posed: &PosedParts| {
-        let whole = Subject::of(if framing.is_exact { posed.extremes(focus) } else { posed.corners.clone() });
-        let portrait = framing.part.and_then(|part| portrait(assembly, posed, focus, whole.bounds, part));
-        Subject { points: portrait.unwrap_or(whole.points), bounds: whole.bounds, extent: posed.bounds() }
+        let whole = Subject::of(if framing.is_exact {
+            posed.extremes(focus)
+        } else {
+            posed.corners.clone()
+        });
+        let portrait = framing
+            .part
+            .and_then(|part| portrait(assembly, posed, focus, whole.bounds, part));
+        Subject {
+            points: portrait.unwrap_or(whole.points),
+            bounds: whole.bounds,
+            extent: posed.bounds(),
+        }
     };
-    let later =
-        times.par_iter().skip(1).map(|&time| PosedParts::poses(assembly, time)).filter(|poses| *poses != first.poses);
-    let later: Vec<Subject> = later.map(|poses| measure(&PosedParts::new(assembly, geometry, focus, poses))).collect();
+    let later = times
+        .par_iter()
+        .skip(1)
+        .map(|&time| PosedParts::poses(assembly, time))
+        .filter(|poses| *poses != first.poses);
+    let later: Vec<Subject> = later
+        .map(|poses| measure(&PosedParts::new(assembly, geometry, focus, poses)))
+        .collect();
     Subject::union(later.into_iter().chain([measure(first)]))
 }
 
@@ -75,10 +90,26 @@ pub(crate) enum Viewpoint {
 
 impl Viewpoint {
     pub fn new(camera: &Camera, assembly: &Assembly, aspect: f64, subject: &Subject) -> Result<Self, Fault> {
-        let Some(name) = &camera.name else { return Ok(Self::Fixed(Shot::fit(camera, aspect, subject))) };
+        let Some(name) = &camera.name else {
+            return Ok(Self::Fixed(Shot::fit(camera, aspect, subject)));
+        };
         let cameras = assembly.instances.iter().enumerate().flat_map(|(instance, it)| {
-            let carriers = it.model.nodes.iter().enumerate().filter(|(_, node)| node.camera.is_some());
-            carriers.map(move |(node, it)| (it.name.as_str(), Self::Carried { instance, node, zoom: camera.zoom() }))
+            let carriers = it
+                .model
+                .nodes
+                .iter()
+                .enumerate()
+                .filter(|(_, node)| node.camera.is_some());
+            carriers.map(move |(node, it)| {
+                (
+                    it.name.as_str(),
+                    Self::Carried {
+                        instance,
+                        node,
+                        zoom: camera.zoom(),
+                    },
+                )
+            })
         });
         let by_name = cameras.clone().find(|(own, _)| names::matches(name, own));
         let found = by_name.or_else(|| cameras.clone().nth(name.parse().ok()?));
@@ -97,7 +128,10 @@ impl Viewpoint {
                 let shot = poses[instance]
                     .shot(&assembly.instances[instance].model, node, bounds)
                     .expect("the node has a lens");
-                Shot { slope: shot.slope / zoom, ..shot }
+                Shot {
+                    slope: shot.slope / zoom,
+                    ..shot
+                }
             }
         }
     }
@@ -112,14 +146,27 @@ pub(crate) fn floor(assembly: &Assembly, geometry: &Geometry, focus: &Focus, bou
     /// A clip that goes down by more than this share of the height is leaving the floor.
     const DEEPEST_DIP: f64 = 0.3;
     let mut lowest = bounds.min.y;
-    if assembly.instances.iter().any(|instance| instance.player.duration() > 0.0) {
+    if assembly
+        .instances
+        .iter()
+        .any(|instance| instance.player.duration() > 0.0)
+    {
         let stand = |instance: &Instance| {
-            let still = Placement { clip: None, motion: None, ..instance.placement.clone() };
-            Player::new(&instance.model, &still).ok().map(|player| player.pose(&instance.model, 0.0))
+            let still = Placement {
+                clip: None,
+                motion: None,
+                ..instance.placement.clone()
+            };
+            Player::new(&instance.model, &still)
+                .ok()
+                .map(|player| player.pose(&instance.model, 0.0))
         };
         let standing = assembly.instances.iter().map(stand).collect::<Option<Vec<Pose>>>();
         let standing = standing.map(|poses| PosedParts::new(assembly, geometry, focus, poses));
-        let feet = standing.iter().flat_map(|posed| posed.points(focus)).fold(f64::MAX, |y, point| y.min(point.y));
+        let feet = standing
+            .iter()
+            .flat_map(|posed| posed.points(focus))
+            .fold(f64::MAX, |y, point| y.min(point.y));
         if (lowest..lowest + DEEPEST_DIP * bounds.size().y).contains(&feet) {
             lowest = feet;
         }

@@ -31,18 +31,31 @@ impl Weld {
             let next = numbers.len() as u32;
             *numbers.entry(cell.x | cell.y << 21 | cell.z << 42).or_insert(next)
         };
-        let points = mesh.iter().map(|it| it.positions.iter().map(&mut point_at).collect()).collect();
-        let mut weld = Self { points, pieces: Vec::new(), point_count: numbers.len() };
+        let points = mesh
+            .iter()
+            .map(|it| it.positions.iter().map(&mut point_at).collect())
+            .collect();
+        let mut weld = Self {
+            points,
+            pieces: Vec::new(),
+            point_count: numbers.len(),
+        };
         weld.pieces = weld.find_pieces(mesh);
         weld
     }
 
     /// The vertices and the points of every triangle, with its primitive.
     fn triangles<'a>(&'a self, mesh: &'a [Primitive]) -> impl Iterator<Item = (usize, [usize; 3], [usize; 3])> {
-        mesh.iter().zip(&self.points).enumerate().flat_map(|(index, (primitive, points))| {
-            let vertices = primitive.triangles.iter().map(|triangle| triangle.map(|vertex| vertex as usize));
-            vertices.map(move |vertices| (index, vertices, vertices.map(|vertex| points[vertex] as usize)))
-        })
+        mesh.iter()
+            .zip(&self.points)
+            .enumerate()
+            .flat_map(|(index, (primitive, points))| {
+                let vertices = primitive
+                    .triangles
+                    .iter()
+                    .map(|triangle| triangle.map(|vertex| vertex as usize));
+                vertices.map(move |vertices| (index, vertices, vertices.map(|vertex| points[vertex] as usize)))
+            })
     }
 
     fn find_pieces(&self, mesh: &[Primitive]) -> Vec<u32> {
@@ -69,12 +82,17 @@ impl Weld {
         let mut pieces: Vec<u32> = Vec::with_capacity(self.point_count);
         for (point, unmatched) in unmatched.into_iter().enumerate() {
             // A root is the least point of its piece, so it has been numbered by now.
-            let piece = pieces.get(root(&mut parents, point)).map_or(sums.len(), |&piece| piece as usize);
+            let piece = pieces
+                .get(root(&mut parents, point))
+                .map_or(sums.len(), |&piece| piece as usize);
             sums.resize(sums.len().max(piece + 1), 0_u64);
             sums[piece] = sums[piece].wrapping_add(unmatched);
             pieces.push(piece as u32);
         }
-        pieces.iter().map(|&piece| piece << 1 | if sums[piece as usize] == 0 { 0 } else { PIECE_OPEN }).collect()
+        pieces
+            .iter()
+            .map(|&piece| piece << 1 | if sums[piece as usize] == 0 { 0 } else { PIECE_OPEN })
+            .collect()
     }
 
     /// For each point, the step that moves every face around it out by one unit. Faces count by their angle there,
@@ -84,7 +102,9 @@ impl Weld {
         for (primitive, vertices, points) in self.triangles(mesh) {
             let corners = vertices.map(|vertex| Vec3A::from(mesh[primitive].positions[vertex]));
             let sides = [0, 1, 2].map(|i| (corners[(i + 1) % 3] - corners[i]).normalize_or_zero());
-            let Some(normal) = sides[0].cross(sides[1]).try_normalize() else { continue };
+            let Some(normal) = sides[0].cross(sides[1]).try_normalize() else {
+                continue;
+            };
             for (i, point) in points.into_iter().enumerate() {
                 sums[point] += normal.extend(1.0) * sides[i].angle_between(-sides[(i + 2) % 3]);
             }

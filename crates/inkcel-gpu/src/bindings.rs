@@ -28,7 +28,11 @@ pub type Resources = Vec<(&'static str, Resource)>;
 pub fn layout(device: &wgpu::Device) -> wgpu::BindGroupLayout {
     let entry = |&(name, _, binding, access): &(&str, u32, u32, &str)| {
         let has_dynamic_offset = DYNAMIC.contains(&name);
-        let buffer = |ty| BindingType::Buffer { ty, has_dynamic_offset, min_binding_size: None };
+        let buffer = |ty| BindingType::Buffer {
+            ty,
+            has_dynamic_offset,
+            min_binding_size: None,
+        };
         let ty = match access {
             "uniform" => buffer(BufferBindingType::Uniform),
             "texture" => BindingType::Texture {
@@ -36,12 +40,22 @@ pub fn layout(device: &wgpu::Device) -> wgpu::BindGroupLayout {
                 view_dimension: wgpu::TextureViewDimension::D2,
                 multisampled: false,
             },
-            _ => buffer(BufferBindingType::Storage { read_only: access == "read" }),
+            _ => buffer(BufferBindingType::Storage {
+                read_only: access == "read",
+            }),
         };
-        wgpu::BindGroupLayoutEntry { binding, visibility: wgpu::ShaderStages::COMPUTE, ty, count: None }
+        wgpu::BindGroupLayoutEntry {
+            binding,
+            visibility: wgpu::ShaderStages::COMPUTE,
+            ty,
+            count: None,
+        }
     };
     let entries = Vec::from_iter(BINDINGS.iter().map(entry));
-    device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
+    device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
+        label: None,
+        entries: &entries,
+    })
 }
 
 /// Binds each of the `variables` of some WGSL to the resource of its name.
@@ -52,7 +66,10 @@ pub fn group(
     resources: &Resources,
 ) -> wgpu::BindGroup {
     let entry = |&(name, _, binding, _): &(&str, u32, u32, &str)| {
-        let (_, resource) = resources.iter().find(|(own, _)| *own == name).expect("every variable has a resource");
+        let (_, resource) = resources
+            .iter()
+            .find(|(own, _)| *own == name)
+            .expect("every variable has a resource");
         let resource = match resource {
             Resource::Buffer(buffer) => buffer.as_entire_binding(),
             Resource::Slice(buffer, offset, size) => BindingResource::Buffer(wgpu::BufferBinding {
@@ -65,7 +82,11 @@ pub fn group(
         wgpu::BindGroupEntry { binding, resource }
     };
     let entries = Vec::from_iter(variables.iter().map(entry));
-    device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
+    device.create_bind_group(&wgpu::BindGroupDescriptor {
+        label: None,
+        layout,
+        entries: &entries,
+    })
 }
 
 /// A frame's small arrays, which change every time and travel as one.
@@ -91,14 +112,24 @@ impl Settings {
         settings.add::<Uniforms>("frame", std::slice::from_ref(&frame.uniforms));
         settings.add::<Draw>("draws", &frame.draws);
         settings.add::<Style>("styles", &frame.styles);
-        settings.add_choices("regions", plan.bands.iter().map(|band| WorkLayout { texel_shift, ..band.regions }));
+        settings.add_choices(
+            "regions",
+            plan.bands.iter().map(|band| WorkLayout {
+                texel_shift,
+                ..band.regions
+            }),
+        );
         settings.add_choices("viewport", of_bands.chain(of_shadows));
         settings
     }
 
     /// The offsets of the dynamic variables, for `view` in one of the bands of `plan`.
     pub fn offsets(plan: &Plan, band: usize, view: u32) -> [u32; DYNAMIC.len()] {
-        let viewport = if view == 0 { band } else { plan.bands.len() + view as usize - 1 };
+        let viewport = if view == 0 {
+            band
+        } else {
+            plan.bands.len() + view as usize - 1
+        };
         [viewport, band].map(|index| (index * ALIGN) as u32)
     }
 

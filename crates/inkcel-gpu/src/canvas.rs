@@ -49,7 +49,10 @@ pub struct Canvas {
 /// The buffer in `slot`, replaced if it has fewer than `bytes`.
 pub(crate) fn reserve(gpu: &Gpu, slot: &mut Option<Buffer>, what: &str, bytes: u64, usage: Usage) -> Result<Buffer> {
     // Shadow maps change size from frame to frame, so there is a little to spare.
-    let roomy = (bytes + bytes / 8).next_multiple_of(256).min(gpu.most_bytes()).max(bytes);
+    let roomy = (bytes + bytes / 8)
+        .next_multiple_of(256)
+        .min(gpu.most_bytes())
+        .max(bytes);
     let buffer = match slot.take().filter(|buffer| buffer.size() >= bytes) {
         Some(buffer) => buffer,
         None => gpu.buffer(what, roomy, usage | Usage::COPY_DST)?,
@@ -93,7 +96,12 @@ impl Canvas {
         let plan = Plan::new(frame, window, self.capacity, self.most_words())?;
         let [first_plane, plane_bytes] = plan.planes.map(|words| WORD * words);
         let counter_bytes = WORD * plan.counter_words();
-        let bytes = counter_bytes + if matches!(output, Output::Memory) { plane_bytes } else { 0 };
+        let bytes = counter_bytes
+            + if matches!(output, Output::Memory) {
+                plane_bytes
+            } else {
+                0
+            };
         let (sender, mapped) = oneshot::channel();
         let mut verdicts = Verdicts::default();
         let (submission, readback) = verdicts.watch(&gpu, |verdicts| {
@@ -107,10 +115,19 @@ impl Canvas {
                 Output::Textures(how) => self.presenter.encode(&gpu, &mut encoder, &work, frame, &plan, how)?,
                 Output::Nowhere => {}
             }
-            encoder.map_buffer_on_submit(&readback, wgpu::MapMode::Read, ..bytes, move |done| _ = sender.send(done));
+            encoder.map_buffer_on_submit(&readback, wgpu::MapMode::Read, ..bytes, move |done| {
+                _ = sender.send(done)
+            });
             Ok((gpu.queue.submit([encoder.finish()]), readback))
         })?;
-        Ok(Pending { submission, plan, readback, bytes, mapped, verdicts })
+        Ok(Pending {
+            submission,
+            plan,
+            readback,
+            bytes,
+            mapped,
+            verdicts,
+        })
     }
 
     fn bind(&mut self, resources: Resources) -> wgpu::BindGroup {
@@ -129,10 +146,21 @@ impl Canvas {
         verdicts: &mut Verdicts,
     ) -> Result<(wgpu::CommandEncoder, Buffer)> {
         let gpu = self.gpu.clone();
-        let Uploads { triangles, vertices, clusters, texels, .. } = gpu.uploads(frame, &mut self.deformed)?;
+        let Uploads {
+            triangles,
+            vertices,
+            clusters,
+            texels,
+            ..
+        } = gpu.uploads(frame, &mut self.deformed)?;
         let settings = Settings::new(frame, plan, texels.shift);
-        let small =
-            reserve(&gpu, &mut self.settings, "parts", settings.bytes.len() as u64, Usage::UNIFORM | Usage::STORAGE)?;
+        let small = reserve(
+            &gpu,
+            &mut self.settings,
+            "parts",
+            settings.bytes.len() as u64,
+            Usage::UNIFORM | Usage::STORAGE,
+        )?;
         let work = reserve(
             &gpu,
             &mut self.work,
@@ -140,7 +168,13 @@ impl Canvas {
             WORD * plan.work_words,
             Usage::STORAGE | Usage::COPY_SRC,
         )?;
-        let visibility = reserve(&gpu, &mut self.visibility, "samples", WORD * plan.visibility_words, Usage::STORAGE)?;
+        let visibility = reserve(
+            &gpu,
+            &mut self.visibility,
+            "samples",
+            WORD * plan.visibility_words,
+            Usage::STORAGE,
+        )?;
         gpu.queue.write_buffer(&small, 0, &settings.bytes);
         let mut resources = settings.resources(&small);
         resources.extend([

@@ -60,7 +60,10 @@ impl Gpu {
 
     /// Whether `adapter` can run the pipelines.
     pub fn can_use(adapter: &wgpu::Adapter) -> bool {
-        adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS)
+        adapter
+            .get_downlevel_capabilities()
+            .flags
+            .contains(wgpu::DownlevelFlags::COMPUTE_SHADERS)
             && adapter.limits().max_storage_buffers_per_shader_stage >= STORAGE_BUFFERS
     }
 
@@ -101,7 +104,8 @@ impl Gpu {
             opened.map_err(|error| GpuError::Unavailable(format!("{}: {error}", adapter.get_info().name)))?;
         let gpu = Self::on(device, queue)?;
         let lost = gpu.lost.clone();
-        gpu.device.set_device_lost_callback(move |_, reason| drop(lost.set(format!("the device was lost: {reason}"))));
+        gpu.device
+            .set_device_lost_callback(move |_, reason| drop(lost.set(format!("the device was lost: {reason}"))));
         Ok(gpu)
     }
 
@@ -111,11 +115,21 @@ impl Gpu {
         if limits.max_storage_buffers_per_shader_stage < STORAGE_BUFFERS
             || limits.max_compute_invocations_per_workgroup < crate::layout::CLUSTER_SIZE
         {
-            return Err(GpuError::Unavailable("the device needs compute shaders and eight storage buffers".into()));
+            return Err(GpuError::Unavailable(
+                "the device needs compute shaders and eight storage buffers".into(),
+            ));
         }
         let pipelines = Pipelines::new(&device);
         let is_software = device.adapter_info().device_type == DeviceType::Cpu;
-        Ok(Self { is_software, device, queue, limits, pipelines, uploads: Mutex::default(), lost: Arc::default() })
+        Ok(Self {
+            is_software,
+            device,
+            queue,
+            limits,
+            pipelines,
+            uploads: Mutex::default(),
+            lost: Arc::default(),
+        })
     }
 
     /// The device.
@@ -130,7 +144,9 @@ impl Gpu {
 
     /// The most bytes that one buffer can give a shader.
     pub(crate) fn most_bytes(&self) -> u64 {
-        self.limits.max_storage_buffer_binding_size.min(self.limits.max_buffer_size)
+        self.limits
+            .max_storage_buffer_binding_size
+            .min(self.limits.max_buffer_size)
     }
 
     /// Whether a driver does the work on the CPU.
@@ -140,6 +156,11 @@ impl Gpu {
 
     /// The error of a device that no longer answers.
     pub fn failure(&self) -> GpuError {
-        GpuError::Failed(self.lost.get().map_or("the device stopped answering", String::as_str).into())
+        GpuError::Failed(
+            self.lost
+                .get()
+                .map_or("the device stopped answering", String::as_str)
+                .into(),
+        )
     }
 }

@@ -38,7 +38,12 @@ impl Canvas {
     /// Ends this canvas's drawing. If it is whole, `take` gets the planes that were read back, end to end.
     pub async fn collect(&mut self, mut pending: Pending, take: impl FnOnce(&[u32])) -> Result<Collected> {
         pending.accepted().await?;
-        pending.mapped.await.ok().and_then(std::result::Result::ok).ok_or_else(|| self.gpu.failure())?;
+        pending
+            .mapped
+            .await
+            .ok()
+            .and_then(std::result::Result::ok)
+            .ok_or_else(|| self.gpu.failure())?;
         let bytes = pending.readback.get_mapped_range(..pending.bytes);
         let bytes = bytes.map_err(|error| GpuError::Failed(error.to_string()))?;
         let (counters, planes) = bytemuck::cast_slice(&bytes).split_at(pending.plan.counter_words() as usize);

@@ -57,15 +57,27 @@ enum Module {
 impl Module {
     fn source(self) -> String {
         let (buffers, passes) = match self {
-            Self::WideRaster => (include_str!("../wgsl/atomic64.wgsl"), include_str!("../wgsl/raster.wgsl")),
-            Self::Raster => (include_str!("../wgsl/atomic32.wgsl"), include_str!("../wgsl/raster.wgsl")),
+            Self::WideRaster => (
+                include_str!("../wgsl/atomic64.wgsl"),
+                include_str!("../wgsl/raster.wgsl"),
+            ),
+            Self::Raster => (
+                include_str!("../wgsl/atomic32.wgsl"),
+                include_str!("../wgsl/raster.wgsl"),
+            ),
             Self::Pixels => (
                 include_str!("../wgsl/plain.wgsl"),
                 concat!(include_str!("../wgsl/layers.wgsl"), include_str!("../wgsl/pixels.wgsl")),
             ),
             Self::Dabs => (include_str!("../wgsl/atomic32.wgsl"), include_str!("../wgsl/dabs.wgsl")),
         };
-        [inkcel_shading::WGSL, include_str!("../wgsl/memory.wgsl"), buffers, passes].join("\n")
+        [
+            inkcel_shading::WGSL,
+            include_str!("../wgsl/memory.wgsl"),
+            buffers,
+            passes,
+        ]
+        .join("\n")
     }
 }
 
@@ -76,11 +88,26 @@ impl Kernel {
             Self::Clusters(pass) | Self::Queue(pass) => {
                 let cutouts = pass != Raster::Blend && (variant.cutouts || pass == Raster::Shadow && variant.layers);
                 let features = variant.features & (FEATURES_OF_HULL | if cutouts { FEATURES_OF_PAINT } else { 0 });
-                let sample_shift = if pass == Raster::Shadow { 0 } else { variant.sample_shift };
+                let sample_shift = if pass == Raster::Shadow {
+                    0
+                } else {
+                    variant.sample_shift
+                };
                 let film = variant.film && pass != Raster::Shadow;
-                Variant { features, sample_shift, cutouts, film, ..Variant::default() }
+                Variant {
+                    features,
+                    sample_shift,
+                    cutouts,
+                    film,
+                    ..Variant::default()
+                }
             }
-            Self::Shade => Variant { sample_shift: 0, cutouts: false, hard_lines: false, ..variant },
+            Self::Shade => Variant {
+                sample_shift: 0,
+                cutouts: false,
+                hard_lines: false,
+                ..variant
+            },
             Self::FindLines => Variant {
                 hard_lines: variant.hard_lines,
                 film: variant.film && variant.hard_lines,
@@ -103,7 +130,10 @@ pub struct Pipelines {
 impl Pipelines {
     pub fn new(device: &wgpu::Device) -> Self {
         let bindings = bindings::layout(device);
-        let layout = wgpu::PipelineLayoutDescriptor { bind_group_layouts: &[Some(&bindings)], ..Default::default() };
+        let layout = wgpu::PipelineLayoutDescriptor {
+            bind_group_layouts: &[Some(&bindings)],
+            ..Default::default()
+        };
         Self {
             layout: device.create_pipeline_layout(&layout),
             bindings,
@@ -115,7 +145,11 @@ impl Pipelines {
 
     fn compile(&self, device: &wgpu::Device, kernel: Kernel, variant: Variant) -> ComputePipeline {
         let raster = |pass: Raster| {
-            let module = if self.wide_atomics && pass == Raster::Nearest { Module::WideRaster } else { Module::Raster };
+            let module = if self.wide_atomics && pass == Raster::Nearest {
+                Module::WideRaster
+            } else {
+                Module::Raster
+            };
             (
                 module,
                 vec![
@@ -125,8 +159,11 @@ impl Pipelines {
                 ],
             )
         };
-        let flags =
-            [("HAS_LAYERS", variant.layers), ("HAS_LINES", variant.lines), ("HAS_HARD_LINES", variant.hard_lines)];
+        let flags = [
+            ("HAS_LAYERS", variant.layers),
+            ("HAS_LINES", variant.lines),
+            ("HAS_HARD_LINES", variant.hard_lines),
+        ];
         let pixels = (Module::Pixels, flags.map(|(name, on)| (name, f64::from(on))).into());
         let (entry, (module, mut constants)) = match kernel {
             Kernel::Clusters(pass) => ("draw_clusters", raster(pass)),
@@ -176,8 +213,14 @@ impl Gpu {
         };
         // These are threads of their own: the pool's may all be waiting for the lock that is held here.
         let new: Result<Vec<_>> = std::thread::scope(|scope| {
-            let tasks: Vec<_> = missing.into_iter().map(|key| scope.spawn(move || compile(key))).collect();
-            tasks.into_iter().map(|task| task.join().expect("`watch` catches panics")).collect()
+            let tasks: Vec<_> = missing
+                .into_iter()
+                .map(|key| scope.spawn(move || compile(key)))
+                .collect();
+            tasks
+                .into_iter()
+                .map(|task| task.join().expect("`watch` catches panics"))
+                .collect()
         });
         for (key, pipeline, own) in new? {
             compiled.insert(key, pipeline);

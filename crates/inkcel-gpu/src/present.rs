@@ -96,7 +96,11 @@ fn source(frame: &Frame, plan: &Plan, how: &Presentation) -> Source {
         back: frame.uniforms.camera.back,
         reach: frame.margin(),
         srgb: how.target.color.format().is_srgb().into(),
-        background: if how.plane == PLANE_PICTURE { frame.uniforms.background } else { 0 },
+        background: if how.plane == PLANE_PICTURE {
+            frame.uniforms.background
+        } else {
+            0
+        },
         ..Source::default()
     }
 }
@@ -114,15 +118,31 @@ impl Presenter {
     ) -> Result<()> {
         let Target { color, depth } = how.target;
         let expected = how.resolution.output.to_array();
-        let mut sizes = [Some(color), depth].into_iter().flatten().map(|texture| [texture.width(), texture.height()]);
+        let mut sizes = [Some(color), depth]
+            .into_iter()
+            .flatten()
+            .map(|texture| [texture.width(), texture.height()]);
         if let Some(found) = sizes.find(|size| *size != expected) {
             return Err(GpuError::TargetSize { found, expected });
         }
         let formats = (color.format(), depth.map(wgpu::Texture::format));
-        let pipeline = self.pipelines.entry(formats).or_insert_with(|| pipeline(&gpu.device, formats.0, formats.1));
-        let buffer = reserve(gpu, &mut self.source, "settings", size_of::<Source>() as u64, BufferUsages::UNIFORM)?;
-        gpu.queue.write_buffer(&buffer, 0, bytemuck::bytes_of(&source(frame, plan, how)));
-        let resources = vec![("source", Resource::Buffer(buffer)), ("words", Resource::Buffer(work.clone()))];
+        let pipeline = self
+            .pipelines
+            .entry(formats)
+            .or_insert_with(|| pipeline(&gpu.device, formats.0, formats.1));
+        let buffer = reserve(
+            gpu,
+            &mut self.source,
+            "settings",
+            size_of::<Source>() as u64,
+            BufferUsages::UNIFORM,
+        )?;
+        gpu.queue
+            .write_buffer(&buffer, 0, bytemuck::bytes_of(&source(frame, plan, how)));
+        let resources = vec![
+            ("source", Resource::Buffer(buffer)),
+            ("words", Resource::Buffer(work.clone())),
+        ];
         let bindings = bindings::group(&gpu.device, &pipeline.get_bind_group_layout(0), BINDINGS, &resources);
         let color = color.create_view(&Default::default());
         let depth = depth.map(|depth| depth.create_view(&Default::default()));

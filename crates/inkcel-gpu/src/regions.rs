@@ -31,14 +31,22 @@ pub struct Capacity {
 
 impl Default for Capacity {
     fn default() -> Self {
-        Self { lists: Lists { queue: 1 << 18, layers: 1 << 20 }, least_bands: 1 }
+        Self {
+            lists: Lists {
+                queue: 1 << 18,
+                layers: 1 << 20,
+            },
+            least_bands: 1,
+        }
     }
 }
 
 impl Capacity {
     /// Takes note of what the bands of `plan` counted.
     pub fn learn(&mut self, plan: &Plan, counters: &[u32]) -> Collected {
-        let bands = counters.chunks(COUNTERS as usize).map(|band| band.split_at(LAYER_COUNTER as usize));
+        let bands = counters
+            .chunks(COUNTERS as usize)
+            .map(|band| band.split_at(LAYER_COUNTER as usize));
         let queue = bands.clone().flat_map(|(queues, _)| queues).copied().max().unwrap_or(0);
         let layers = bands.map(|(_, layers)| layers[0]).max().unwrap_or(0);
         let fits = |lists: Lists, times: u32| queue <= lists.queue / times && layers <= lists.layers / times;
@@ -99,9 +107,14 @@ impl Plan {
 
         let shared = u64::from(MOST_BANDS * COUNTERS) + frame.shadow_texels() as u64 + plane_words;
         let spare = words.saturating_sub(shared);
-        let longest = Lists { queue: (spare / 6) as u32 / QUEUE_WORDS, layers: (spare / 2) as u32 / LAYER_WORDS };
-        let lists =
-            Lists { queue: capacity.lists.queue.min(longest.queue), layers: capacity.lists.layers.min(longest.layers) };
+        let longest = Lists {
+            queue: (spare / 6) as u32 / QUEUE_WORDS,
+            layers: (spare / 2) as u32 / LAYER_WORDS,
+        };
+        let lists = Lists {
+            queue: capacity.lists.queue.min(longest.queue),
+            layers: capacity.lists.layers.min(longest.layers),
+        };
         let queue_words = u64::from(QUEUE_WORDS * lists.queue);
         let layer_words = layers * u64::from(LAYER_WORDS * lists.layers);
         let pixel_words = ink * u64::from(1 + SEED_WORDS) + layers + 3 * lined_samples;
@@ -111,10 +124,18 @@ impl Plan {
         let widened = |band: Rect| band.grown(frame.margin()).intersection(frame.bounds());
         let IVec2 { x: width, y: height } = window.size();
         let is_whole = widened(window).area() as u64 <= most_pixels;
-        let most_rows = if is_whole { height } else { (most_pixels / width as u64) as i32 - 2 * frame.margin() };
-        let count = (height as u32).div_ceil(most_rows.max(1) as u32).max(capacity.least_bands);
+        let most_rows = if is_whole {
+            height
+        } else {
+            (most_pixels / width as u64) as i32 - 2 * frame.margin()
+        };
+        let count = (height as u32)
+            .div_ceil(most_rows.max(1) as u32)
+            .max(capacity.least_bands);
         if most_rows < 1 || count > MOST_BANDS {
-            return Err(GpuError::TooLarge("its buffers cannot hold even a narrow band of the picture".into()));
+            return Err(GpuError::TooLarge(
+                "its buffers cannot hold even a narrow band of the picture".into(),
+            ));
         }
         let owns = Vec::from_iter(window.bands((height as u32).div_ceil(count) as i32));
         let pixels = owns.iter().map(|own| widened(*own).area() as u64).max().unwrap_or(0);
@@ -147,7 +168,15 @@ impl Plan {
             let drawn = widened(own);
             let planes = regions.planes.wrapping_add_signed((drawn.min.y - window.min.y) * width);
             let own_rows = IVec2::new(own.min.y, own.max.y);
-            Band { drawn, regions: WorkLayout { own_rows, planes, counters: index * COUNTERS, ..regions } }
+            Band {
+                drawn,
+                regions: WorkLayout {
+                    own_rows,
+                    planes,
+                    counters: index * COUNTERS,
+                    ..regions
+                },
+            }
         };
         Ok(Self {
             bands: owns.into_iter().zip(0..).map(band).collect(),

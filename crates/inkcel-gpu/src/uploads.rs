@@ -44,7 +44,9 @@ impl Gpu {
     pub(crate) fn buffer(&self, what: &str, bytes: u64, usage: BufferUsages) -> Result<Buffer> {
         if bytes > self.most_bytes() {
             let [needed, offered] = [bytes, self.most_bytes()].map(|bytes| bytes.div_ceil(1 << 20));
-            return Err(GpuError::TooLarge(format!("its {what} need {needed} MiB, and a buffer holds {offered}")));
+            return Err(GpuError::TooLarge(format!(
+                "its {what} need {needed} MiB, and a buffer holds {offered}"
+            )));
         }
         // A binding cannot be empty, nor smaller than one element.
         let size = bytes.max(256);
@@ -57,26 +59,47 @@ impl Gpu {
     }
 
     fn upload<T: Pod>(&self, what: &str, items: &[T]) -> Result<Buffer> {
-        let buffer = self.buffer(what, size_of_val(items) as u64, BufferUsages::STORAGE | BufferUsages::COPY_DST)?;
+        let buffer = self.buffer(
+            what,
+            size_of_val(items) as u64,
+            BufferUsages::STORAGE | BufferUsages::COPY_DST,
+        )?;
         self.queue.write_buffer(&buffer, 0, bytemuck::cast_slice(items));
         Ok(buffer)
     }
 
     fn upload_vertices(&self, vertices: &Vertices) -> Result<VertexBuffers> {
-        let (list, extras) = (self.upload("vertices", &vertices.list)?, self.upload("vertices", &vertices.extras)?);
-        Ok(VertexBuffers { version: vertices.version, list, extras })
+        let list = self.upload("vertices", &vertices.list)?;
+        let extras = self.upload("vertices", &vertices.extras)?;
+        Ok(VertexBuffers {
+            version: vertices.version,
+            list,
+            extras,
+        })
     }
 
     fn upload_texels(&self, texels: &Texels) -> Result<TexelTexture> {
         let most = self.limits.max_texture_dimension_2d;
-        let shift = (texels.words.len() as u32).div_ceil(most).next_power_of_two().ilog2().max(10).min(most.ilog2());
-        let (width, rows) = (1 << shift, (texels.words.len() as u32).div_ceil(1 << shift).max(1));
+        let shift = (texels.words.len() as u32)
+            .div_ceil(most)
+            .next_power_of_two()
+            .ilog2()
+            .max(10)
+            .min(most.ilog2());
+        let width = 1 << shift;
+        let rows = (texels.words.len() as u32).div_ceil(1 << shift).max(1);
         if rows > most {
-            return Err(GpuError::TooLarge(format!("its textures have more than {most}x{width} texels in all")));
+            return Err(GpuError::TooLarge(format!(
+                "its textures have more than {most}x{width} texels in all"
+            )));
         }
         let texture = self.device.create_texture(&wgpu::TextureDescriptor {
             label: Some("texels"),
-            size: wgpu::Extent3d { width, height: rows, depth_or_array_layers: 1 },
+            size: wgpu::Extent3d {
+                width,
+                height: rows,
+                depth_or_array_layers: 1,
+            },
             mip_level_count: 1,
             sample_count: 1,
             dimension: wgpu::TextureDimension::D2,
@@ -85,25 +108,46 @@ impl Gpu {
             view_formats: &[],
         });
         let (whole_rows, rest) = texels.words.split_at(texels.words.len() >> shift << shift);
-        for (words, y) in [(whole_rows, 0), (rest, rows - 1)].into_iter().filter(|(words, _)| !words.is_empty()) {
+        for (words, y) in [(whole_rows, 0), (rest, rows - 1)]
+            .into_iter()
+            .filter(|(words, _)| !words.is_empty())
+        {
             let count = words.len() as u32;
             self.queue.write_texture(
-                wgpu::TexelCopyTextureInfo { origin: wgpu::Origin3d { x: 0, y, z: 0 }, ..texture.as_image_copy() },
+                wgpu::TexelCopyTextureInfo {
+                    origin: wgpu::Origin3d { x: 0, y, z: 0 },
+                    ..texture.as_image_copy()
+                },
                 bytemuck::cast_slice(words),
-                wgpu::TexelCopyBufferLayout { bytes_per_row: Some(4 * width), ..Default::default() },
-                wgpu::Extent3d { width: count.min(width), height: count.div_ceil(width), depth_or_array_layers: 1 },
+                wgpu::TexelCopyBufferLayout {
+                    bytes_per_row: Some(4 * width),
+                    ..Default::default()
+                },
+                wgpu::Extent3d {
+                    width: count.min(width),
+                    height: count.div_ceil(width),
+                    depth_or_array_layers: 1,
+                },
             );
         }
-        Ok(TexelTexture { versions: texels.versions, view: texture.create_view(&Default::default()), shift })
+        Ok(TexelTexture {
+            versions: texels.versions,
+            view: texture.create_view(&Default::default()),
+            shift,
+        })
     }
 
     /// The arrays of `frame`. `deformed` keeps the vertices that only the calling canvas uses.
     pub(crate) fn uploads(&self, frame: &Frame, deformed: &mut Option<DeformedVertices>) -> Result<Uploads> {
         let mut shared = self.uploads.lock().unwrap_or_else(PoisonError::into_inner);
-        let (old, fixed) = (shared.take(), &frame.geometry.vertices);
+        let old = shared.take();
+        let fixed = &frame.geometry.vertices;
         let (triangles, vertices) = match &old {
             Some(old) if old.geometry == fixed.version => (old.triangles.clone(), old.vertices.clone()),
-            _ => (self.upload("triangles", &frame.geometry.triangles)?, self.upload_vertices(fixed)?),
+            _ => (
+                self.upload("triangles", &frame.geometry.triangles)?,
+                self.upload_vertices(fixed)?,
+            ),
         };
         let clusters = match &old {
             Some(old) if old.clusters.0 == frame.clusters.version => old.clusters.clone(),
@@ -113,12 +157,23 @@ impl Gpu {
             Some(old) if old.texels.versions == frame.texels.versions => old.texels,
             _ => self.upload_texels(&frame.texels)?,
         };
-        let uploads = shared.insert(Uploads { geometry: fixed.version, triangles, vertices, clusters, texels }).clone();
+        let uploads = shared
+            .insert(Uploads {
+                geometry: fixed.version,
+                triangles,
+                vertices,
+                clusters,
+                texels,
+            })
+            .clone();
         drop(shared);
         if Arc::ptr_eq(&frame.vertices, fixed) {
             return Ok(uploads);
         }
-        Ok(Uploads { vertices: self.upload_deformed(&frame.vertices, fixed, deformed)?, ..uploads })
+        Ok(Uploads {
+            vertices: self.upload_deformed(&frame.vertices, fixed, deformed)?,
+            ..uploads
+        })
     }
 
     /// From one pose to the next, only the vertices after the `fixed` ones are sent.
@@ -129,21 +184,36 @@ impl Gpu {
         deformed: &mut Option<DeformedVertices>,
     ) -> Result<VertexBuffers> {
         let counts = [vertices.list.len(), vertices.extras.len()];
-        let buffers = match deformed.take().filter(|old| old.geometry == fixed.version && old.counts == counts) {
+        let buffers = match deformed
+            .take()
+            .filter(|old| old.geometry == fixed.version && old.counts == counts)
+        {
             Some(DeformedVertices { buffers, .. }) if buffers.version == vertices.version => buffers,
             Some(DeformedVertices { buffers, .. }) => {
-                let (list, extras) = (&vertices.list[fixed.list.len()..], &vertices.extras[fixed.extras.len()..]);
-                self.queue.write_buffer(&buffers.list, size_of_val(&fixed.list[..]) as u64, bytemuck::cast_slice(list));
+                let list = &vertices.list[fixed.list.len()..];
+                let extras = &vertices.extras[fixed.extras.len()..];
+                self.queue.write_buffer(
+                    &buffers.list,
+                    size_of_val(&fixed.list[..]) as u64,
+                    bytemuck::cast_slice(list),
+                );
                 self.queue.write_buffer(
                     &buffers.extras,
                     size_of_val(&fixed.extras[..]) as u64,
                     bytemuck::cast_slice(extras),
                 );
-                VertexBuffers { version: vertices.version, ..buffers }
+                VertexBuffers {
+                    version: vertices.version,
+                    ..buffers
+                }
             }
             None => self.upload_vertices(vertices)?,
         };
-        *deformed = Some(DeformedVertices { geometry: fixed.version, counts, buffers: buffers.clone() });
+        *deformed = Some(DeformedVertices {
+            geometry: fixed.version,
+            counts,
+            buffers: buffers.clone(),
+        });
         Ok(buffers)
     }
 }

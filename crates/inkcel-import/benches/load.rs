@@ -33,7 +33,10 @@ fn main() {
     println!("|---|--:|--:|--:|--:|--:|");
     for ((name, usual), (_, large)) in usual.files().zip(large.files()) {
         let [usual_cost, large_cost] = [&usual, &large].map(|bytes| measure(&folder.path().join(name), bytes));
-        println!("| {name} | {usual_cost} | {large_cost} | {:.0} |", large.len() as f64 / 1e6);
+        println!(
+            "| {name} | {usual_cost} | {large_cost} | {:.0} |",
+            large.len() as f64 / 1e6
+        );
     }
 }
 
@@ -41,23 +44,37 @@ fn main() {
 fn measure(path: &Path, bytes: &[u8]) -> String {
     fs::write(path, bytes).unwrap();
     let run = |_| {
-        let output = Command::new(env::current_exe().unwrap()).arg(CHILD).arg(path).output().unwrap();
+        let output = Command::new(env::current_exe().unwrap())
+            .arg(CHILD)
+            .arg(path)
+            .output()
+            .unwrap();
         assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
         serde_json::from_slice::<(f64, Option<f64>)>(&output.stdout).unwrap()
     };
     let (milliseconds, megabytes) = (0..RUNS).map(run).min_by(|a, b| a.0.total_cmp(&b.0)).unwrap();
-    format!("{milliseconds:.1} | {}", megabytes.map_or("unknown".to_owned(), |megabytes| format!("{megabytes:.0}")))
+    format!(
+        "{milliseconds:.1} | {}",
+        megabytes.map_or("unknown".to_owned(), |megabytes| format!("{megabytes:.0}"))
+    )
 }
 
 fn load(path: &Path) {
     let start = Instant::now();
     let _loaded = inkcel_import::load_model(path, &Default::default()).unwrap();
-    println!("{}", serde_json::json!([start.elapsed().as_secs_f64() * 1e3, peak_megabytes()]));
+    println!(
+        "{}",
+        serde_json::json!([start.elapsed().as_secs_f64() * 1e3, peak_megabytes()])
+    );
 }
 
 /// The peak of resident memory, which Linux reports.
 fn peak_megabytes() -> Option<f64> {
     let status = fs::read_to_string("/proc/self/status").ok()?;
-    let kibibytes = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?.trim_end_matches("kB").trim();
+    let kibibytes = status
+        .lines()
+        .find_map(|line| line.strip_prefix("VmHWM:"))?
+        .trim_end_matches("kB")
+        .trim();
     Some(kibibytes.parse::<f64>().ok()? * 1024.0 / 1e6)
 }

@@ -55,14 +55,28 @@ impl Arrays {
         let count = self.positions.len();
         require!(!self.triangles.is_empty(), "it has no triangles");
         TRIANGLES.check(self.triangles.len())?;
-        for (what, length) in [("normals", self.normals.len()), ("uvs", self.uvs.len()), ("colors", self.colors.len())]
-        {
-            require!(length == 0 || length == count, "it has {count} vertices but {length} {what}");
+        for (what, length) in [
+            ("normals", self.normals.len()),
+            ("uvs", self.uvs.len()),
+            ("colors", self.colors.len()),
+        ] {
+            require!(
+                length == 0 || length == count,
+                "it has {count} vertices but {length} {what}"
+            );
         }
         let last = self.triangles.as_flattened().iter().copied().max().unwrap_or_default();
-        require!((last as usize) < count, "a triangle uses vertex {last}, but there are {count}, numbered from 0");
-        require!(self.positions.as_flattened().iter().all(|it| it.is_finite()), "a position is not a finite number");
-        let Some(Bitmap { width, height, pixels }) = &self.texture else { return Ok(()) };
+        require!(
+            (last as usize) < count,
+            "a triangle uses vertex {last}, but there are {count}, numbered from 0"
+        );
+        require!(
+            self.positions.as_flattened().iter().all(|it| it.is_finite()),
+            "a position is not a finite number"
+        );
+        let Some(Bitmap { width, height, pixels }) = &self.texture else {
+            return Ok(());
+        };
         PICTURE_SIDE.check(*width.max(height) as usize)?;
         require!(!self.uvs.is_empty(), "a texture needs uvs");
         let is_whole = !pixels.is_empty() && pixels.len() == *width as usize * *height as usize;
@@ -84,7 +98,9 @@ impl Arrays {
         };
         let material = Material {
             name: name.into(),
-            texture: self.texture.map(|pixels| Image::new(name, move || Ok(pixels.clone())).into()),
+            texture: self
+                .texture
+                .map(|pixels| Image::new(name, move || Ok(pixels.clone())).into()),
             double_sided: !geometry::mend(&mut primitive, &[], &budget)?.is_closed,
             ..Material::default()
         };

@@ -105,7 +105,9 @@ impl Memory {
     /// The paths of the files in and below `folder`, from there on.
     fn below(&self, folder: &Path) -> impl Iterator<Item = &Path> {
         let folder = rooted(folder);
-        self.files.range(folder.clone()..).map_while(move |(path, _)| path.strip_prefix(&folder).ok())
+        self.files
+            .range(folder.clone()..)
+            .map_while(move |(path, _)| path.strip_prefix(&folder).ok())
     }
 }
 
@@ -126,12 +128,19 @@ impl Assets for Memory {
     fn kind(&self, path: &Path) -> io::Result<EntryKind> {
         match self.files.get(&rooted(path)) {
             Some(bytes) => Ok(EntryKind::File(bytes.len() as u64)),
-            None => self.below(path).next().map(|_| EntryKind::Folder).ok_or(ErrorKind::NotFound.into()),
+            None => self
+                .below(path)
+                .next()
+                .map(|_| EntryKind::Folder)
+                .ok_or(ErrorKind::NotFound.into()),
         }
     }
 
     fn list(&self, folder: &Path) -> io::Result<Vec<OsString>> {
-        let mut names: Vec<OsString> = self.below(folder).filter_map(|rest| Some(rest.iter().next()?.into())).collect();
+        let mut names: Vec<OsString> = self
+            .below(folder)
+            .filter_map(|rest| Some(rest.iter().next()?.into()))
+            .collect();
         names.dedup();
         Ok(names)
     }

@@ -71,10 +71,16 @@ impl Context {
     pub fn close_with<T>(mut self, model: T) -> Loaded<T> {
         if !self.unread.is_empty() {
             let features = Vec::from_iter(self.unread.drain(..)).join(", ");
-            self.warn(format_args!("it is drawn without what inkcel does not read: {features}"));
+            self.warn(format_args!(
+                "it is drawn without what inkcel does not read: {features}"
+            ));
         }
         self.sources.extend(self.mentioned);
-        Loaded { model, warnings: self.warnings.into_iter().collect(), sources: self.sources.into_iter().collect() }
+        Loaded {
+            model,
+            warnings: self.warnings.into_iter().collect(),
+            sources: self.sources.into_iter().collect(),
+        }
     }
 
     pub fn name(&self) -> &Path {
@@ -88,8 +94,13 @@ impl Context {
 
     pub fn warn(&mut self, warning: impl Display) {
         let full = self.warnings.len() >= MAX_WARNINGS;
-        let warning = if full { "further warnings are left out".to_owned() } else { warning.to_string() };
-        self.warnings.insert(printable(&format!("{}: {warning}", self.name.display())));
+        let warning = if full {
+            "further warnings are left out".to_owned()
+        } else {
+            warning.to_string()
+        };
+        self.warnings
+            .insert(printable(&format!("{}: {warning}", self.name.display())));
     }
 
     /// Notes a feature that the file uses, if `is_used`, and that is not read. One warning names them all.
@@ -111,7 +122,12 @@ impl Context {
     }
 
     fn sandbox(&self) -> Result<&Sandbox> {
-        let refusal = || error!(Forbidden, "a model given as bytes reads no file. Embed it, or load it among `Assets`");
+        let refusal = || {
+            error!(
+                Forbidden,
+                "a model given as bytes reads no file. Embed it, or load it among `Assets`"
+            )
+        };
         self.sandbox.as_ref().ok_or_else(refusal)
     }
 
@@ -131,7 +147,9 @@ impl Context {
 
     /// The files, and the folders among them that may be read.
     pub fn roots(&self) -> Option<(&dyn Assets, &[PathBuf])> {
-        self.sandbox.as_ref().map(|sandbox| (sandbox.importer.assets(), sandbox.roots()))
+        self.sandbox
+            .as_ref()
+            .map(|sandbox| (sandbox.importer.assets(), sandbox.roots()))
     }
 
     /// Reads a file that [`Self::find`] gave.
@@ -165,7 +183,10 @@ impl Context {
         self.find(reference, base).or_else(|error| {
             let stem = &reference[..memchr::memrchr(b'.', reference).unwrap_or(reference.len())];
             let mut copy = |extension: &str| self.find([stem, extension.as_bytes()].concat(), base).ok();
-            [".png", ".jpg", ".jpeg", ".tga", ".dds"].into_iter().find_map(&mut copy).ok_or(error)
+            [".png", ".jpg", ".jpeg", ".tga", ".dds"]
+                .into_iter()
+                .find_map(&mut copy)
+                .ok_or(error)
         })
     }
 

@@ -11,7 +11,10 @@ pub struct Cursor<'a> {
 
 impl<'a> Cursor<'a> {
     pub fn new(bytes: &'a [u8]) -> Self {
-        Self { rest: bytes, length: bytes.len() }
+        Self {
+            rest: bytes,
+            length: bytes.len(),
+        }
     }
 
     pub fn rest(&self) -> &'a [u8] {
@@ -20,8 +23,12 @@ impl<'a> Cursor<'a> {
 
     pub fn take(&mut self, count: usize) -> Result<&'a [u8]> {
         self.rest.split_off(..count).ok_or_else(|| {
-            let (at, left) = (self.length - self.rest.len(), self.rest.len());
-            error!(Damaged, "it is cut off: {count} bytes should follow byte {at}, and only {left} do")
+            let at = self.length - self.rest.len();
+            let left = self.rest.len();
+            error!(
+                Damaged,
+                "it is cut off: {count} bytes should follow byte {at}, and only {left} do"
+            )
         })
     }
 

@@ -60,7 +60,11 @@ pub struct Error {
 
 impl Error {
     pub(crate) fn new(kind: ErrorKind, problem: String) -> Self {
-        Self { kind, file: PathBuf::new(), problem }
+        Self {
+            kind,
+            file: PathBuf::new(),
+            problem,
+        }
     }
 
     /// What sort of trouble it is.
@@ -86,7 +90,12 @@ impl fmt::Display for Error {
             ErrorKind::Limit => ". Simplify the file, or split it",
             _ => "",
         };
-        write!(out, "{}: {}{advice}", printable(&self.file.to_string_lossy()), printable(&self.problem))
+        write!(
+            out,
+            "{}: {}{advice}",
+            printable(&self.file.to_string_lossy()),
+            printable(&self.problem)
+        )
     }
 }
 
@@ -109,17 +118,25 @@ pub(crate) trait Located {
 
 impl<T> Located for Result<T> {
     fn at(self, place: impl fmt::Display) -> Self {
-        self.map_err(|error| Error { problem: format!("{place}: {}", error.problem), ..error })
+        self.map_err(|error| Error {
+            problem: format!("{place}: {}", error.problem),
+            ..error
+        })
     }
 
     fn in_file(self, file: &Path) -> Self {
-        self.map_err(|error| Error { file: file.to_owned(), ..error })
+        self.map_err(|error| Error {
+            file: file.to_owned(),
+            ..error
+        })
     }
 }
 
 /// The item that a file refers to by `index`, which is a `noun`.
 pub(crate) fn item<'a, T>(items: &'a [T], index: usize, noun: &str) -> Result<&'a T> {
-    items.get(index).ok_or_else(|| error!(Damaged, "there is no {noun} {index}, as the file has {}", items.len()))
+    items
+        .get(index)
+        .ok_or_else(|| error!(Damaged, "there is no {noun} {index}, as the file has {}", items.len()))
 }
 
 /// Runs another crate's decoder on a stranger's bytes. If it panics, the bytes are damaged like any others it rejects.
@@ -128,7 +145,16 @@ pub(crate) fn contained<T>(decode: impl FnOnce() -> Result<T>) -> Result<T> {
 }
 
 /// The error for what this build leaves out.
-#[cfg(not(all(feature = "draco", feature = "fbx", feature = "ktx2", feature = "meshopt", feature = "pmx")))]
+#[cfg(not(all(
+    feature = "draco",
+    feature = "fbx",
+    feature = "ktx2",
+    feature = "meshopt",
+    feature = "pmx"
+)))]
 pub(crate) fn needs_feature(feature: &str) -> Error {
-    error!(Unsupported, "this build of inkcel cannot read it. Build with the cargo feature `{feature}`")
+    error!(
+        Unsupported,
+        "this build of inkcel cannot read it. Build with the cargo feature `{feature}`"
+    )
 }

@@ -48,7 +48,10 @@ pub fn model(mut model: Model, budget: &Budget) -> Result<Model> {
 
 pub fn motion(mut rig: Model) -> Result<Motion> {
     if rig.clips.is_empty() {
-        return Err(error!(Empty, "it has no animation. A motion is a VRMA file, or a glTF or FBX file with a clip"));
+        return Err(error!(
+            Empty,
+            "it has no animation. A motion is a VRMA file, or a glTF or FBX file with a clip"
+        ));
     }
     check_skeleton(&rig)?;
     humanoid::recognise(&mut rig);
@@ -59,7 +62,11 @@ fn check_skeleton(model: &Model) -> Result<()> {
     NODES.check(model.nodes.len())?;
     let usable = |number: &f64| number.abs() <= f64::from(REACH);
     for (node, matrix) in model.nodes.iter().zip(model.rest_matrices()) {
-        ensure!(matrix.to_cols_array().iter().all(usable), "node {:?} is at no finite place", node.name);
+        ensure!(
+            matrix.to_cols_array().iter().all(usable),
+            "node {:?} is at no finite place",
+            node.name
+        );
         ensure!(
             node.weights.iter().all(|weight| weight.abs() <= REACH),
             "node {:?} has a morph weight that is not finite",
@@ -67,7 +74,10 @@ fn check_skeleton(model: &Model) -> Result<()> {
         );
     }
     for bind in model.skins.iter().flat_map(|skin| &skin.inverse_binds) {
-        ensure!(bind.to_cols_array().iter().all(usable), "a skin has a bind matrix that is not finite");
+        ensure!(
+            bind.to_cols_array().iter().all(usable),
+            "a skin has a bind matrix that is not finite"
+        );
     }
     for clip in &model.clips {
         for curve in clip.channels.iter().map(|channel| &channel.curve) {
@@ -76,7 +86,11 @@ fn check_skeleton(model: &Model) -> Result<()> {
                 "clip {:?} has a key that is not finite",
                 clip.name
             );
-            ensure!(curve.times.is_sorted(), "clip {:?} has keys that go back in time", clip.name);
+            ensure!(
+                curve.times.is_sorted(),
+                "clip {:?} has keys that go back in time",
+                clip.name
+            );
         }
     }
     Ok(())
@@ -84,14 +98,20 @@ fn check_skeleton(model: &Model) -> Result<()> {
 
 fn check_counts(model: &Model) -> Result<()> {
     let total = |count: fn(&Primitive) -> usize| -> Vec<usize> {
-        model.meshes.iter().map(|mesh| mesh.primitives.iter().map(count).sum()).collect()
+        model
+            .meshes
+            .iter()
+            .map(|mesh| mesh.primitives.iter().map(count).sum())
+            .collect()
     };
     let triangles = total(|primitive| primitive.triangles.len());
     let vertices = total(|primitive| primitive.positions.len());
     let morphs = total(|primitive| primitive.morphs.iter().map(|morph| morph.vertices.len() + 1).sum());
     MATERIALS.check(model.materials.len())?;
     TRIANGLES.check(triangles.iter().sum())?;
-    let (mut drawn, mut pieces, mut deformed) = (0, 0, 0);
+    let mut drawn = 0;
+    let mut pieces = 0;
+    let mut deformed = 0;
     for (node, mesh) in model.nodes.iter().filter_map(|node| Some((node, node.mesh?))) {
         let count = model.meshes[mesh].primitives.len();
         drawn += triangles[mesh];
@@ -120,11 +140,20 @@ fn moves(clip: &Clip) -> bool {
 
 fn check_skins(model: &Model) -> Result<()> {
     for node in &model.nodes {
-        let (Some(mesh), Some(skin)) = (node.mesh, node.skin) else { continue };
-        let influences = model.meshes[mesh].primitives.iter().flat_map(|primitive| &primitive.influences);
+        let (Some(mesh), Some(skin)) = (node.mesh, node.skin) else {
+            continue;
+        };
+        let influences = model.meshes[mesh]
+            .primitives
+            .iter()
+            .flat_map(|primitive| &primitive.influences);
         let count = model.skins[skin].joints.len();
         if let Some(last) = influences.flat_map(|influence| influence.joints).max() {
-            ensure!(usize::from(last) < count, "node {:?} uses joint {last} of a skin that has {count}", node.name);
+            ensure!(
+                usize::from(last) < count,
+                "node {:?} uses joint {last} of a skin that has {count}",
+                node.name
+            );
         }
     }
     Ok(())
@@ -149,7 +178,11 @@ fn check_numbers(primitive: &Primitive) -> Result<()> {
 
 /// Exporters write NaN for the coordinates of faces that were never unwrapped.
 fn zero_broken_uvs(primitive: &mut Primitive) {
-    for number in primitive.uvs.iter_mut().flat_map(|uvs| bytemuck::cast_slice_mut::<_, f32>(uvs)) {
+    for number in primitive
+        .uvs
+        .iter_mut()
+        .flat_map(|uvs| bytemuck::cast_slice_mut::<_, f32>(uvs))
+    {
         *number = if number.abs() <= REACH { *number } else { 0.0 };
     }
 }

@@ -21,7 +21,11 @@ pub fn transmit(material: &mut Material, share: f32, map: Option<Texture>, deriv
     let palest = color.0[..3].iter().copied().fold(1.0, f32::min);
     let veil = DARKEST + (CLEAREST - DARKEST) * palest;
     let opacity = 1.0 + (veil - 1.0) * share.min(1.0);
-    let own = if material.alpha == Alpha::Opaque { 1.0 } else { color.alpha() };
+    let own = if material.alpha == Alpha::Opaque {
+        1.0
+    } else {
+        color.alpha()
+    };
     // An opaque material's texture may have any alpha, and must not begin to show it.
     if material.alpha == Alpha::Opaque {
         material.texture = material.texture.take().map(|texture| derived.without_alpha(texture));
@@ -29,5 +33,13 @@ pub fn transmit(material: &mut Material, share: f32, map: Option<Texture>, deriv
     material.alpha = Alpha::Blend;
     material.color = Some(color.with_alpha(if map.is_some() { own } else { own * opacity }));
     let range = [255, (opacity * 255.0).round() as u8];
-    material.opacity_texture = map.map(|map| derived.opacity_alone(map, Opacity { channel: Channel::Red, range }));
+    material.opacity_texture = map.map(|map| {
+        derived.opacity_alone(
+            map,
+            Opacity {
+                channel: Channel::Red,
+                range,
+            },
+        )
+    });
 }

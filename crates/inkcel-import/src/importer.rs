@@ -68,14 +68,26 @@ impl Importer {
 
     /// An importer that reads `files`, and nothing else.
     pub fn with_assets(files: impl Assets + 'static, options: Options) -> Self {
-        Self { files: Arc::new(files), options, listings: None, scanned: Arc::default() }
+        Self {
+            files: Arc::new(files),
+            options,
+            listings: None,
+            scanned: Arc::default(),
+        }
     }
 
     /// The importer for a batch of models, of which some were found by searching `scanned` folders. It lists each
     /// folder once, so it does not see files that come later.
     pub fn for_batch<'a>(&self, scanned: impl IntoIterator<Item = &'a Path>) -> Self {
-        let scanned = scanned.into_iter().filter_map(|folder| self.files.real_path(folder).ok()).collect();
-        Self { listings: Some(Arc::default()), scanned, ..self.clone() }
+        let scanned = scanned
+            .into_iter()
+            .filter_map(|folder| self.files.real_path(folder).ok())
+            .collect();
+        Self {
+            listings: Some(Arc::default()),
+            scanned,
+            ..self.clone()
+        }
     }
 
     /// The files that it reads.
@@ -104,9 +116,15 @@ impl Importer {
     /// Reads a model or, if the file has clips and nothing to draw, the skeleton that they move.
     pub fn model_or_motion(&self, path: &Path) -> Result<Loaded> {
         self.model(path).or_else(|error| match self.motion(path) {
-            Ok(Loaded { model, warnings, sources }) if error.kind() == crate::ErrorKind::Empty => {
-                Ok(Loaded { model: model.rig, warnings, sources })
-            }
+            Ok(Loaded {
+                model,
+                warnings,
+                sources,
+            }) if error.kind() == crate::ErrorKind::Empty => Ok(Loaded {
+                model: model.rig,
+                warnings,
+                sources,
+            }),
             _ => Err(error),
         })
     }
@@ -114,20 +132,35 @@ impl Importer {
     /// Reads a `.mat` file, finding its textures by GUID in the project around it.
     pub fn unity_material(&self, path: &Path) -> Result<UnityMaterial> {
         let mut in_project = self.clone();
-        in_project.options.assets.splice(..0, unity::project_folders(self.assets(), path));
-        let Loaded { model: look, warnings, sources } = in_project.read_with(path, unity::read)?;
-        Ok(UnityMaterial { look, warnings, sources })
+        in_project
+            .options
+            .assets
+            .splice(..0, unity::project_folders(self.assets(), path));
+        let Loaded {
+            model: look,
+            warnings,
+            sources,
+        } = in_project.read_with(path, unity::read)?;
+        Ok(UnityMaterial {
+            look,
+            warnings,
+            sources,
+        })
     }
 
     /// The files that belong to the model or motion at `path`, as far as they can be told even if it is damaged.
     pub fn files_of(&self, path: &Path) -> Vec<PathBuf> {
         let survey = |bytes: &[u8], context: &mut Context| {
-            if Format::of(bytes, path).and_then(|format| format.read(bytes, context)).is_err() {
+            if Format::of(bytes, path)
+                .and_then(|format| format.read(bytes, context))
+                .is_err()
+            {
                 salvage::mention_files(bytes, context);
             }
             Ok(())
         };
-        self.read_with(path, survey).map_or_else(|_| vec![path.to_owned()], |loaded| loaded.sources)
+        self.read_with(path, survey)
+            .map_or_else(|_| vec![path.to_owned()], |loaded| loaded.sources)
     }
 
     /// Opens a picture and checks its size. Its pixels are decoded when they are asked for.
@@ -138,7 +171,9 @@ impl Importer {
 
     /// Reads a picture as linear light: `.hdr`, `.exr` or any ordinary one.
     pub fn panorama(&self, path: &Path) -> Result<Bitmap<[f32; 3]>> {
-        self.bytes(path).and_then(|bytes| EncodedImage::new(bytes)?.decode_light()).in_file(path)
+        self.bytes(path)
+            .and_then(|bytes| EncodedImage::new(bytes)?.decode_light())
+            .in_file(path)
     }
 
     /// Reads a text file: UTF-8, or what its byte-order mark says.
@@ -156,7 +191,10 @@ impl Importer {
         };
         FILE_BYTES.check(size)?;
         let mut bytes = Vec::with_capacity(size + 1);
-        self.files.open(path)?.take(FILE_BYTES.max as u64 + 1).read_to_end(&mut bytes)?;
+        self.files
+            .open(path)?
+            .take(FILE_BYTES.max as u64 + 1)
+            .read_to_end(&mut bytes)?;
         FILE_BYTES.check(bytes.len())?;
         Ok(bytes)
     }

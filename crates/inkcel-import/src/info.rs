@@ -90,7 +90,9 @@ pub fn describe(loaded: &Loaded) -> Info {
     let (mut meshes, mut triangles): (Vec<_>, _) = (model.meshes.iter().map(mesh).collect(), 0);
     for (node, mesh) in model.nodes.iter().filter_map(|node| Some((node, node.mesh?))) {
         triangles += meshes[mesh].triangles;
-        meshes[mesh].nodes.extend(Some(node.name.clone()).filter(|name| !name.is_empty()));
+        meshes[mesh]
+            .nodes
+            .extend(Some(node.name.clone()).filter(|name| !name.is_empty()));
     }
     let bounds = Some(Pose::rest(model).bounds(model)).filter(|bounds| !bounds.is_empty());
     let bounds = bounds.unwrap_or_else(|| model.rest_matrices().iter().map(|matrix| matrix.translation).collect());
@@ -102,10 +104,31 @@ pub fn describe(loaded: &Loaded) -> Info {
         spring_bones: model.springs.joints.len(),
         meshes,
         materials: model.materials.iter().map(material).collect(),
-        clips: model.clips.iter().map(|clip| ClipInfo { name: clip.name.clone(), seconds: clip.duration() }).collect(),
-        cameras: model.nodes.iter().filter(|node| node.camera.is_some()).map(|node| node.name.clone()).collect(),
-        lights: model.nodes.iter().filter(|node| node.lamp.is_some()).map(|node| node.name.clone()).collect(),
-        expressions: model.expressions.iter().map(|expression| expression.name.clone()).collect(),
+        clips: model
+            .clips
+            .iter()
+            .map(|clip| ClipInfo {
+                name: clip.name.clone(),
+                seconds: clip.duration(),
+            })
+            .collect(),
+        cameras: model
+            .nodes
+            .iter()
+            .filter(|node| node.camera.is_some())
+            .map(|node| node.name.clone())
+            .collect(),
+        lights: model
+            .nodes
+            .iter()
+            .filter(|node| node.lamp.is_some())
+            .map(|node| node.name.clone())
+            .collect(),
+        expressions: model
+            .expressions
+            .iter()
+            .map(|expression| expression.name.clone())
+            .collect(),
         morphs: morph_names(model),
         credits: model.credits.iter().cloned().collect(),
         warnings: loaded.warnings.clone(),
@@ -137,8 +160,12 @@ fn material(material: &Material) -> MaterialInfo {
 }
 
 fn morph_names(model: &Model) -> Vec<String> {
-    let names: IndexSet<&str> =
-        model.meshes.iter().flat_map(Mesh::morph_names).filter(|name| !name.is_empty()).collect();
+    let names: IndexSet<&str> = model
+        .meshes
+        .iter()
+        .flat_map(Mesh::morph_names)
+        .filter(|name| !name.is_empty())
+        .collect();
     names.into_iter().map(str::to_owned).collect()
 }
 
@@ -153,7 +180,11 @@ fn section<'a>(
     }
     rows.enumerate().try_for_each(|(index, (name, about))| {
         let name = if name.is_empty() { "(no name)" } else { name };
-        writeln!(out, "{}", printable(format!("{index:>5}  {name:<28} {about}").trim_end()))
+        writeln!(
+            out,
+            "{}",
+            printable(format!("{index:>5}  {name:<28} {about}").trim_end())
+        )
     })
 }
 
@@ -181,7 +212,11 @@ impl fmt::Display for MaterialInfo {
             Some(self.alpha),
             self.authored.then_some("own toon shading"),
         ];
-        write!(out, "{}", printable(&facts.into_iter().flatten().collect::<Vec<_>>().join(", ")))
+        write!(
+            out,
+            "{}",
+            printable(&facts.into_iter().flatten().collect::<Vec<_>>().join(", "))
+        )
     }
 }
 
@@ -190,17 +225,47 @@ impl fmt::Display for Info {
         let [min, max] = self.bounds.map(glam::DVec3::from);
         let size = max - min;
         writeln!(out, "{:<21}{}", "triangles", self.triangles)?;
-        writeln!(out, "{:<21}{:.4} x {:.4} x {:.4}, from {min:.4} to {max:.4}", "size", size.x, size.y, size.z)?;
-        writeln!(out, "{:<21}{}{}", "nodes", self.nodes, if self.humanoid { ", humanoid" } else { "" })?;
+        writeln!(
+            out,
+            "{:<21}{:.4} x {:.4} x {:.4}, from {min:.4} to {max:.4}",
+            "size", size.x, size.y, size.z
+        )?;
+        writeln!(
+            out,
+            "{:<21}{}{}",
+            "nodes",
+            self.nodes,
+            if self.humanoid { ", humanoid" } else { "" }
+        )?;
         if self.spring_bones > 0 {
             writeln!(out, "{:<21}{}", "spring bones", self.spring_bones)?;
         }
         for (label, text) in &self.credits {
-            writeln!(out, "{label:<21}{}", printable(&text.split_whitespace().collect::<Vec<_>>().join(" ")))?;
+            writeln!(
+                out,
+                "{label:<21}{}",
+                printable(&text.split_whitespace().collect::<Vec<_>>().join(" "))
+            )?;
         }
-        section(out, "meshes", self.meshes.iter().map(|mesh| (&mesh.name, mesh.to_string())))?;
-        section(out, "materials", self.materials.iter().map(|material| (&material.name, material.to_string())))?;
-        section(out, "clips", self.clips.iter().map(|clip| (&clip.name, format!("{:.2} s", clip.seconds))))?;
+        section(
+            out,
+            "meshes",
+            self.meshes.iter().map(|mesh| (&mesh.name, mesh.to_string())),
+        )?;
+        section(
+            out,
+            "materials",
+            self.materials
+                .iter()
+                .map(|material| (&material.name, material.to_string())),
+        )?;
+        section(
+            out,
+            "clips",
+            self.clips
+                .iter()
+                .map(|clip| (&clip.name, format!("{:.2} s", clip.seconds))),
+        )?;
         let lists = [
             ("cameras", &self.cameras),
             ("lights", &self.lights),

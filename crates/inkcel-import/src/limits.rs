@@ -16,48 +16,99 @@ pub struct Limit {
 impl Limit {
     pub(crate) fn check(self, count: usize) -> Result<()> {
         if count > self.max {
-            return Err(error!(Limit, "{count} {} are too many: the limit is {}", self.what, self.max));
+            return Err(error!(
+                Limit,
+                "{count} {} are too many: the limit is {}", self.what, self.max
+            ));
         }
         Ok(())
     }
 }
 
 /// The size of a model's file and those that it names, together.
-pub const FILE_BYTES: Limit = Limit { max: 2_000_000_000, what: "bytes of files" };
+pub const FILE_BYTES: Limit = Limit {
+    max: 2_000_000_000,
+    what: "bytes of files",
+};
 /// The vertices, indices, keys and other arrays made from those files. See also [`EXPANSION`].
-pub const DECODED_BYTES: Limit = Limit { max: 2_000_000_000, what: "bytes of decoded data" };
+pub const DECODED_BYTES: Limit = Limit {
+    max: 2_000_000_000,
+    what: "bytes of decoded data",
+};
 /// Beyond [`FREE_BYTES`], the most bytes that each byte of a file may decode to.
 pub const EXPANSION: usize = 200;
 /// The decoded bytes that even the smallest file may have.
 pub const FREE_BYTES: usize = 128_000_000;
 /// Triangles, counting each mesh once.
-pub const TRIANGLES: Limit = Limit { max: 32_000_000, what: "triangles" };
+pub const TRIANGLES: Limit = Limit {
+    max: 32_000_000,
+    what: "triangles",
+};
 /// Triangles, counting each mesh as often as it is shown.
-pub const DRAWN_TRIANGLES: Limit = Limit { max: 100_000_000, what: "triangles, counting every instance," };
+pub const DRAWN_TRIANGLES: Limit = Limit {
+    max: 100_000_000,
+    what: "triangles, counting every instance,",
+};
 /// Primitives, counting each mesh as often as it is shown.
-pub const DRAWN_PRIMITIVES: Limit = Limit { max: 2_000_000, what: "primitives, counting every instance," };
+pub const DRAWN_PRIMITIVES: Limit = Limit {
+    max: 2_000_000,
+    what: "primitives, counting every instance,",
+};
 /// Vertices, morph entries and joints that a pose works through, counting each mesh as often as it is shown.
-pub const DEFORMED_VERTICES: Limit = Limit { max: 64_000_000, what: "skinned or morphed vertices" };
+pub const DEFORMED_VERTICES: Limit = Limit {
+    max: 64_000_000,
+    what: "skinned or morphed vertices",
+};
 /// The corners of one face that is not convex.
-pub const FACE_CORNERS: Limit = Limit { max: 8192, what: "corners in one concave face" };
+pub const FACE_CORNERS: Limit = Limit {
+    max: 8192,
+    what: "corners in one concave face",
+};
 /// The numbers in one face or line. In a PLY file that may be a strip of all its triangles.
-pub const LIST_LENGTH: Limit = Limit { max: 64_000_000, what: "numbers in one list" };
+pub const LIST_LENGTH: Limit = Limit {
+    max: 64_000_000,
+    what: "numbers in one list",
+};
 /// Nodes, instances included.
-pub const NODES: Limit = Limit { max: 1_000_000, what: "nodes" };
+pub const NODES: Limit = Limit {
+    max: 1_000_000,
+    what: "nodes",
+};
 /// Nodes from a root to a leaf.
-pub const DEPTH: Limit = Limit { max: 1024, what: "levels of nodes" };
+pub const DEPTH: Limit = Limit {
+    max: 1024,
+    what: "levels of nodes",
+};
 /// Materials.
-pub const MATERIALS: Limit = Limit { max: 16_384, what: "materials" };
+pub const MATERIALS: Limit = Limit {
+    max: 16_384,
+    what: "materials",
+};
 /// Pairs of a swinging bone and a collider, with one more for each bone.
-pub const SPRING_TESTS: Limit = Limit { max: 500_000, what: "spring bone collision tests" };
+pub const SPRING_TESTS: Limit = Limit {
+    max: 500_000,
+    what: "spring bone collision tests",
+};
 /// Tries at finding the files that a model names.
-pub const SEARCHES: Limit = Limit { max: 100_000, what: "searches for files" };
+pub const SEARCHES: Limit = Limit {
+    max: 100_000,
+    what: "searches for files",
+};
 /// The size of a Unity material, and of each text file that it leads to.
-pub const MATERIAL_BYTES: Limit = Limit { max: 16_000_000, what: "bytes in a file of a Unity project" };
+pub const MATERIAL_BYTES: Limit = Limit {
+    max: 16_000_000,
+    what: "bytes in a file of a Unity project",
+};
 /// Either side of a picture.
-pub const PICTURE_SIDE: Limit = Limit { max: 16_384, what: "pixels along a side" };
+pub const PICTURE_SIDE: Limit = Limit {
+    max: 16_384,
+    what: "pixels along a side",
+};
 /// The texels of all the pictures that a model's materials use.
-pub const TEXELS: Limit = Limit { max: 1 << 29, what: "texels of textures" };
+pub const TEXELS: Limit = Limit {
+    max: 1 << 29,
+    what: "texels of textures",
+};
 
 /// What one model has used so far. Threads that work on the model share it.
 #[derive(Debug, Default)]
@@ -69,7 +120,9 @@ pub(crate) struct Budget {
 
 /// Adds to `total`, and gives the sum.
 fn add(total: &AtomicUsize, amount: usize) -> usize {
-    total.update(Relaxed, Relaxed, |total| total.saturating_add(amount)).saturating_add(amount)
+    total
+        .update(Relaxed, Relaxed, |total| total.saturating_add(amount))
+        .saturating_add(amount)
 }
 
 impl Budget {
@@ -85,7 +138,11 @@ impl Budget {
     pub fn spend<T>(&self, count: usize) -> Result<()> {
         let total = add(&self.decoded_bytes, count.saturating_mul(size_of::<T>()));
         DECODED_BYTES.check(total)?;
-        Limit { max: self.allowance(), what: "bytes of decoded data from so small a file" }.check(total)
+        Limit {
+            max: self.allowance(),
+            what: "bytes of decoded data from so small a file",
+        }
+        .check(total)
     }
 
     /// The bytes that may still be decoded.
@@ -95,6 +152,10 @@ impl Budget {
     }
 
     fn allowance(&self) -> usize {
-        self.file_bytes.load(Relaxed).saturating_mul(EXPANSION).saturating_add(FREE_BYTES).min(DECODED_BYTES.max)
+        self.file_bytes
+            .load(Relaxed)
+            .saturating_mul(EXPANSION)
+            .saturating_add(FREE_BYTES)
+            .min(DECODED_BYTES.max)
     }
 }

@@ -27,12 +27,20 @@ struct Listing {
 
 /// One spelling for a name in any letter case and either Unicode form.
 fn folded(name: &OsStr) -> OsString {
-    name.to_str().map_or_else(|| name.to_ascii_lowercase(), |name| name.to_lowercase().nfc().collect::<String>().into())
+    name.to_str().map_or_else(
+        || name.to_ascii_lowercase(),
+        |name| name.to_lowercase().nfc().collect::<String>().into(),
+    )
 }
 
 impl Listings {
     fn of(&self, folder: &Path) -> Arc<Listing> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(folder.to_owned()).or_default().clone()
+        self.0
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .entry(folder.to_owned())
+            .or_default()
+            .clone()
     }
 
     /// The entry of `folder` called `name`, in any letter case and either Unicode form.
@@ -42,12 +50,19 @@ impl Listings {
             names.sort();
             names.into_iter().map(|name| (folded(&name), name)).collect()
         };
-        self.of(folder).names.get_or_init(list).get(&folded(name)).map(|name| folder.join(name))
+        self.of(folder)
+            .names
+            .get_or_init(list)
+            .get(&folded(name))
+            .map(|name| folder.join(name))
     }
 
     /// Whether there is a model in or below `folder`.
     pub fn holds_model(&self, files: &dyn Assets, folder: &Path) -> bool {
-        *self.of(folder).holds_model.get_or_init(|| files_below(files, [folder.to_owned()]).any(|path| is_model(&path)))
+        *self
+            .of(folder)
+            .holds_model
+            .get_or_init(|| files_below(files, [folder.to_owned()]).any(|path| is_model(&path)))
     }
 }
 
@@ -59,7 +74,13 @@ pub fn files_below(files: &dyn Assets, folders: impl IntoIterator<Item = PathBuf
         let path = waiting.pop_front()?;
         let kind = files.kind(&path).ok();
         if kind == Some(EntryKind::Folder) && listed.insert(path.clone()) {
-            waiting.extend(files.list(&path).unwrap_or_default().into_iter().map(|name| path.join(name)));
+            waiting.extend(
+                files
+                    .list(&path)
+                    .unwrap_or_default()
+                    .into_iter()
+                    .map(|name| path.join(name)),
+            );
         }
         Some(matches!(kind, Some(EntryKind::File(_))).then_some(path))
     });

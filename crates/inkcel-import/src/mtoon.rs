@@ -32,7 +32,9 @@ impl Properties {
     }
 
     pub fn color(&self, name: &str) -> Option<Color> {
-        self.colors.get(name).map(|color| Color(color.map(|channel| channel.clamp(0.0, 1.0))))
+        self.colors
+            .get(name)
+            .map(|color| Color(color.map(|channel| channel.clamp(0.0, 1.0))))
     }
 
     /// A colour whose alpha the shader ignores.
@@ -46,26 +48,39 @@ impl Properties {
 
     /// The emission, which is linear light of any brightness, as a colour and a strength.
     pub fn emission(&self) -> (Color, f32) {
-        self.colors.get("_EmissionColor").map_or((Color::BLACK, 1.0), |&[r, g, b, _]| {
-            let strength = r.max(g).max(b).clamp(1.0, 1000.0);
-            (Color::from_linear([r, g, b, strength].map(|light| (light / strength).clamp(0.0, 1.0))), strength)
-        })
+        self.colors
+            .get("_EmissionColor")
+            .map_or((Color::BLACK, 1.0), |&[r, g, b, _]| {
+                let strength = r.max(g).max(b).clamp(1.0, 1000.0);
+                (
+                    Color::from_linear([r, g, b, strength].map(|light| (light / strength).clamp(0.0, 1.0))),
+                    strength,
+                )
+            })
     }
 
     /// Rewrites MToon 0.x in the terms of MToon 1.0.
     pub fn upgrade(&mut self) {
         // The old terminator runs from `shift` to `shift + (1 - toony) (1 - shift)` in N.L.
-        let (start, toony) = (self.float("_ShadeShift", 0.0), self.share("_ShadeToony", 0.9));
+        let start = self.float("_ShadeShift", 0.0);
+        let toony = self.share("_ShadeToony", 0.9);
         let end = start + (1.0 - toony) * (1.0 - start);
         // Widths were centimetres, or percent of half the picture's height.
-        let unit = if self.float("_OutlineWidthMode", 0.0) == 2.0 { 0.005 } else { 0.01 };
+        let unit = if self.float("_OutlineWidthMode", 0.0) == 2.0 {
+            0.005
+        } else {
+            0.01
+        };
         let blend_mode = self.float("_BlendMode", 0.0);
         let upgraded = [
             ("_ShadingShiftFactor", -(start + end) / 2.0),
             ("_ShadingToonyFactor", 1.0 - (end - start) / 2.0),
             ("_GiEqualization", 1.0 - self.float("_IndirectLightIntensity", 0.1)),
             ("_OutlineWidth", self.float("_OutlineWidth", 0.5) * unit),
-            ("_OutlineLightingMix", self.float("_OutlineLightingMix", 1.0) * self.share("_OutlineColorMode", 0.0)),
+            (
+                "_OutlineLightingMix",
+                self.float("_OutlineLightingMix", 1.0) * self.share("_OutlineColorMode", 0.0),
+            ),
             ("_RimFresnelPower", self.float("_RimFresnelPower", 1.0)),
             ("_RimLightingMix", self.float("_RimLightingMix", 0.0)),
             ("_UvAnimScrollXSpeed", self.float("_UvAnimScrollX", 0.0)),
@@ -75,12 +90,15 @@ impl Properties {
             ("_TransparentWithZWrite", f64::from(blend_mode == 3.0)),
         ];
         self.upgraded = true;
-        self.floats.extend(upgraded.map(|(name, value)| (name.to_owned(), value)));
+        self.floats
+            .extend(upgraded.map(|(name, value)| (name.to_owned(), value)));
         if let Some(main) = self.map("_MainTex") {
             // UniVRM's migration does the same: many avatars leave the shade's slot empty.
             self.maps.entry("_ShadeTexture".to_owned()).or_insert(main);
         }
-        self.colors.entry("_ShadeColor".to_owned()).or_insert([0.97, 0.81, 0.86, 1.0]);
+        self.colors
+            .entry("_ShadeColor".to_owned())
+            .or_insert([0.97, 0.81, 0.86, 1.0]);
         for (old, new) in OLD_MAPS {
             if let Some(map) = self.maps.remove(old) {
                 self.maps.insert(new.to_owned(), map);
@@ -117,15 +135,27 @@ impl Properties {
             ..Tone::default()
         };
         let bias_map = self.map("_ShadingShiftTex");
-        let bias = bias_map.is_some().then(|| [0.0, self.float("_ShadingShiftTexScale", 1.0) / 2.0]);
-        Shade { kind: Some(ShadeKind::Cel), tone1: Some(tone), bias_map, bias, ..Shade::default() }
+        let bias = bias_map
+            .is_some()
+            .then(|| [0.0, self.float("_ShadingShiftTexScale", 1.0) / 2.0]);
+        Shade {
+            kind: Some(ShadeKind::Cel),
+            tone1: Some(tone),
+            bias_map,
+            bias,
+            ..Shade::default()
+        }
     }
 
     /// A black rim is kept, though off, because an expression may light it.
     fn rim(&self) -> Option<Rim> {
         let color = self.opaque("_RimColor", Color::BLACK);
         Some(Rim {
-            kind: Some(if color == Some(Color::BLACK) { RimKind::None } else { RimKind::Fresnel }),
+            kind: Some(if color == Some(Color::BLACK) {
+                RimKind::None
+            } else {
+                RimKind::Fresnel
+            }),
             color,
             power: Some(self.float("_RimFresnelPower", 5.0).clamp(0.0, 1000.0)),
             lift: Some(self.float("_RimLift", 0.0).clamp(-10.0, 10.0)),
@@ -138,7 +168,10 @@ impl Properties {
     /// In MToon 1.0 the matcap is part of the rim. Before, it was simply added.
     fn matcap(&self) -> Option<Matcap> {
         let Some(texture) = self.map("_MatcapTex") else {
-            return self.map("_SphereAdd").map(|texture| Matcap { texture: Some(texture), ..Matcap::default() });
+            return self.map("_SphereAdd").map(|texture| Matcap {
+                texture: Some(texture),
+                ..Matcap::default()
+            });
         };
         Some(Matcap {
             texture: Some(texture),
@@ -171,7 +204,10 @@ impl Properties {
 
     /// Unity's v runs up the picture, and its speed of rotation is in turns a second.
     fn flow(&self) -> Option<Flow> {
-        let scroll = [self.float("_UvAnimScrollXSpeed", 0.0), 0.0 - self.float("_UvAnimScrollYSpeed", 0.0)];
+        let scroll = [
+            self.float("_UvAnimScrollXSpeed", 0.0),
+            0.0 - self.float("_UvAnimScrollYSpeed", 0.0),
+        ];
         let spin = (self.float("_UvAnimRotationSpeed", 0.0) * TAU).to_degrees();
         (scroll != [0.0; 2] || spin != 0.0).then(|| Flow {
             scroll: Some(scroll),
@@ -190,8 +226,16 @@ const OLD_MAPS: [(&str, &str); 4] = [
 ];
 
 /// The textures that inkcel reads from MToon 0.x.
-pub const MAPS_0: [&str; 8] =
-    ["_MainTex", "_BumpMap", "_EmissionMap", "_SphereAdd", OLD_MAPS[0].0, OLD_MAPS[1].0, OLD_MAPS[2].0, OLD_MAPS[3].0];
+pub const MAPS_0: [&str; 8] = [
+    "_MainTex",
+    "_BumpMap",
+    "_EmissionMap",
+    "_SphereAdd",
+    OLD_MAPS[0].0,
+    OLD_MAPS[1].0,
+    OLD_MAPS[2].0,
+    OLD_MAPS[3].0,
+];
 
 /// The textures that inkcel reads from MToon 1.0.
 pub const MAPS_1: [&str; 9] = [

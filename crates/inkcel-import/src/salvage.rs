@@ -34,8 +34,13 @@ pub fn mention_files(bytes: &[u8], context: &mut Context) {
 /// The names in `bytes`, read as they are and as the UTF-16 of PMX at either alignment.
 fn names_in(bytes: &[u8]) -> Vec<Vec<u8>> {
     let mut names = names_in_text(bytes);
-    for wide in [bytes, bytes.get(1..).unwrap_or_default()].into_iter().filter(|_| bytes.contains(&0)) {
-        names.extend(names_in_text(encoding_rs::UTF_16LE.decode_without_bom_handling(wide).0.as_bytes()));
+    for wide in [bytes, bytes.get(1..).unwrap_or_default()]
+        .into_iter()
+        .filter(|_| bytes.contains(&0))
+    {
+        names.extend(names_in_text(
+            encoding_rs::UTF_16LE.decode_without_bom_handling(wide).0.as_bytes(),
+        ));
     }
     names
 }
@@ -45,10 +50,19 @@ fn names_in_text(text: &[u8]) -> Vec<Vec<u8>> {
     let mut names = Vec::new();
     for dot in memchr::memchr_iter(b'.', text) {
         let after = &text[dot + 1..];
-        let ends_name = |known: &&[u8]| after.get(..known.len()).is_some_and(|own| own.eq_ignore_ascii_case(known));
-        let Some(extension) = EXTENSIONS.into_iter().rfind(ends_name) else { continue };
+        let ends_name = |known: &&[u8]| {
+            after
+                .get(..known.len())
+                .is_some_and(|own| own.eq_ignore_ascii_case(known))
+        };
+        let Some(extension) = EXTENSIONS.into_iter().rfind(ends_name) else {
+            continue;
+        };
         let before = &text[dot.saturating_sub(LONGEST_NAME)..dot + 1 + extension.len()];
-        let run = before.rsplit(|&byte| byte.is_ascii_control() || byte == b'"').next().unwrap_or_default();
+        let run = before
+            .rsplit(|&byte| byte.is_ascii_control() || byte == b'"')
+            .next()
+            .unwrap_or_default();
         let starts = std::iter::once(0).chain(memchr::memchr_iter(b' ', run));
         names.extend(starts.map(|start| run[start..].to_vec()));
         if run.contains(&b'%') {

@@ -14,10 +14,20 @@ use crate::{
 };
 
 /// The folders in which textures are kept by custom, within a model's folder or beside it.
-const TEXTURE_FOLDERS: [&str; 8] =
-    ["textures", "texture", "tex", "maps", "images", "sourceimages", "materials", "toon"];
+const TEXTURE_FOLDERS: [&str; 8] = [
+    "textures",
+    "texture",
+    "tex",
+    "maps",
+    "images",
+    "sourceimages",
+    "materials",
+    "toon",
+];
 /// Words in the name of a folder that holds the models of a pack, whose textures may then lie beside it.
-const MODEL_FOLDERS: [&str; 10] = ["source", "model", "mesh", "scene", "export", "fbx", "obj", "gltf", "glb", "format"];
+const MODEL_FOLDERS: [&str; 10] = [
+    "source", "model", "mesh", "scene", "export", "fbx", "obj", "gltf", "glb", "format",
+];
 /// How many of the last folders of a path from another machine are tried here.
 const KEPT_FOLDERS: usize = 3;
 
@@ -35,7 +45,12 @@ impl Sandbox {
     pub fn around(path: &Path, importer: &Importer) -> Result<Self> {
         let folder = importer.files.real_path(path.parent().unwrap_or(path))?;
         let listings = importer.listings.clone().unwrap_or_default();
-        let mut sandbox = Self { importer: importer.clone(), folder: folder.clone(), roots: Vec::new(), listings };
+        let mut sandbox = Self {
+            importer: importer.clone(),
+            folder: folder.clone(),
+            roots: Vec::new(),
+            listings,
+        };
         let mut roots = vec![folder.clone()];
         roots.extend(sandbox.texture_folders(&folder));
         roots.extend(sandbox.neighbours());
@@ -50,19 +65,30 @@ impl Sandbox {
 
     /// These are not resolved, so one that is a symbolic link leads outside and is refused.
     fn texture_folders(&self, within: &Path) -> impl Iterator<Item = PathBuf> {
-        TEXTURE_FOLDERS.iter().filter_map(move |name| self.entry(within, name.as_ref()))
+        TEXTURE_FOLDERS
+            .iter()
+            .filter_map(move |name| self.entry(within, name.as_ref()))
     }
 
     /// The texture folders beside the model's, without those that may be another stranger's upload.
     fn neighbours(&self) -> Vec<PathBuf> {
-        let Some(parent) = self.folder.parent() else { return Vec::new() };
-        let name = self.folder.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+        let Some(parent) = self.folder.parent() else {
+            return Vec::new();
+        };
+        let name = self
+            .folder
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .to_lowercase();
         let is_pack = MODEL_FOLDERS.iter().any(|word| name.contains(word));
         if self.importer.scanned.iter().any(|scanned| scanned == parent) && !is_pack {
             return Vec::new();
         }
         let is_upload = |folder: &PathBuf| self.listings.holds_model(self.importer.assets(), folder);
-        self.texture_folders(parent).filter(|folder| !is_upload(folder)).collect()
+        self.texture_folders(parent)
+            .filter(|folder| !is_upload(folder))
+            .collect()
     }
 
     /// The real path of the file that `reference` most likely means. It is relative to `base`, or to the model.
@@ -85,7 +111,10 @@ impl Sandbox {
         }
         let is_from_another_machine = text.contains(':') || relative.to_string_lossy().starts_with("//");
         Err(if text.contains("://") {
-            error!(Forbidden, "nothing is fetched from an address. Put the file beside the model")
+            error!(
+                Forbidden,
+                "nothing is fetched from an address. Put the file beside the model"
+            )
         } else if text.contains(char::REPLACEMENT_CHARACTER) {
             error!(
                 NotFound,
@@ -98,7 +127,10 @@ impl Sandbox {
                 "it lies outside the model's folder. Put it beside the model, or allow its folder with --assets DIR"
             )
         } else {
-            error!(NotFound, "it was not found. Put it beside the model, or name its folder with --assets DIR")
+            error!(
+                NotFound,
+                "it was not found. Put it beside the model, or name its folder with --assets DIR"
+            )
         })
     }
 
@@ -120,12 +152,18 @@ impl Sandbox {
 
     /// What exists of: the path in any letter case, then ever shorter ends of it in each root.
     fn guesses(&self, written: &Path, reference: &Path) -> Vec<PathBuf> {
-        let parts: Vec<&OsStr> =
-            reference.iter().filter(|part| !matches!(part.to_str(), Some("/" | "." | ".."))).collect();
+        let parts: Vec<&OsStr> = reference
+            .iter()
+            .filter(|part| !matches!(part.to_str(), Some("/" | "." | "..")))
+            .collect();
         let respelled = |root: &PathBuf| self.descend(root, written.strip_prefix(root).ok()?.iter());
         let mut found: Vec<PathBuf> = self.roots.iter().filter_map(respelled).collect();
         for start in parts.len().saturating_sub(KEPT_FOLDERS + 1)..parts.len() {
-            found.extend(self.roots.iter().filter_map(|root| self.descend(root, parts[start..].iter().copied())));
+            found.extend(
+                self.roots
+                    .iter()
+                    .filter_map(|root| self.descend(root, parts[start..].iter().copied())),
+            );
         }
         found
     }
@@ -148,7 +186,10 @@ impl Sandbox {
 
 /// The path that a file spells with these bytes, and with either kind of slash.
 fn path_of(reference: &[u8]) -> PathBuf {
-    let bytes: Vec<u8> = reference.iter().map(|&byte| if byte == b'\\' { b'/' } else { byte }).collect();
+    let bytes: Vec<u8> = reference
+        .iter()
+        .map(|&byte| if byte == b'\\' { b'/' } else { byte })
+        .collect();
     #[cfg(unix)]
     return <std::ffi::OsString as std::os::unix::ffi::OsStringExt>::from_vec(bytes).into();
     #[cfg(not(unix))]

@@ -25,7 +25,9 @@ pub fn read(bytes: &[u8], context: &mut Context) -> Result<Model> {
     let mut input = Cursor::new(bytes);
     let count = input.take(HEADER).and_then(|_| input.size());
     // Binary files may begin with "solid" too. Their length tells them apart, or failing that their first facets.
-    let fits = count.as_ref().is_ok_and(|&count| count.checked_mul(FACET) == Some(input.rest().len()));
+    let fits = count
+        .as_ref()
+        .is_ok_and(|&count| count.checked_mul(FACET) == Some(input.rest().len()));
     let start = text::decode(&bytes[..bytes.len().min(512)]);
     let ascii = !fits && start.trim_start().to_ascii_lowercase().starts_with("solid") && !start.contains('\0');
     let (origin, mut primitive) = if ascii {
@@ -35,16 +37,22 @@ pub fn read(bytes: &[u8], context: &mut Context) -> Result<Model> {
     };
 
     let is_closed = geometry::mend(&mut primitive, &[], &context.budget)?.is_closed;
-    let material = Material { double_sided: !is_closed, ..Material::default() };
+    let material = Material {
+        double_sided: !is_closed,
+        ..Material::default()
+    };
     let upright = DQuat::from_rotation_x(-FRAC_PI_2);
     let mut model = tree::single(context.stem(), primitive, material, upright * origin);
-    (model.upright, model.nodes[0].transform.rotation) = (upright, upright);
+    model.upright = upright;
+    model.nodes[0].transform.rotation = upright;
     Ok(model)
 }
 
 fn read_binary(count: usize, file: &[u8], budget: &Budget) -> Result<Primitive> {
     let (header, body) = file.split_at(HEADER);
-    let facets = Cursor::new(&body[4..]).take(count.saturating_mul(FACET)).at(format_args!("its {count} triangles"))?;
+    let facets = Cursor::new(&body[4..])
+        .take(count.saturating_mul(FACET))
+        .at(format_args!("its {count} triangles"))?;
     let facets = facets.as_chunks::<FACET>().0;
     TRIANGLES.check(count)?;
     let corners =
@@ -74,7 +82,11 @@ fn facet_colors(header: &[u8], facets: &[[u8; FACET]]) -> Option<Vec<[u8; 4]>> {
             None => [255; 4],
         }
     };
-    facets.iter().map(bits).any(is_painted).then(|| facets.iter().map(bits).map(color).collect())
+    facets
+        .iter()
+        .map(bits)
+        .any(is_painted)
+        .then(|| facets.iter().map(bits).map(color).collect())
 }
 
 fn read_ascii(text: &[u8]) -> Result<(DVec3, Primitive)> {
@@ -85,7 +97,9 @@ fn read_ascii(text: &[u8]) -> Result<(DVec3, Primitive)> {
         while let Some(word) = words.next() {
             let is = |keyword: &str| word.eq_ignore_ascii_case(keyword.as_bytes());
             if is("vertex") {
-                corners.push(DVec3::from(text::numbers(&mut words, text::number).at(format_args!("line {number}"))?));
+                corners.push(DVec3::from(
+                    text::numbers(&mut words, text::number).at(format_args!("line {number}"))?,
+                ));
             } else if is("endloop") {
                 ensure!(corners.len() % 3 == 0, "line {number}: a facet needs three corners");
             } else if is("facet") {
@@ -96,7 +110,11 @@ fn read_ascii(text: &[u8]) -> Result<(DVec3, Primitive)> {
             }
         }
     }
-    ensure!(!is_in_solid, "it is cut off after {} triangles, with no `endsolid`", corners.len() / 3);
+    ensure!(
+        !is_in_solid,
+        "it is cut off after {} triangles, with no `endsolid`",
+        corners.len() / 3
+    );
     TRIANGLES.check(corners.len() / 3)?;
     let (origin, corners) = geometry::recentre(&corners);
     Ok((origin, weld(corners.as_chunks().0.iter().copied())))
@@ -104,7 +122,8 @@ fn read_ascii(text: &[u8]) -> Result<(DVec3, Primitive)> {
 
 /// Joins loose triangles at the corners that they share.
 fn weld(triangles: impl ExactSizeIterator<Item = [Vec3; 3]>) -> Primitive {
-    let (mut positions, mut known) = (Vec::new(), HashMap::with_capacity(triangles.len() / 2));
+    let mut positions = Vec::new();
+    let mut known = HashMap::with_capacity(triangles.len() / 2);
     let mut vertex = |position: Vec3| {
         *known.entry(geometry::position_key(position)).or_insert_with(|| {
             positions.push(position);
@@ -112,5 +131,9 @@ fn weld(triangles: impl ExactSizeIterator<Item = [Vec3; 3]>) -> Primitive {
         })
     };
     let triangles = triangles.map(|corners| corners.map(&mut vertex)).collect();
-    Primitive { triangles, positions, ..Primitive::default() }
+    Primitive {
+        triangles,
+        positions,
+        ..Primitive::default()
+    }
 }

@@ -19,7 +19,9 @@ pub fn bytes_of(file: &[u8]) -> Cow<'_, [u8]> {
 
 /// A name for showing and matching. A byte that is not UTF-8 is written as `\xE0`, so unlike names stay unlike.
 pub fn shown(name: &[u8]) -> String {
-    name.utf8_chunks().map(|chunk| format!("{}{}", chunk.valid(), chunk.invalid().escape_ascii())).collect()
+    name.utf8_chunks()
+        .map(|chunk| format!("{}{}", chunk.valid(), chunk.invalid().escape_ascii()))
+        .collect()
 }
 
 /// `text` with control and direction characters written as escapes, and with the middle of a very long one left out.
@@ -71,22 +73,33 @@ pub fn first_word(line: &[u8]) -> (&[u8], &[u8]) {
 
 /// `name` without the double quotes around it.
 pub fn unquoted(name: &[u8]) -> &[u8] {
-    name.strip_prefix(b"\"").and_then(|name| name.strip_suffix(b"\"")).unwrap_or(name)
+    name.strip_prefix(b"\"")
+        .and_then(|name| name.strip_suffix(b"\""))
+        .unwrap_or(name)
 }
 
 /// The finite number that `word` spells.
 pub fn number(word: &[u8]) -> Result<f64> {
-    fast_float2::parse(word).ok().filter(|value: &f64| value.is_finite()).ok_or_else(|| {
-        let hint = if word.contains(&b',') { " (decimals take a point, not a comma)" } else { "" };
-        error!(Damaged, "{:?} is not a finite number{hint}", shown(word))
-    })
+    fast_float2::parse(word)
+        .ok()
+        .filter(|value: &f64| value.is_finite())
+        .ok_or_else(|| {
+            let hint = if word.contains(&b',') {
+                " (decimals take a point, not a comma)"
+            } else {
+                ""
+            };
+            error!(Damaged, "{:?} is not a finite number{hint}", shown(word))
+        })
 }
 
 /// [`number`], or NaN where `word` is one of the ways in which C libraries print a number that is not finite.
 pub fn any_number(word: &[u8]) -> Result<f64> {
     number(word).or_else(|error| {
         let word = word.to_ascii_lowercase();
-        let is_special = [&b"nan"[..], b"inf", b".#"].iter().any(|mark| memchr::memmem::find(&word, mark).is_some());
+        let is_special = [&b"nan"[..], b"inf", b".#"]
+            .iter()
+            .any(|mark| memchr::memmem::find(&word, mark).is_some());
         if is_special { Ok(f64::NAN) } else { Err(error) }
     })
 }
@@ -98,7 +111,11 @@ pub fn numbers<'a, const N: usize>(
 ) -> Result<[f64; N]> {
     let mut values = [0.0; N];
     for (found, value) in values.iter_mut().enumerate() {
-        *value = number(words.next().ok_or_else(|| error!(Damaged, "it needs {N} numbers, and has {found}"))?)?;
+        *value = number(
+            words
+                .next()
+                .ok_or_else(|| error!(Damaged, "it needs {N} numbers, and has {found}"))?,
+        )?;
     }
     Ok(values)
 }

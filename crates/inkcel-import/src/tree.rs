@@ -36,8 +36,15 @@ pub fn parents_first(parents: &[Option<usize>]) -> Result<Vec<usize>> {
 /// The constraints in the order of their nodes, except that each follows any that turns its source.
 pub fn sources_first(mut constraints: Vec<Constraint>) -> Result<Vec<Constraint>> {
     constraints.sort_by_key(|constraint| constraint.node);
-    let turning = |node: usize| constraints.binary_search_by_key(&node, |constraint| constraint.node).ok();
-    let needs: Vec<_> = constraints.iter().map(|constraint| turning(constraint.source)).collect();
+    let turning = |node: usize| {
+        constraints
+            .binary_search_by_key(&node, |constraint| constraint.node)
+            .ok()
+    };
+    let needs: Vec<_> = constraints
+        .iter()
+        .map(|constraint| turning(constraint.source))
+        .collect();
     let order = parents_first(&needs)
         .map_err(|_| error!(Damaged, "they follow each other in a circle, or too long a chain"))?;
     Ok(order.into_iter().map(|index| constraints[index]).collect())
@@ -45,10 +52,21 @@ pub fn sources_first(mut constraints: Vec<Constraint>) -> Result<Vec<Constraint>
 
 /// The model that shows one primitive, with its origin at `translation`.
 pub fn single(name: String, primitive: Primitive, material: Material, translation: DVec3) -> Model {
-    let transform = Transform { translation, ..Transform::default() };
+    let transform = Transform {
+        translation,
+        ..Transform::default()
+    };
     Model {
-        nodes: vec![Node { name: name.clone(), transform, mesh: Some(0), ..Node::default() }],
-        meshes: vec![Mesh { name, primitives: vec![primitive] }],
+        nodes: vec![Node {
+            name: name.clone(),
+            transform,
+            mesh: Some(0),
+            ..Node::default()
+        }],
+        meshes: vec![Mesh {
+            name,
+            primitives: vec![primitive],
+        }],
         materials: vec![material],
         ..Model::default()
     }
@@ -67,9 +85,26 @@ pub fn push_with_matrix(nodes: &mut Vec<Node>, node: Node, matrix: DAffine3) -> 
     if rotation == DMat3::IDENTITY {
         return push(nodes, Node { transform, ..node });
     }
-    let parent = Some(push(nodes, Node { parent: node.parent, transform, ..Node::default() }));
-    let transform = Transform { rotation: DQuat::from_mat3(&rotation.transpose()).normalize(), ..Transform::default() };
-    push(nodes, Node { parent, transform, ..node })
+    let parent = Some(push(
+        nodes,
+        Node {
+            parent: node.parent,
+            transform,
+            ..Node::default()
+        },
+    ));
+    let transform = Transform {
+        rotation: DQuat::from_mat3(&rotation.transpose()).normalize(),
+        ..Transform::default()
+    };
+    push(
+        nodes,
+        Node {
+            parent,
+            transform,
+            ..node
+        },
+    )
 }
 
 /// The rotation that a file gives as x, y, z and w, of whatever length.
@@ -84,11 +119,13 @@ fn orthogonalise(mut matrix: DMat3) -> (DMat3, DMat3) {
     const SQUARE: f64 = 1e-5;
     let mut rotation = DMat3::IDENTITY;
     for (i, j) in [(0, 1), (0, 2), (1, 2)].into_iter().cycle().take(30) {
-        let (a, b) = (matrix.col(i), matrix.col(j));
+        let a = matrix.col(i);
+        let b = matrix.col(j);
         if a.dot(b).abs() > SQUARE * a.length() * b.length() {
             let (sin, cos) = ((2.0 * a.dot(b)).atan2(a.length_squared() - b.length_squared()) / 2.0).sin_cos();
             for turned in [&mut matrix, &mut rotation] {
-                let (a, b) = (turned.col(i), turned.col(j));
+                let a = turned.col(i);
+                let b = turned.col(j);
                 *turned.col_mut(i) = a * cos + b * sin;
                 *turned.col_mut(j) = b * cos - a * sin;
             }
@@ -100,7 +137,12 @@ fn orthogonalise(mut matrix: DMat3) -> (DMat3, DMat3) {
 /// The transform whose matrix has these columns, which are at right angles but may be mirrored or of no length.
 fn without_shear(columns: DMat3, translation: DVec3) -> Transform {
     let mut longest = [0, 1, 2];
-    longest.sort_by(|&a, &b| columns.col(b).length_squared().total_cmp(&columns.col(a).length_squared()));
+    longest.sort_by(|&a, &b| {
+        columns
+            .col(b)
+            .length_squared()
+            .total_cmp(&columns.col(a).length_squared())
+    });
     let [first, second, third] = longest;
     let mut axes = [DVec3::ZERO; 3];
     axes[first] = columns.col(first).normalize_or(DVec3::AXES[first]);
@@ -108,7 +150,11 @@ fn without_shear(columns: DMat3, translation: DVec3) -> Transform {
     axes[second] = across.normalize_or(axes[first].any_orthonormal_vector());
     axes[third] = axes[(third + 1) % 3].cross(axes[(third + 2) % 3]);
     let rotation = DQuat::from_mat3(&DMat3::from_cols(axes[0], axes[1], axes[2])).normalize();
-    Transform { translation, rotation, scale: [0, 1, 2].map(|axis| axes[axis].dot(columns.col(axis))).into() }
+    Transform {
+        translation,
+        rotation,
+        scale: [0, 1, 2].map(|axis| axes[axis].dot(columns.col(axis))).into(),
+    }
 }
 
 #[cfg(test)]

@@ -46,7 +46,11 @@ impl<'a> Batch<'a> {
         if let Product::Sprites(sprites) = &job.product {
             sprites.check(&job.timing)?;
         }
-        let Expanded { mut inputs, folders, escapes } = Expanded::new(&job.inputs)?;
+        let Expanded {
+            mut inputs,
+            folders,
+            escapes,
+        } = Expanded::new(&job.inputs)?;
         if inputs.is_empty() {
             inputs.push(Input::demo());
         }
@@ -54,21 +58,31 @@ impl<'a> Batch<'a> {
         let mut claims = OutputClaims::default();
         let mut loader = loader.for_batch(folders.iter().map(PathBuf::as_path));
         // A clip's length is not known yet, so its later frames are claimed when it has been read.
-        let known = job.timing.schedule(0.0).ok().filter(|_| naming.is_numbered()).map_or(0..1, |it| it.wanted);
+        let known = job
+            .timing
+            .schedule(0.0)
+            .ok()
+            .filter(|_| naming.is_numbered())
+            .map_or(0..1, |it| it.wanted);
         for (index, input) in inputs.iter().enumerate() {
             let mut files = known.clone().flat_map(|frame| naming.destinations(input, frame));
             files.try_for_each(|file| claims.claim(&file, &inputs, index))?;
         }
         let tracker = Tracker::new(watch, inputs.len());
         for link in escapes {
-            tracker
-                .warn(&link, "it is a link that leads out of the folder, so it is passed over. Name it to draw it")?;
+            tracker.warn(
+                &link,
+                "it is a link that leads out of the folder, so it is passed over. Name it to draw it",
+            )?;
         }
         let look = job.changes.read_look(&mut loader)?;
         // Each input has a loader of its own, so that its models are let go when it is done.
         let open = |input: &Input| {
             let mut loader = loader.clone();
-            match input.open(&mut loader).and_then(|scene| job.changes.apply_with(scene, look.as_ref())) {
+            match input
+                .open(&mut loader)
+                .and_then(|scene| job.changes.apply_with(scene, look.as_ref()))
+            {
                 Ok(scene) => Ok(Ok((scene, loader))),
                 Err(error @ Error::Usage(_)) => Err(error),
                 Err(error) => Ok(Err(Mutex::new(Some(error)))),
@@ -90,20 +104,33 @@ impl<'a> Batch<'a> {
         let is_sheet = matches!(self.job.product, Product::Sprites(_));
         let moves = is_sheet || self.naming.expects_motion() || self.job.timing.wants_several();
         let capacity = workers::count_for(self.most_bytes());
-        let workers = if moves { capacity.min(WORKERS_FOR_MOTION) } else { capacity };
+        let workers = if moves {
+            capacity.min(WORKERS_FOR_MOTION)
+        } else {
+            capacity
+        };
         workers::run(self.inputs.len(), workers, |index| self.attempt(index))?;
         Ok(self.tracker.finish())
     }
 
     /// What the largest input holds while it is drawn. An encoder takes about as much as the film.
     fn most_bytes(&self) -> usize {
-        let areas = self.opened.iter().flatten().map(|(scene, _)| workers::area(scene.image().size()));
+        let areas = self
+            .opened
+            .iter()
+            .flatten()
+            .map(|(scene, _)| workers::area(scene.image().size()));
         2 * areas.max().unwrap_or(0) * encode::film_for(&self.naming.passes, self.naming.format).pixel_bytes()
     }
 
     /// Fails only if the job is cancelled.
     fn attempt(&self, index: usize) -> Result<()> {
-        let task = Task { batch: self, input: &self.inputs[index], index, share: Mutex::new(0.0) };
+        let task = Task {
+            batch: self,
+            input: &self.inputs[index],
+            index,
+            share: Mutex::new(0.0),
+        };
         self.tracker.advance(0, 0.0)?;
         let make = || match (&self.opened[index], &self.job.product) {
             (Err(error), _) => lock(error).take().map_or(Ok(()), Err),
@@ -114,7 +141,10 @@ impl<'a> Batch<'a> {
         };
         match catch_unwind(AssertUnwindSafe(make)).unwrap_or(Err(Error::Panicked)) {
             Err(Error::Cancelled) => return Err(Error::Cancelled),
-            Err(error) => self.tracker.fail(Failure { input: task.input.label().into(), error })?,
+            Err(error) => self.tracker.fail(Failure {
+                input: task.input.label().into(),
+                error,
+            })?,
             Ok(()) => {}
         }
         self.tracker.advance(0, (1.0 - *lock(&task.share)).max(0.0))
@@ -123,14 +153,20 @@ impl<'a> Batch<'a> {
     /// The files that input `index` reads, as far as it can be read.
     fn sources(&self, index: usize) -> Vec<PathBuf> {
         let mut sources = vec![self.inputs[index].label().to_owned()];
-        sources.extend(self.opened[index].iter().flat_map(|(scene, loader)| loader.files_of(scene)));
+        sources.extend(
+            self.opened[index]
+                .iter()
+                .flat_map(|(scene, loader)| loader.files_of(scene)),
+        );
         sources
     }
 
     fn survey(&self) -> InputGuard {
         let guard = Mutex::new(InputGuard::default());
         let Ok(()) = workers::run::<Infallible>(self.inputs.len(), rayon::current_num_threads(), |index| {
-            self.sources(index).iter().for_each(|source| lock(&guard).protect(source));
+            self.sources(index)
+                .iter()
+                .for_each(|source| lock(&guard).protect(source));
             Ok(())
         });
         std::mem::take(&mut lock(&guard))

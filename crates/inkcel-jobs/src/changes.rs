@@ -30,10 +30,14 @@ impl Changes {
     }
 
     pub(crate) fn read_look(&self, loader: &mut Loader) -> Result<Option<Look>> {
-        self.look.as_ref().map(|name| loader.look(name)).transpose().map_err(|error| match error {
-            Error::Scene { file: None, error } => Error::usage(error),
-            other => other,
-        })
+        self.look
+            .as_ref()
+            .map(|name| loader.look(name))
+            .transpose()
+            .map_err(|error| match error {
+                Error::Scene { file: None, error } => Error::usage(error),
+                other => other,
+            })
     }
 
     /// [`Self::apply`], with the look already read, and short of what needs the models.
@@ -45,10 +49,16 @@ impl Changes {
         if self.placement != Placement::default() {
             for placement in placements(&mut scene) {
                 let hide = [placement.hide(), self.placement.hide()].concat();
-                placement.overlay(&Placement { hide: (!hide.is_empty()).then_some(hide), ..self.placement.clone() });
+                placement.overlay(&Placement {
+                    hide: (!hide.is_empty()).then_some(hide),
+                    ..self.placement.clone()
+                });
             }
         }
-        self.set.iter().try_for_each(|(key, value)| scene.set(key, value)).map_err(Error::usage)?;
+        self.set
+            .iter()
+            .try_for_each(|(key, value)| scene.set(key, value))
+            .map_err(Error::usage)?;
         scene.check().map_err(|fault| Error::usage(Error::from(fault)))?;
         Ok(scene)
     }

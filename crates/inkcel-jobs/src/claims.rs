@@ -27,8 +27,11 @@ impl OutputClaims {
                 } else {
                     "Tell them apart with {model} in the output, as in out/{model}.png"
                 };
-                let (first, second) = (first.label().display(), second.label().display());
-                Err(Error::Usage(format!("{first} and {second} would both write {destination}. {fix}")))
+                let first = first.label().display();
+                let second = second.label().display();
+                Err(Error::Usage(format!(
+                    "{first} and {second} would both write {destination}. {fix}"
+                )))
             }
             free => {
                 free.or_insert(claimant);
@@ -42,5 +45,9 @@ impl OutputClaims {
 fn key(destination: &Destination) -> Option<OsString> {
     let path = destination.resolved()?;
     let ignores_case = cfg!(any(windows, target_os = "macos"));
-    Some(if ignores_case { path.to_string_lossy().to_lowercase().into() } else { path.into() })
+    Some(if ignores_case {
+        path.to_string_lossy().to_lowercase().into()
+    } else {
+        path.into()
+    })
 }

@@ -11,7 +11,9 @@ pub fn each(
     blank: &Film,
     take: impl Fn(usize, &Film) -> Result<()> + Sync,
 ) -> Result<()> {
-    let starts: Vec<usize> = (0..moments.len()).filter(|&at| at == 0 || moments[at] != moments[at - 1]).collect();
+    let starts: Vec<usize> = (0..moments.len())
+        .filter(|&at| at == 0 || moments[at] != moments[at - 1])
+        .collect();
     let drawings: Vec<Moment> = starts.iter().map(|&start| moments[start]).collect();
     renderer.expose_each(stage, &drawings, blank, |drawing, film| {
         let end = starts.get(drawing + 1).copied().unwrap_or(moments.len());

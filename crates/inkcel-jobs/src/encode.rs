@@ -20,7 +20,11 @@ const TAKEN: &str = "the film is made for these passes";
 pub fn film_for(wanted: &[Pass], format: Format) -> Film {
     let is_layered = format == Format::Psd && wanted.contains(&Pass::Picture);
     let layers = LAYERS.into_iter().map(|(_, pass, _)| pass).filter(|_| is_layered);
-    let precision = if format == Format::Exr { Precision::Floats } else { Precision::Bytes };
+    let precision = if format == Format::Exr {
+        Precision::Floats
+    } else {
+        Precision::Bytes
+    };
     Film::new(&Vec::from_iter(wanted.iter().copied().chain(layers)), precision)
 }
 
@@ -68,8 +72,16 @@ impl<'a> Encoder<'a> {
         let picture = |pass: Pass| film.picture(pass).expect(TAKEN);
         let color = self.stage.background().to_bytes();
         let background = picture(Pass::Picture).map(|_| color);
-        let mut layers = vec![Layer { name: "background", picture: &background, blend: Blend::Normal }];
-        layers.extend(LAYERS.map(|(name, pass, blend)| Layer { name, picture: picture(pass), blend }));
+        let mut layers = vec![Layer {
+            name: "background",
+            picture: &background,
+            blend: Blend::Normal,
+        }];
+        layers.extend(LAYERS.map(|(name, pass, blend)| Layer {
+            name,
+            picture: picture(pass),
+            blend,
+        }));
         export::save_layers(&layers, picture(Pass::Picture), destination)
     }
 }

@@ -28,21 +28,32 @@ pub fn make(task: &Task, passes: &[Pass], mut scene: Scene, mut loader: Loader) 
     }
     let (stage, mut schedule) = timing.stage(&scene, &mut loader)?;
     if !naming.takes_motion() && !timing.wants_several() {
-        (schedule.length, schedule.wanted.end) = (1, schedule.wanted.start + 1);
+        schedule.length = 1;
+        schedule.wanted.end = schedule.wanted.start + 1;
     }
     if naming.expects_motion() && schedule.length == 1 && timing == Timing::default() {
         task.warn("nothing moves, so there is one frame. Orbit it with --turntable N")?;
     }
     task.announce(&stage, schedule.length as usize)?;
     let encoder = Encoder::new(&stage, naming.format, &job.encoding)?;
-    let sequence =
-        Sequence { task, stage: &stage, schedule, passes, encoder, blank: OnceLock::new(), shown: OnceLock::new() };
+    let sequence = Sequence {
+        task,
+        stage: &stage,
+        schedule,
+        passes,
+        encoder,
+        blank: OnceLock::new(),
+        shown: OnceLock::new(),
+    };
     if naming.is_numbered() || sequence.schedule.wanted.len() == 1 {
         sequence.stills()?;
     } else {
         sequence.animations()?;
     }
-    let is_explained = stage.warnings().iter().any(|warning| warning.starts_with("nothing shows"));
+    let is_explained = stage
+        .warnings()
+        .iter()
+        .any(|warning| warning.starts_with("nothing shows"));
     if sequence.blank.get().is_some() && sequence.shown.get().is_none() && !is_explained {
         task.warn(
             "nothing shows: the faces in view are turned away, edge-on or cut out. \
@@ -93,13 +104,24 @@ impl Sequence<'_> {
 
     /// The passes of `frame` that are still to be written, and where.
     fn files(&self, frame: u32) -> impl Iterator<Item = (Pass, Destination)> {
-        self.passes.iter().copied().zip(self.task.destinations(frame)).filter(|(_, file)| !self.task.keeps(file))
+        self.passes
+            .iter()
+            .copied()
+            .zip(self.task.destinations(frame))
+            .filter(|(_, file)| !self.task.keeps(file))
     }
 
     /// Reserves the files of `frames`, and counts those that are kept.
     fn reserve(&self, frames: &[u32]) -> Result<()> {
-        let files: Vec<_> = frames.iter().flat_map(|&frame| self.files(frame)).map(|(_, file)| file).collect();
-        self.task.batch.tracker.skipped(frames.len() * self.passes.len() - files.len());
+        let files: Vec<_> = frames
+            .iter()
+            .flat_map(|&frame| self.files(frame))
+            .map(|(_, file)| file)
+            .collect();
+        self.task
+            .batch
+            .tracker
+            .skipped(frames.len() * self.passes.len() - files.len());
         self.task.reserve(files, self.stage.sources())
     }
 
@@ -120,7 +142,10 @@ impl Sequence<'_> {
         self.reserve(&[0])?;
         let (files, frames): (Vec<_>, Vec<_>) = (self.files(0).collect(), self.schedule.wanted.clone().collect());
         let visible = |film: &Film| -> Vec<Picture> {
-            files.iter().map(|(pass, _)| self.encoder.visible(*pass, film).into_owned()).collect()
+            files
+                .iter()
+                .map(|(pass, _)| self.encoder.visible(*pass, film).into_owned())
+                .collect()
         };
         let mut animations = self.start(&files)?;
         let shared = Mutex::new((Reorderer::new(), &mut animations));
@@ -128,7 +153,10 @@ impl Sequence<'_> {
             let pictures = visible(film);
             let (reorderer, animations) = &mut *lock(&shared);
             for pictures in reorderer.add(index, pictures) {
-                animations.iter_mut().zip(pictures).try_for_each(|(animation, picture)| animation.push(picture))?;
+                animations
+                    .iter_mut()
+                    .zip(pictures)
+                    .try_for_each(|(animation, picture)| animation.push(picture))?;
             }
             self.task.drew(frames.len())
         })?;
@@ -150,9 +178,18 @@ impl Sequence<'_> {
             }
             Ok(())
         })?;
-        let timeline = Timeline { frames: self.schedule.wanted.len() as u32, fps: self.schedule.fps };
+        let timeline = Timeline {
+            frames: self.schedule.wanted.len() as u32,
+            fps: self.schedule.fps,
+        };
         let create = |((_, destination), samples): (&(Pass, Destination), &Vec<Picture>)| {
-            Ok(Animation::create(destination, self.stage.size(), timeline, samples, &batch.job.encoding)?)
+            Ok(Animation::create(
+                destination,
+                self.stage.size(),
+                timeline,
+                samples,
+                &batch.job.encoding,
+            )?)
         };
         files.iter().zip(&*lock(&samples)).map(create).collect()
     }

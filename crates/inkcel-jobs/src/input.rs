@@ -86,7 +86,10 @@ impl Expanded {
         let (inside, outside): (Vec<_>, Vec<_>) = models_in(folder)?.into_iter().partition(stays);
         if inside.is_empty() {
             let problem = "its only models are links that lead out of it. Name them one by one".into();
-            return Err(Error::Folder { folder: folder.into(), problem });
+            return Err(Error::Folder {
+                folder: folder.into(),
+                problem,
+            });
         }
         self.inputs.extend(inside.into_iter().map(Input::Path));
         self.escapes.extend(outside);
@@ -102,7 +105,10 @@ fn models_in(folder: &Path) -> Result<Vec<PathBuf>> {
         Ok(()) => "there is no model in this folder or below it. Name scene files one by one".into(),
         Err(error) => format!("the folder cannot be searched: {error}"),
     };
-    Err(Error::Folder { folder: folder.into(), problem })
+    Err(Error::Folder {
+        folder: folder.into(),
+        problem,
+    })
 }
 
 /// Hidden names are passed over, and so are links to folders, which may form a loop.

@@ -26,7 +26,8 @@ impl Naming {
             Some(path) => path.clone(),
             None => default_name(job),
         };
-        let (pattern, example) = (Pattern::new(&path), Destination::new(path));
+        let pattern = Pattern::new(&path);
+        let example = Destination::new(path);
         if pattern.undoes_a_blank() {
             return Err(Error::Usage(format!(
                 "in {example}, the .. would send several files to one place: take it out"
@@ -43,7 +44,11 @@ impl Naming {
             count @ 2.. if !pattern.has_pass() => Err(Error::Usage(format!(
                 "{count} passes would all write {example}. Tell them apart with {{pass}} in the output, as in {{pass}}.png"
             ))),
-            _ => Ok(Self { pattern, format, passes }),
+            _ => Ok(Self {
+                pattern,
+                format,
+                passes,
+            }),
         }
     }
 
@@ -64,7 +69,11 @@ impl Naming {
 
     /// Where each pass of `frame`, counted from 0, goes.
     pub fn destinations(&self, input: &Input, frame: u32) -> Vec<Destination> {
-        let fields = |pass: &Pass| Fields { frame: frame + 1, model: input.name(), pass: pass.name() };
+        let fields = |pass: &Pass| Fields {
+            frame: frame + 1,
+            model: input.name(),
+            pass: pass.name(),
+        };
         self.passes.iter().map(|pass| self.pattern.fill(fields(pass))).collect()
     }
 }
@@ -75,10 +84,16 @@ fn is_folder(path: &Path) -> bool {
 
 /// `.toon` keeps it off `MODEL.png`, which is often the model's texture.
 fn default_name(job: &Job) -> PathBuf {
-    let Product::Passes(passes) = &job.product else { return "{model}.sheet.png".into() };
+    let Product::Passes(passes) = &job.product else {
+        return "{model}.sheet.png".into();
+    };
     let format = job.encoding.format.unwrap_or(Format::Png);
     let is_still = format == Format::Png || !format.animates();
-    let frame = if is_still && (job.timing.turntable.is_some() || job.timing.frames.is_some()) { ".####" } else { "" };
+    let frame = if is_still && (job.timing.turntable.is_some() || job.timing.frames.is_some()) {
+        ".####"
+    } else {
+        ""
+    };
     let pass = if passes == &[Pass::Picture] { "" } else { ".{pass}" };
     format!("{{model}}.toon{pass}{frame}.{}", format.to_string().to_lowercase()).into()
 }

@@ -52,7 +52,11 @@ impl fmt::Display for Failure {
 /// `message`, led by `input` unless it starts with that.
 fn about(input: &Path, message: &str) -> String {
     let lead = format!("{}: ", input.display());
-    if message.starts_with(&lead) { message.into() } else { lead + message }
+    if message.starts_with(&lead) {
+        message.into()
+    } else {
+        lead + message
+    }
 }
 
 /// What a job did.
@@ -81,7 +85,13 @@ pub(crate) struct Tracker<'a> {
 
 impl<'a> Tracker<'a> {
     pub fn new(watch: Watch<'a>, inputs: usize) -> Self {
-        Self { watch, inputs, cancelled: AtomicBool::new(false), progress: Mutex::default(), report: Mutex::default() }
+        Self {
+            watch,
+            inputs,
+            cancelled: AtomicBool::new(false),
+            progress: Mutex::default(),
+            report: Mutex::default(),
+        }
     }
 
     fn tell(&self, event: Event) -> Result<()> {
@@ -123,6 +133,9 @@ impl<'a> Tracker<'a> {
         let mut report = self.report.into_inner().unwrap_or_else(PoisonError::into_inner);
         report.written.sort_by(|a, b| a.path().cmp(&b.path()));
         report.failures.sort_by(|a, b| a.input.cmp(&b.input));
-        Report { inputs: self.inputs, ..report }
+        Report {
+            inputs: self.inputs,
+            ..report
+        }
     }
 }

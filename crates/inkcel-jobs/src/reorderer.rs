@@ -10,7 +10,10 @@ pub struct Reorderer<T> {
 
 impl<T> Reorderer<T> {
     pub fn new() -> Self {
-        Self { next: 0, early: BTreeMap::new() }
+        Self {
+            next: 0,
+            early: BTreeMap::new(),
+        }
     }
 
     /// Takes the item at `index`, and gives all that are now in turn.

@@ -37,7 +37,12 @@ pub struct Sprites {
 
 impl Default for Sprites {
     fn default() -> Self {
-        Self { clips: Vec::new(), directions: 8, normals: false, sheet: SheetOptions::default() }
+        Self {
+            clips: Vec::new(),
+            directions: 8,
+            normals: false,
+            sheet: SheetOptions::default(),
+        }
     }
 }
 
@@ -60,13 +65,22 @@ impl Take {
 impl Sprites {
     pub(crate) fn check(&self, timing: &Timing) -> Result<()> {
         if !(1..=MAX_DIRECTIONS).contains(&self.directions) {
-            return Err(Error::Usage(format!("directions: use 1 to {MAX_DIRECTIONS}, not {}", self.directions)));
+            return Err(Error::Usage(format!(
+                "directions: use 1 to {MAX_DIRECTIONS}, not {}",
+                self.directions
+            )));
         }
-        timing.turntable.map_or(Ok(()), |_| Err(Error::usage("a sheet has directions in place of a turntable")))
+        timing.turntable.map_or(Ok(()), |_| {
+            Err(Error::usage("a sheet has directions in place of a turntable"))
+        })
     }
 
     fn passes(&self) -> &'static [Pass] {
-        if self.normals { &[Pass::Picture, Pass::Normal] } else { &[Pass::Picture] }
+        if self.normals {
+            &[Pass::Picture, Pass::Normal]
+        } else {
+            &[Pass::Picture]
+        }
     }
 
     fn film(&self) -> Film {
@@ -77,7 +91,10 @@ impl Sprites {
     pub(crate) fn make(&self, task: &Task, mut scene: Scene, mut loader: Loader) -> Result<()> {
         let destination = task.destinations(0).remove(0);
         let first_page = SheetFiles::new(&destination, self.normals, self.sheet.godot)?;
-        if first_page.finished().is_some_and(|files| task.skips(&files, &scene, &loader)) {
+        if first_page
+            .finished()
+            .is_some_and(|files| task.skips(&files, &scene, &loader))
+        {
             return Ok(());
         }
         fill_defaults(&mut scene);
@@ -86,7 +103,10 @@ impl Sprites {
         first_page.check()?;
         let camera = about_footing(scene.camera(), &stage);
         let footing = footing_of(&stage);
-        let player = clips::players(&mut scene, &mut loader)?.first().copied().unwrap_or_default();
+        let player = clips::players(&mut scene, &mut loader)?
+            .first()
+            .copied()
+            .unwrap_or_default();
         let takes = self.takes(task, player, &mut stage)?;
         let frames = self.directions as usize * takes.iter().map(|take| take.schedule.wanted.len()).sum::<usize>();
         if frames.saturating_mul(self.film().pixel_bytes() * workers::area(stage.size())) > MAX_BYTES {
@@ -119,8 +139,15 @@ impl Sprites {
             Some(own) if self.clips.is_empty() => vec![own.find(known).map_err(Fault::new)?],
             _ => clips::matching(&self.clips, known)?,
         };
-        let playing = |index: usize| Placement { clip: Some(ClipName::Index(index as u32)), ..placement.clone() };
-        let mut named = Vec::from_iter(chosen.into_iter().map(|index| (clips::tag(known, index), playing(index))));
+        let playing = |index: usize| Placement {
+            clip: Some(ClipName::Index(index as u32)),
+            ..placement.clone()
+        };
+        let mut named = Vec::from_iter(
+            chosen
+                .into_iter()
+                .map(|index| (clips::tag(known, index), playing(index))),
+        );
         if named.is_empty() {
             let motion = placement.motion.as_ref().and_then(|path| path.file_stem());
             if motion.is_none() && !known.is_empty() {
@@ -128,26 +155,44 @@ impl Sprites {
                     "no clip is named, so it stands still. Choose with --clip NAME, or take all with --clip '*'",
                 )?;
             }
-            named.push((motion.map_or("still".into(), |stem| stem.to_string_lossy().into()), placement.clone()));
+            named.push((
+                motion.map_or("still".into(), |stem| stem.to_string_lossy().into()),
+                placement.clone(),
+            ));
         }
-        let timing = Timing { fps: task.batch.job.timing.fps.or(Some(DEFAULT_FPS)), ..task.batch.job.timing };
+        let timing = Timing {
+            fps: task.batch.job.timing.fps.or(Some(DEFAULT_FPS)),
+            ..task.batch.job.timing
+        };
         let take = |(name, placement): (String, Placement)| {
             stage.place(player, &placement)?;
-            Ok(Take { name, player, placement, schedule: timing.schedule(stage.duration())? })
+            Ok(Take {
+                name,
+                player,
+                placement,
+                schedule: timing.schedule(stage.duration())?,
+            })
         };
         named.into_iter().map(take).collect()
     }
 
     /// `take` from each direction. The whole sheet has `total` frames.
     fn strips(&self, task: &Task, take: &Take, stage: &Stage, total: usize) -> Result<Vec<Strip>> {
-        let turns: Vec<f64> = (0..self.directions).map(|side| f64::from(side) / f64::from(self.directions)).collect();
+        let turns: Vec<f64> = (0..self.directions)
+            .map(|side| f64::from(side) / f64::from(self.directions))
+            .collect();
         // The directions of a frame follow one another, so that they share its pose.
-        let times = take.schedule.wanted.clone().map(|frame| take.schedule.moment(frame).time);
-        let moments: Vec<Moment> =
-            times.flat_map(|time| turns.iter().map(move |&turn| Moment { time, turn })).collect();
+        let times = take
+            .schedule
+            .wanted
+            .clone()
+            .map(|frame| take.schedule.moment(frame).time);
+        let moments: Vec<Moment> = times
+            .flat_map(|time| turns.iter().map(move |&turn| Moment { time, turn }))
+            .collect();
         let right = stage.shot().rotation * DVec3::X;
-        let (yaw, blank) =
-            (f64::atan2(-right.z, right.x).to_degrees(), vec![Picture::default(); take.schedule.wanted.len()]);
+        let yaw = f64::atan2(-right.z, right.x).to_degrees();
+        let blank = vec![Picture::default(); take.schedule.wanted.len()];
         let strip = |turn: &f64| Strip {
             clip: take.name.clone(),
             direction: pivot::facing(yaw + 360.0 * turn),
@@ -170,7 +215,8 @@ impl Sprites {
 }
 
 fn fill_defaults(scene: &mut Scene) {
-    let (image, camera) = (scene.image.get_or_insert_default(), scene.camera.get_or_insert_default());
+    let image = scene.image.get_or_insert_default();
+    let camera = scene.camera.get_or_insert_default();
     image.size.get_or_insert(DEFAULT_SIZE);
     image.time = None;
     image.background.get_or_insert(Color::TRANSPARENT);
@@ -179,11 +225,16 @@ fn fill_defaults(scene: &mut Scene) {
         camera.yaw.get_or_insert(0.0);
         camera.pitch.get_or_insert(DEFAULT_PITCH);
     }
-    placements(scene).iter_mut().for_each(|placement| _ = placement.in_place.get_or_insert(true));
+    placements(scene)
+        .iter_mut()
+        .for_each(|placement| _ = placement.in_place.get_or_insert(true));
 }
 
 fn origin_of(stage: &Stage) -> DVec3 {
-    stage.models().next().map_or(DVec3::ZERO, |(_, placement, _)| placement.position().into())
+    stage
+        .models()
+        .next()
+        .map_or(DVec3::ZERO, |(_, placement, _)| placement.position().into())
 }
 
 fn footing_of(stage: &Stage) -> DVec3 {
@@ -193,14 +244,18 @@ fn footing_of(stage: &Stage) -> DVec3 {
 /// `camera`, orbiting what the models of `stage` stand on, if that is not their origin.
 fn about_footing(mut camera: Camera, stage: &Stage) -> Camera {
     if footing_of(stage) != origin_of(stage) && camera.is_fitted() {
-        camera.target.get_or_insert(footing_of(stage).with_y(stage.shot().target.y).into());
+        camera
+            .target
+            .get_or_insert(footing_of(stage).with_y(stage.shot().target.y).into());
     }
     camera
 }
 
 /// Fits `camera` once to all `takes` from every side, and gives the pixel of the pivot, which is at `height`.
 fn aim(stage: &mut Stage, takes: &[Take], camera: &Camera, height: f64) -> Result<[f32; 2]> {
-    let subjects = takes.iter().map(|take| take.set_up(stage).map(|()| stage.subject().clone()));
+    let subjects = takes
+        .iter()
+        .map(|take| take.set_up(stage).map(|()| stage.subject().clone()));
     let subject = Subject::union(subjects.collect::<Result<Vec<_>>>()?);
     let fixed = camera.fixed_about(origin_of(stage), stage.resolution().aspect(), &subject);
     stage.set_camera(&fixed)?;

@@ -26,8 +26,16 @@ impl FromStr for FrameRange {
     /// Reads `5-12`, `5-` or `5`.
     fn from_str(text: &str) -> Result<Self, String> {
         let (first, last) = text.split_once('-').unwrap_or((text, text));
-        let number = |digits: &str| digits.trim().parse().map_err(|_| "write frames as 5-12, 5- or 5".to_owned());
-        Ok(Self { first: number(first)?, last: (!last.is_empty()).then(|| number(last)).transpose()? })
+        let number = |digits: &str| {
+            digits
+                .trim()
+                .parse()
+                .map_err(|_| "write frames as 5-12, 5- or 5".to_owned())
+        };
+        Ok(Self {
+            first: number(first)?,
+            last: (!last.is_empty()).then(|| number(last)).transpose()?,
+        })
     }
 }
 
@@ -59,24 +67,42 @@ impl Timing {
                 format!("{name}: use 1 to {MAX_FRAMES} frames, not {count}")
             })?;
         }
-        let (fps, time) = (self.fps.unwrap_or(DEFAULT_FPS), self.time.unwrap_or_default());
-        require((0.01..=1000.0).contains(&fps), || format!("fps: use 0.01 to 1000, not {fps}"))?;
-        require((0.0..=1e6).contains(&time), || format!("time: use 0 to 1000000 seconds, not {time}"))?;
-        let Some(FrameRange { first, last }) = self.frames else { return Ok(()) };
-        let (last, most) = (last.unwrap_or(first), self.turntable.unwrap_or(MAX_FRAMES));
-        require(first <= last, || format!("frames: {first}-{last} runs backwards: write {last}-{first}"))?;
-        require(first >= 1 && last <= most, || format!("frames: they are numbered from 1 to {most}"))
+        let fps = self.fps.unwrap_or(DEFAULT_FPS);
+        let time = self.time.unwrap_or_default();
+        require((0.01..=1000.0).contains(&fps), || {
+            format!("fps: use 0.01 to 1000, not {fps}")
+        })?;
+        require((0.0..=1e6).contains(&time), || {
+            format!("time: use 0 to 1000000 seconds, not {time}")
+        })?;
+        let Some(FrameRange { first, last }) = self.frames else {
+            return Ok(());
+        };
+        let last = last.unwrap_or(first);
+        let most = self.turntable.unwrap_or(MAX_FRAMES);
+        require(first <= last, || {
+            format!("frames: {first}-{last} runs backwards: write {last}-{first}")
+        })?;
+        require(first >= 1 && last <= most, || {
+            format!("frames: they are numbered from 1 to {most}")
+        })
     }
 
     /// Whether it asks for more than one frame, whatever the motion.
     pub(crate) fn wants_several(&self) -> bool {
-        self.frames.map_or(self.turntable.is_some_and(|count| count > 1), |range| range.last != Some(range.first))
+        self.frames
+            .map_or(self.turntable.is_some_and(|count| count > 1), |range| {
+                range.last != Some(range.first)
+            })
     }
 
     /// This timing, holding the moment that `scene` names if it makes a turntable or, unless it `plays`, a still.
     pub fn holding(self, scene: &Scene, plays: bool) -> Self {
         let holds = self.turntable.is_some() || !plays && self.frames.is_none();
-        Self { time: self.time.or(scene.image().time.filter(|_| holds)), ..self }
+        Self {
+            time: self.time.or(scene.image().time.filter(|_| holds)),
+            ..self
+        }
     }
 
     /// The stage of `scene`, with its camera fitted once to the whole motion, and its frames.
@@ -92,15 +118,28 @@ impl Timing {
         // The end of a clip is the start of its next loop, so it gets no frame.
         let motion = (duration * fps).round().max(1.0);
         if motion > f64::from(MAX_FRAMES) {
-            return Err(Error::Timing(format!("the clip is over {MAX_FRAMES} frames long: use a lower fps")));
+            return Err(Error::Timing(format!(
+                "the clip is over {MAX_FRAMES} frames long: use a lower fps"
+            )));
         }
         let motion = motion as u32;
         let length = self.turntable.unwrap_or(if self.time.is_some() { 1 } else { motion });
-        let wanted = self.frames.map_or(0..length, |range| range.first - 1..range.last.unwrap_or(length));
+        let wanted = self
+            .frames
+            .map_or(0..length, |range| range.first - 1..range.last.unwrap_or(length));
         if wanted.is_empty() {
-            return Err(Error::Timing(format!("there is no frame {}: the last is {length}", wanted.start + 1)));
+            return Err(Error::Timing(format!(
+                "there is no frame {}: the last is {length}",
+                wanted.start + 1
+            )));
         }
-        Ok(Schedule { timing: *self, motion, fps, length, wanted })
+        Ok(Schedule {
+            timing: *self,
+            motion,
+            fps,
+            length,
+            wanted,
+        })
     }
 }
 
@@ -131,7 +170,10 @@ impl Schedule {
     /// The times to fit the camera to. They span the whole motion, whichever frames are wanted.
     pub fn fitted_times(&self) -> Vec<f64> {
         let frames = (0..self.motion).step_by((self.motion as usize).div_ceil(FITTED_POSES));
-        frames.map(|frame| f64::from(frame) / self.fps).chain(self.timing.time).collect()
+        frames
+            .map(|frame| f64::from(frame) / self.fps)
+            .chain(self.timing.time)
+            .collect()
     }
 }
 
@@ -141,13 +183,25 @@ mod tests {
 
     #[test]
     fn a_range_changes_neither_moments_nor_framing() {
-        let whole = Timing { step: Some(2), ..Timing::default() };
-        let part = Timing { frames: Some("4-6".parse().unwrap()), ..whole };
+        let whole = Timing {
+            step: Some(2),
+            ..Timing::default()
+        };
+        let part = Timing {
+            frames: Some("4-6".parse().unwrap()),
+            ..whole
+        };
         let [whole, part] = [whole, part].map(|timing| timing.schedule(1.0).unwrap());
-        assert_eq!((whole.wanted.clone(), part.wanted.clone(), part.length), (0..24, 3..6, 24));
+        assert_eq!(
+            (whole.wanted.clone(), part.wanted.clone(), part.length),
+            (0..24, 3..6, 24)
+        );
         assert_eq!(part.fitted_times(), whole.fitted_times());
         assert_eq!(
-            part.wanted.clone().map(|frame| part.moment(frame).time * 24.0).collect::<Vec<_>>(),
+            part.wanted
+                .clone()
+                .map(|frame| part.moment(frame).time * 24.0)
+                .collect::<Vec<_>>(),
             [2.0, 4.0, 4.0]
         );
     }

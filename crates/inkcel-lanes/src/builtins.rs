@@ -15,7 +15,8 @@ use crate::code::{Code, Scalar};
 impl Code {
     /// `function` of `arguments`, or nothing where it is not supported.
     pub fn builtin(&mut self, function: Math, arguments: &[Vec<Scalar>]) -> Option<Vec<Scalar>> {
-        let (a, b) = (&arguments[0], arguments.last()?);
+        let a = &arguments[0];
+        let b = arguments.last()?;
         Some(match function {
             Math::Dot => vec![self.dot(a, b)],
             Math::Length => vec![self.length(a)],
@@ -30,7 +31,8 @@ impl Code {
             }
             Math::Cross => [(1, 2), (2, 0), (0, 1)]
                 .map(|(i, j)| {
-                    let (plus, minus) = (self.op(&a[i], Multiply, &b[j]), self.op(&a[j], Multiply, &b[i]));
+                    let plus = self.op(&a[i], Multiply, &b[j]);
+                    let minus = self.op(&a[j], Multiply, &b[i]);
                     self.op(&plus, Subtract, &minus)
                 })
                 .into(),
@@ -41,13 +43,28 @@ impl Code {
             }
             Math::Unpack4x8unorm => (0..4).map(|byte| self.unpack_byte(&a[0], byte)).collect(),
             Math::Pack4x8unorm => {
-                let bytes: Vec<_> = a.iter().zip(0..).map(|(value, byte)| self.pack_byte(value, byte)).collect();
-                vec![bytes.into_iter().reduce(|word, byte| self.op(&word, InclusiveOr, &byte))?]
+                let bytes: Vec<_> = a
+                    .iter()
+                    .zip(0..)
+                    .map(|(value, byte)| self.pack_byte(value, byte))
+                    .collect();
+                vec![
+                    bytes
+                        .into_iter()
+                        .reduce(|word, byte| self.op(&word, InclusiveOr, &byte))?,
+                ]
             }
             _ => {
                 // `mix` may have a scalar beside vectors.
-                let component = |i: usize| arguments.iter().map(|value| &value[i % value.len()]).collect::<Vec<_>>();
-                (0..a.len()).map(|i| self.component(function, &component(i))).collect::<Option<_>>()?
+                let component = |i: usize| {
+                    arguments
+                        .iter()
+                        .map(|value| &value[i % value.len()])
+                        .collect::<Vec<_>>()
+                };
+                (0..a.len())
+                    .map(|i| self.component(function, &component(i)))
+                    .collect::<Option<_>>()?
             }
         })
     }
@@ -82,7 +99,8 @@ impl Code {
                 self.select(&reached, &one, &zero)
             }
             (Math::SmoothStep, [low, high, x]) => {
-                let (along, span) = (self.op(x, Subtract, low), self.op(high, Subtract, low));
+                let along = self.op(x, Subtract, low);
+                let span = self.op(high, Subtract, low);
                 let t = self.op(&along, Divide, &span);
                 let t = self.clamp(&t, &zero, &one);
                 let square = self.op(&t, Multiply, &t);
@@ -116,7 +134,10 @@ impl Code {
 
     pub fn dot(&mut self, a: &[Scalar], b: &[Scalar]) -> Scalar {
         let first = self.op(&a[0], Multiply, &b[0]);
-        a.iter().zip(b).skip(1).fold(first, |sum, (a, b)| self.multiply_add(a, b, &sum))
+        a.iter()
+            .zip(b)
+            .skip(1)
+            .fold(first, |sum, (a, b)| self.multiply_add(a, b, &sum))
     }
 
     fn length(&mut self, a: &[Scalar]) -> Scalar {

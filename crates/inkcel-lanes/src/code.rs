@@ -25,7 +25,11 @@ pub fn type_name(kind: Kind, varying: bool) -> &'static str {
 
 impl Scalar {
     pub fn uniform(code: String, kind: Kind) -> Self {
-        Self { code, kind, varying: false }
+        Self {
+            code,
+            kind,
+            varying: false,
+        }
     }
 
     pub fn literal(literal: Literal) -> Option<Self> {
@@ -90,12 +94,17 @@ impl Code {
     pub fn bind(&mut self, kind: Kind, varying: bool, code: String) -> Scalar {
         let name = self.fresh();
         self.line(format_args!("let {name}: {} = {code};", type_name(kind, varying)));
-        Scalar { code: name, kind, varying }
+        Scalar {
+            code: name,
+            kind,
+            varying,
+        }
     }
 
     pub fn binary(&mut self, op: Op, a: &Scalar, b: &Scalar) -> Result<Scalar, String> {
         let varying = a.varying || b.varying;
-        let (left, right) = (a.spread(varying), b.spread(varying));
+        let left = a.spread(varying);
+        let right = b.spread(varying);
         let whole = a.kind != Kind::Float;
         let (sign, method) = match op {
             Op::Add => ("+", "wrapping_add"),
@@ -131,7 +140,8 @@ impl Code {
 
     /// [`Self::binary`], for operands on which `op` is supported.
     pub fn op(&mut self, a: &Scalar, op: Op, b: &Scalar) -> Scalar {
-        self.binary(op, a, b).expect("the translator only builds on supported operations")
+        self.binary(op, a, b)
+            .expect("the translator only builds on supported operations")
     }
 
     pub fn not(&mut self, a: &Scalar) -> Scalar {
@@ -147,7 +157,8 @@ impl Code {
 
     pub fn select(&mut self, condition: &Scalar, accept: &Scalar, reject: &Scalar) -> Scalar {
         let varying = condition.varying || accept.varying || reject.varying;
-        let (yes, no) = (accept.spread(varying), reject.spread(varying));
+        let yes = accept.spread(varying);
+        let no = reject.spread(varying);
         let code = if condition.varying {
             format!("{}.select({yes}, {no})", condition.code)
         } else {
@@ -158,7 +169,11 @@ impl Code {
 
     /// A method that a number and a vector both have, under these names.
     pub fn method(&mut self, a: &Scalar, plain: &str, lanes: &str) -> Scalar {
-        self.bind(a.kind, a.varying, format!("{}.{}()", a.code, if a.varying { lanes } else { plain }))
+        self.bind(
+            a.kind,
+            a.varying,
+            format!("{}.{}()", a.code, if a.varying { lanes } else { plain }),
+        )
     }
 
     /// A function of the lanes module. Uniform arguments go through it too, so that both get the same bits.
@@ -166,7 +181,11 @@ impl Code {
         let varying = arguments.iter().any(|argument| argument.varying);
         let list: Vec<String> = arguments.iter().map(|argument| argument.lanes()).collect();
         let first = if varying { "" } else { "[0]" };
-        self.bind(Kind::Float, varying, format!("{function}(s, {}){first}", list.join(", ")))
+        self.bind(
+            Kind::Float,
+            varying,
+            format!("{function}(s, {}){first}", list.join(", ")),
+        )
     }
 
     /// The same number as another kind. Floats saturate, and NaN becomes 0.
@@ -186,7 +205,11 @@ impl Code {
 
     /// The same bits as another kind.
     pub fn bitcast(&mut self, a: &Scalar, kind: Kind) -> Scalar {
-        let code = if a.varying { format!("{}.bitcast()", a.code) } else { format!("bytemuck::cast({})", a.code) };
+        let code = if a.varying {
+            format!("{}.bitcast()", a.code)
+        } else {
+            format!("bytemuck::cast({})", a.code)
+        };
         self.bind(kind, a.varying, code)
     }
 }

@@ -34,7 +34,10 @@ pub enum Value {
 
 /// Which of a value's scalars belong to its part `index`.
 fn part_range(module: &Module, ty: &TypeInner, index: usize) -> Range<usize> {
-    let sizes: Vec<usize> = parts(module, ty).iter().map(|part| layout::scalars(module, &part.ty).len()).collect();
+    let sizes: Vec<usize> = parts(module, ty)
+        .iter()
+        .map(|part| layout::scalars(module, &part.ty).len())
+        .collect();
     let start = sizes[..index].iter().sum();
     start..start + sizes[index]
 }
@@ -48,12 +51,17 @@ pub fn constant(module: &Module, arena: &Arena<Expression>, handle: Handle<Expre
         Expression::Override(named) => constant(module, &module.global_expressions, module.overrides[named].init?)?,
         Expression::ZeroValue(ty) => {
             let scalars = layout::scalars(module, &module.types[ty].inner);
-            scalars.iter().map(|scalar| Scalar::constant(scalar.kind(), 0.0)).collect()
+            scalars
+                .iter()
+                .map(|scalar| Scalar::constant(scalar.kind(), 0.0))
+                .collect()
         }
         Expression::Splat { size, value } => vec![constant(module, arena, value)?.pop()?; size as usize],
-        Expression::Compose { ref components, .. } => {
-            components.iter().map(|&part| constant(module, arena, part)).collect::<Option<Vec<_>>>()?.concat()
-        }
+        Expression::Compose { ref components, .. } => components
+            .iter()
+            .map(|&part| constant(module, arena, part))
+            .collect::<Option<Vec<_>>>()?
+            .concat(),
         _ => return None,
     })
 }
@@ -68,7 +76,11 @@ impl Body<'_, '_> {
         let types = &self.translator.module.types;
         match *self.info[handle].ty.inner_with(types) {
             TypeInner::Pointer { base, .. } => types[base].inner.clone(),
-            TypeInner::ValuePointer { size: Some(size), scalar, .. } => TypeInner::Vector { size, scalar },
+            TypeInner::ValuePointer {
+                size: Some(size),
+                scalar,
+                ..
+            } => TypeInner::Vector { size, scalar },
             ref ty => ty.clone(),
         }
     }
@@ -91,7 +103,8 @@ impl Body<'_, '_> {
     }
 
     fn evaluate(&mut self, handle: Handle<Expression>) -> Translated<Value> {
-        let (module, function) = (self.translator.module, self.function);
+        let module = self.translator.module;
+        let function = self.function;
         if let Some(scalars) = constant(module, &function.expressions, handle) {
             return Ok(Value::Data(scalars));
         }
@@ -102,7 +115,13 @@ impl Body<'_, '_> {
                 return Ok(Value::Shared(format!("g.{name}"), self.type_of(handle)));
             }
             Expression::AccessIndex { base, index }
-                if !matches!(self.type_of(base), TypeInner::Array { size: naga::ArraySize::Dynamic, .. }) =>
+                if !matches!(
+                    self.type_of(base),
+                    TypeInner::Array {
+                        size: naga::ArraySize::Dynamic,
+                        ..
+                    }
+                ) =>
             {
                 return self.part(base, index as usize);
             }
@@ -115,39 +134,75 @@ impl Body<'_, '_> {
             }
             Expression::FunctionArgument(index) => self.arguments[index as usize].clone(),
             Expression::Load { pointer } => self.load(pointer)?,
-            Expression::Compose { ref components, .. } => {
-                components.iter().map(|&part| self.data(part)).collect::<Translated<Vec<_>>>()?.concat()
-            }
+            Expression::Compose { ref components, .. } => components
+                .iter()
+                .map(|&part| self.data(part))
+                .collect::<Translated<Vec<_>>>()?
+                .concat(),
             Expression::Splat { size, value } => vec![self.data(value)?.remove(0); size as usize],
             Expression::Swizzle { size, vector, pattern } => {
                 let vector = self.data(vector)?;
-                pattern[..size as usize].iter().map(|&axis| vector[axis as usize].clone()).collect()
+                pattern[..size as usize]
+                    .iter()
+                    .map(|&axis| vector[axis as usize].clone())
+                    .collect()
             }
-            Expression::Unary { op: UnaryOperator::Negate, expr } => {
-                self.data(expr)?.iter().map(|a| self.code.negate(a)).collect()
-            }
+            Expression::Unary {
+                op: UnaryOperator::Negate,
+                expr,
+            } => self.data(expr)?.iter().map(|a| self.code.negate(a)).collect(),
             Expression::Unary { expr, .. } => self.data(expr)?.iter().map(|a| self.code.not(a)).collect(),
             Expression::Binary { op, left, right } => self.binary(handle, op, left, right)?,
-            Expression::Select { condition, accept, reject } => {
-                let (condition, accept, reject) = (self.data(condition)?, self.data(accept)?, self.data(reject)?);
+            Expression::Select {
+                condition,
+                accept,
+                reject,
+            } => {
+                let condition = self.data(condition)?;
+                let accept = self.data(accept)?;
+                let reject = self.data(reject)?;
                 let choices = condition.iter().cycle().zip(accept.iter().zip(&reject));
-                choices.map(|(condition, (accept, reject))| self.code.select(condition, accept, reject)).collect()
+                choices
+                    .map(|(condition, (accept, reject))| self.code.select(condition, accept, reject))
+                    .collect()
             }
-            Expression::Relational { fun: fun @ (RelationalFunction::All | RelationalFunction::Any), argument } => {
-                let op = if fun == RelationalFunction::All { Op::And } else { Op::InclusiveOr };
-                self.data(argument)?.into_iter().reduce(|a, b| self.code.op(&a, op, &b)).into_iter().collect()
+            Expression::Relational {
+                fun: fun @ (RelationalFunction::All | RelationalFunction::Any),
+                argument,
+            } => {
+                let op = if fun == RelationalFunction::All {
+                    Op::And
+                } else {
+                    Op::InclusiveOr
+                };
+                self.data(argument)?
+                    .into_iter()
+                    .reduce(|a, b| self.code.op(&a, op, &b))
+                    .into_iter()
+                    .collect()
             }
-            Expression::Math { fun, arg, arg1, arg2, arg3 } => {
-                let arguments = [Some(arg), arg1, arg2, arg3].into_iter().flatten().map(|argument| self.data(argument));
+            Expression::Math {
+                fun,
+                arg,
+                arg1,
+                arg2,
+                arg3,
+            } => {
+                let arguments = [Some(arg), arg1, arg2, arg3]
+                    .into_iter()
+                    .flatten()
+                    .map(|argument| self.data(argument));
                 let arguments = arguments.collect::<Translated<Vec<_>>>()?;
                 match self.code.builtin(fun, &arguments) {
                     Some(result) => result,
                     None => return self.refuse(handle, format!("the built-in {fun:?} is not supported")),
                 }
             }
-            Expression::As { expr, kind, convert: None } => {
-                self.data(expr)?.iter().map(|a| self.code.bitcast(a, kind)).collect()
-            }
+            Expression::As {
+                expr,
+                kind,
+                convert: None,
+            } => self.data(expr)?.iter().map(|a| self.code.bitcast(a, kind)).collect(),
             Expression::As { expr, kind, .. } => self.data(expr)?.iter().map(|a| self.code.convert(a, kind)).collect(),
             _ => return self.refuse(handle, "this kind of expression is not supported"),
         }))
@@ -160,7 +215,8 @@ impl Body<'_, '_> {
         left: Handle<Expression>,
         right: Handle<Expression>,
     ) -> Translated<Vec<Scalar>> {
-        let (a, b) = (self.data(left)?, self.data(right)?);
+        let a = self.data(left)?;
+        let b = self.data(right)?;
         match (op, self.type_of(left), self.type_of(right)) {
             (
                 Op::Multiply,
@@ -168,7 +224,9 @@ impl Body<'_, '_> {
                 TypeInner::Vector { .. } | TypeInner::Matrix { .. },
             ) => {
                 let row = |i: usize| a.iter().skip(i).step_by(rows as usize).cloned().collect::<Vec<_>>();
-                let cells = b.chunks(columns as usize).flat_map(|column| (0..rows as usize).map(move |i| (i, column)));
+                let cells = b
+                    .chunks(columns as usize)
+                    .flat_map(|column| (0..rows as usize).map(move |i| (i, column)));
                 Ok(cells.map(|(i, column)| self.code.dot(&row(i), column)).collect())
             }
             (Op::Multiply, TypeInner::Vector { .. }, TypeInner::Matrix { .. }) => {
@@ -184,21 +242,34 @@ impl Body<'_, '_> {
 
     /// The part of `base` at a constant index.
     fn part(&mut self, base: Handle<Expression>, index: usize) -> Translated<Value> {
-        let (module, whole) = (self.translator.module, self.type_of(base));
-        let (range, part) = (part_range(module, &whole, index), parts(module, &whole).swap_remove(index));
+        let module = self.translator.module;
+        let whole = self.type_of(base);
+        let range = part_range(module, &whole, index);
+        let part = parts(module, &whole).swap_remove(index);
         Ok(match self.value(base)? {
             Value::Data(scalars) => Value::Data(scalars[range].to_vec()),
             Value::Local(slots) => Value::Local(slots.start + range.start..slots.start + range.end),
             Value::Shared(place, _) => Value::Shared(place + &part.suffix, part.ty),
-            Value::Scattered { array, index, stride, offset, .. } => {
-                Value::Scattered { array, index, stride, offset: offset + part.offset, ty: part.ty }
-            }
+            Value::Scattered {
+                array,
+                index,
+                stride,
+                offset,
+                ..
+            } => Value::Scattered {
+                array,
+                index,
+                stride,
+                offset: offset + part.offset,
+                ty: part.ty,
+            },
         })
     }
 
     /// The part of `base` at a computed index.
     fn element(&mut self, handle: Handle<Expression>, base: Handle<Expression>, index: Scalar) -> Translated<Value> {
-        let (module, whole) = (self.translator.module, self.type_of(base));
+        let module = self.translator.module;
+        let whole = self.type_of(base);
         let element = match whole {
             TypeInner::Array { base, .. } => module.types[base].inner.clone(),
             _ => parts(module, &whole).swap_remove(0).ty,
@@ -208,22 +279,37 @@ impl Body<'_, '_> {
                 let mut choices = scalars.chunks(layout::scalars(module, &element).len()).zip(0_u16..);
                 let mut chosen = choices.next().map(|(first, _)| first.to_vec()).unwrap_or_default();
                 for (choice, number) in choices {
-                    let hit = self.code.op(&index, Op::Equal, &Scalar::constant(index.kind, number.into()));
-                    chosen = choice.iter().zip(&chosen).map(|(new, old)| self.code.select(&hit, new, old)).collect();
+                    let hit = self
+                        .code
+                        .op(&index, Op::Equal, &Scalar::constant(index.kind, number.into()));
+                    chosen = choice
+                        .iter()
+                        .zip(&chosen)
+                        .map(|(new, old)| self.code.select(&hit, new, old))
+                        .collect();
                 }
                 Ok(Value::Data(chosen))
             }
             (Value::Shared(place, _), ..) if !index.varying => {
                 let name = self.code.fresh();
-                self.code.line(format_args!("let {name} = &{place}[{} as usize];", index.code));
+                self.code
+                    .line(format_args!("let {name} = &{place}[{} as usize];", index.code));
                 Ok(Value::Shared(format!("(*{name})"), element))
             }
             (_, &Expression::GlobalVariable(array), &TypeInner::Array { stride, .. }) => {
                 let index = self.code.convert(&index, Kind::Uint);
-                Ok(Value::Scattered { array, index, stride, offset: 0, ty: element })
+                Ok(Value::Scattered {
+                    array,
+                    index,
+                    stride,
+                    offset: 0,
+                    ty: element,
+                })
             }
-            _ => self
-                .refuse(handle, "only a value or a whole storage array can be indexed by lane; copy this with `let`"),
+            _ => self.refuse(
+                handle,
+                "only a value or a whole storage array can be indexed by lane; copy this with `let`",
+            ),
         }
     }
 
@@ -233,24 +319,42 @@ impl Body<'_, '_> {
             Value::Data(_) => return self.refuse(pointer, "a pointer cannot be passed around"),
             Value::Local(slots) => {
                 let current: Vec<Scalar> = slots.map(|slot| self.slot(slot)).collect();
-                current.into_iter().map(|slot| self.code.bind(slot.kind, slot.varying, slot.code)).collect()
+                current
+                    .into_iter()
+                    .map(|slot| self.code.bind(slot.kind, slot.varying, slot.code))
+                    .collect()
             }
             Value::Shared(place, ty) => {
                 let scalars = layout::scalars(module, &ty);
-                scalars.iter().map(|leaf| Scalar::uniform(place.clone() + &leaf.suffix, leaf.kind())).collect()
+                scalars
+                    .iter()
+                    .map(|leaf| Scalar::uniform(place.clone() + &leaf.suffix, leaf.kind()))
+                    .collect()
             }
-            Value::Scattered { array, index, stride, offset, ty } => {
+            Value::Scattered {
+                array,
+                index,
+                stride,
+                offset,
+                ty,
+            } => {
                 let name = module.global_variables[array].name.as_deref().unwrap_or_default();
-                let (leaves, words) = (layout::scalars(module, &ty), stride / 4);
+                let leaves = layout::scalars(module, &ty);
+                let words = stride / 4;
                 let record = self.code.fresh();
                 let whole = leaves.len() == words as usize && matches!(words, 1 | 2 | 4 | 8);
                 if whole {
-                    let Job { read_in_runs, sliding, .. } = self.translator.job;
+                    let Job {
+                        read_in_runs, sliding, ..
+                    } = self.translator.job;
                     let how = [(read_in_runs, "read_run"), (sliding, "read_sliding")]
                         .into_iter()
                         .find(|(arrays, _)| arrays.contains(&name));
                     let how = how.map_or("read_records", |(_, how)| how);
-                    self.code.line(format_args!("let {record} = {how}::<S, _, {words}>(s, g.{name}, {});", index.code));
+                    self.code.line(format_args!(
+                        "let {record} = {how}::<S, _, {words}>(s, g.{name}, {});",
+                        index.code
+                    ));
                 }
                 let read = |leaf: &layout::Part| {
                     let word = (offset + leaf.offset) / 4;

@@ -75,7 +75,10 @@ impl Translator<'_> {
     /// Writes the public function for `export`. It takes and returns flattened scalars, and many words as an array.
     pub fn export(&mut self, export: &Export) -> Translated<()> {
         let module = self.module;
-        let found = module.functions.iter().find(|(_, function)| function.name.as_deref() == Some(export.name));
+        let found = module
+            .functions
+            .iter()
+            .find(|(_, function)| function.name.as_deref() == Some(export.name));
         let (handle, function) =
             found.ok_or_else(|| Refusal(Span::default(), format!("no function {}", export.name)))?;
         let mut parameters = Vec::new();
@@ -94,7 +97,11 @@ impl Translator<'_> {
                     code = format!("{name}{}", leaf.suffix.replace(['.', '['], "_").replace(']', ""));
                     declared += &format!(", {code}: {}", type_name(leaf.kind(), varying));
                 }
-                parameters.push(Scalar { code, kind: leaf.kind(), varying });
+                parameters.push(Scalar {
+                    code,
+                    kind: leaf.kind(),
+                    varying,
+                });
             }
         }
         let varying = parameters.iter().any(|parameter| parameter.varying);
@@ -121,18 +128,29 @@ impl Translator<'_> {
         handle: Handle<Function>,
         arguments: &[Scalar],
     ) -> Translated<(Vec<Scalar>, usize)> {
-        let key = (handle, arguments.iter().map(|argument| argument.varying).collect::<Vec<_>>());
+        let key = (
+            handle,
+            arguments.iter().map(|argument| argument.varying).collect::<Vec<_>>(),
+        );
         if !self.instances.contains_key(&key) {
             let instance = self.instantiate(handle, &key.1)?;
             self.instances.insert(key.clone(), instance);
         }
-        let (instance, name) = (&self.instances[&key], code.fresh());
+        let instance = &self.instances[&key];
+        let name = code.fresh();
         let result = self.module.functions[handle].result.as_ref();
         let leaves = result.map(|result| layout::scalars(self.module, &self.module.types[result.ty].inner));
         let results: Vec<Scalar> = (leaves.iter().flatten().zip(&instance.varying).enumerate())
-            .map(|(i, (leaf, &varying))| Scalar { code: format!("{name}_{i}"), kind: leaf.kind(), varying })
+            .map(|(i, (leaf, &varying))| Scalar {
+                code: format!("{name}_{i}"),
+                kind: leaf.kind(),
+                varying,
+            })
             .collect();
-        let list: String = arguments.iter().map(|argument| format!(", {}", argument.code)).collect();
+        let list: String = arguments
+            .iter()
+            .map(|argument| format!(", {}", argument.code))
+            .collect();
         let names = tuple(results.iter().map(|result| result.code.clone()));
         code.line(format_args!("let {names} = {}(s, g{list});", instance.name));
         Ok((results, instance.inlined_lines))
@@ -150,7 +168,11 @@ impl Translator<'_> {
             findings = body.findings;
         };
         let results: Vec<Scalar> = body.result.clone().map(|slot| body.slot(slot)).collect();
-        let name = format!("{}_{}", body.function.name.as_deref().unwrap_or_default(), body.translator.instances.len());
+        let name = format!(
+            "{}_{}",
+            body.function.name.as_deref().unwrap_or_default(),
+            body.translator.instances.len()
+        );
         let lines = body.code.lines + body.callee_lines;
         let (open, close, inlined_lines) = if lines <= ALWAYS_INLINE_LINES {
             ("", "", lines)
@@ -160,17 +182,27 @@ impl Translator<'_> {
         let text = format!(
             "#[inline(always)]\nfn {name}{} -> {} {{\n{open}{}{close}}}\n",
             signature(&body.arguments.concat()),
-            tuple(results.iter().map(|result| type_name(result.kind, result.varying).to_owned())),
+            tuple(
+                results
+                    .iter()
+                    .map(|result| type_name(result.kind, result.varying).to_owned())
+            ),
             body.code.text,
         );
         self.functions += &text;
-        Ok(Instance { name, varying: results.iter().map(|result| result.varying).collect(), inlined_lines })
+        Ok(Instance {
+            name,
+            varying: results.iter().map(|result| result.varying).collect(),
+            inlined_lines,
+        })
     }
 }
 
 fn signature(parameters: &[Scalar]) -> String {
-    let list: String =
-        parameters.iter().map(|it| format!(", {}: {}", it.code, type_name(it.kind, it.varying))).collect();
+    let list: String = parameters
+        .iter()
+        .map(|it| format!(", {}: {}", it.code, type_name(it.kind, it.varying)))
+        .collect();
     format!("<S: Simd>(s: S, g: &Globals{list})")
 }
 
@@ -182,15 +214,25 @@ impl<'t, 'm> Body<'t, 'm> {
         varying: &[bool],
         findings: Findings,
     ) -> Translated<Self> {
-        let (module, info) = (translator.module, &translator.info[handle]);
+        let module = translator.module;
+        let info = &translator.info[handle];
         let function = &module.functions[handle];
         let kinds = |ty: Handle<naga::Type>| {
-            layout::scalars(module, &module.types[ty].inner).into_iter().map(|leaf| leaf.kind())
+            layout::scalars(module, &module.types[ty].inner)
+                .into_iter()
+                .map(|leaf| leaf.kind())
         };
         let mut numbered = varying.iter().enumerate();
-        let mut name = |(kind, (i, &varying)): (Kind, (usize, &bool))| Scalar { code: format!("a{i}"), kind, varying };
-        let arguments =
-            function.arguments.iter().map(|it| kinds(it.ty).zip(&mut numbered).map(&mut name).collect()).collect();
+        let mut name = |(kind, (i, &varying)): (Kind, (usize, &bool))| Scalar {
+            code: format!("a{i}"),
+            kind,
+            varying,
+        };
+        let arguments = function
+            .arguments
+            .iter()
+            .map(|it| kinds(it.ty).zip(&mut numbered).map(&mut name).collect())
+            .collect();
         let mut body = Self {
             translator,
             function,
@@ -210,8 +252,10 @@ impl<'t, 'm> Body<'t, 'm> {
         body.result = body.declare(function.result.iter().flat_map(|result| zeros(result.ty)).collect(), 0);
         for (variable, local) in function.local_variables.iter() {
             let span = function.local_variables.get_span(variable);
-            let initial =
-                local.init.map_or_else(|| Some(zeros(local.ty)), |init| constant(module, &function.expressions, init));
+            let initial = local.init.map_or_else(
+                || Some(zeros(local.ty)),
+                |init| constant(module, &function.expressions, init),
+            );
             let initial = initial.ok_or_else(|| Refusal(span, "this initial value is not supported".into()))?;
             let slots = body.declare(initial, start_of(span));
             body.variables.insert(variable, slots);
@@ -225,9 +269,13 @@ impl<'t, 'm> Body<'t, 'm> {
     fn declare(&mut self, initial: Vec<Scalar>, declared: usize) -> Range<usize> {
         let first = self.slots.len();
         for value in initial {
-            self.slots.push(Slot { kind: value.kind, declared });
+            self.slots.push(Slot {
+                kind: value.kind,
+                declared,
+            });
             let slot = self.slot(self.slots.len() - 1);
-            self.code.line(format_args!("let mut {} = {};", slot.code, value.spread(slot.varying)));
+            self.code
+                .line(format_args!("let mut {} = {};", slot.code, value.spread(slot.varying)));
         }
         first..self.slots.len()
     }
@@ -241,20 +289,30 @@ impl<'t, 'm> Body<'t, 'm> {
     }
 
     fn block(&mut self, block: &Block) -> Translated<()> {
-        block.span_iter().try_for_each(|(statement, &span)| self.statement(statement, span))
+        block
+            .span_iter()
+            .try_for_each(|(statement, &span)| self.statement(statement, span))
     }
 
     fn statement(&mut self, statement: &Statement, span: Span) -> Translated<()> {
         match *statement {
             Statement::Emit(ref range) => range.clone().try_for_each(|handle| self.value(handle).map(drop))?,
             Statement::Block(ref block) => self.block(block)?,
-            Statement::If { condition, ref accept, ref reject } => {
+            Statement::If {
+                condition,
+                ref accept,
+                ref reject,
+            } => {
                 let condition = self.data(condition)?.remove(0);
                 let opposite = self.code.not(&condition);
                 self.branch(&condition, accept, span)?;
                 self.branch(&opposite, reject, span)?;
             }
-            Statement::Loop { ref body, ref continuing, break_if: None } => {
+            Statement::Loop {
+                ref body,
+                ref continuing,
+                break_if: None,
+            } => {
                 let outer = std::mem::replace(&mut self.loop_depth, self.branches.len());
                 self.code.line("loop {");
                 self.block(body)?;
@@ -275,12 +333,23 @@ impl<'t, 'm> Body<'t, 'm> {
                 };
                 for (slot, value) in slots.zip(self.data(value)?) {
                     // A variable declared within the branch is dead in the other lanes, so it needs no mask.
-                    let branch = self.branches.last().filter(|branch| self.slots[slot].declared <= branch.start);
+                    let branch = self
+                        .branches
+                        .last()
+                        .filter(|branch| self.slots[slot].declared <= branch.start);
                     self.assign(slot, value, branch.map(|branch| branch.mask.clone()).as_ref());
                 }
             }
-            Statement::Call { function, ref arguments, result: Some(result) } => {
-                let arguments = arguments.iter().map(|&it| self.data(it)).collect::<Translated<Vec<_>>>()?.concat();
+            Statement::Call {
+                function,
+                ref arguments,
+                result: Some(result),
+            } => {
+                let arguments = arguments
+                    .iter()
+                    .map(|&it| self.data(it))
+                    .collect::<Translated<Vec<_>>>()?
+                    .concat();
                 let (results, lines) = self.translator.call(&mut self.code, function, &arguments)?;
                 self.callee_lines += lines;
                 self.values.insert(result, Value::Data(results));
@@ -298,9 +367,14 @@ impl<'t, 'm> Body<'t, 'm> {
         if condition.varying {
             let open = self.branches.last().map(|branch| branch.mask.clone());
             let limits = open.into_iter().chain(self.running()).collect::<Vec<_>>();
-            let mask = limits.iter().fold(condition.clone(), |mask, limit| self.code.op(&mask, Op::And, limit));
+            let mask = limits
+                .iter()
+                .fold(condition.clone(), |mask, limit| self.code.op(&mask, Op::And, limit));
             self.code.line(format_args!("if {}.any_true() {{", mask.code));
-            self.branches.push(Branch { mask, start: start_of(span) });
+            self.branches.push(Branch {
+                mask,
+                start: start_of(span),
+            });
         } else {
             self.code.line(format_args!("if {} {{", condition.code));
         }
@@ -312,7 +386,11 @@ impl<'t, 'm> Body<'t, 'm> {
 
     /// The lanes that have not returned, if some may have.
     fn running(&self) -> Option<Scalar> {
-        self.findings.returns_by_lane.then(|| Scalar { code: "(!returned)".into(), kind: Kind::Bool, varying: true })
+        self.findings.returns_by_lane.then(|| Scalar {
+            code: "(!returned)".into(),
+            kind: Kind::Bool,
+            varying: true,
+        })
     }
 
     fn assign(&mut self, slot: usize, value: Scalar, mask: Option<&Scalar>) {
@@ -324,7 +402,8 @@ impl<'t, 'm> Body<'t, 'm> {
             self.findings.varying_slots.insert(slot);
         }
         let slot = self.slot(slot);
-        self.code.line(format_args!("{} = {};", slot.code, value.spread(slot.varying)));
+        self.code
+            .line(format_args!("{} = {};", slot.code, value.spread(slot.varying)));
     }
 
     /// Functions are pure, so lanes that have returned can run on harmlessly: only their result is kept safe.
@@ -333,11 +412,18 @@ impl<'t, 'm> Body<'t, 'm> {
         self.findings.returns_by_lane |= branch.is_some();
         let limits = branch.iter().cloned().chain(self.running()).collect::<Vec<_>>();
         let mask = limits.into_iter().reduce(|a, b| self.code.op(&a, Op::And, &b));
-        self.result.clone().zip(values).for_each(|(slot, value)| self.assign(slot, value, mask.as_ref()));
+        self.result
+            .clone()
+            .zip(values)
+            .for_each(|(slot, value)| self.assign(slot, value, mask.as_ref()));
         if let Some(branch) = &branch {
             self.code.line(format_args!("returned |= {};", branch.code));
         }
-        self.code.line(if branch.is_some() { "if returned.all_true() {" } else { "{" });
+        self.code.line(if branch.is_some() {
+            "if returned.all_true() {"
+        } else {
+            "{"
+        });
         self.return_results();
         self.code.line("}");
     }

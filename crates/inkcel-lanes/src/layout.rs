@@ -23,7 +23,11 @@ pub fn parts(module: &Module, ty: &TypeInner) -> Vec<Part> {
     let axes = |count: VectorSize| (0..count as u32).zip(["x", "y", "z", "w"]);
     match *ty {
         TypeInner::Vector { size, scalar } => axes(size)
-            .map(|(i, axis)| Part { suffix: format!(".{axis}"), offset: 4 * i, ty: TypeInner::Scalar(scalar) })
+            .map(|(i, axis)| Part {
+                suffix: format!(".{axis}"),
+                offset: 4 * i,
+                ty: TypeInner::Scalar(scalar),
+            })
             .collect(),
         TypeInner::Matrix { columns, rows, scalar } => axes(columns)
             .map(|(i, axis)| Part {
@@ -40,8 +44,16 @@ pub fn parts(module: &Module, ty: &TypeInner) -> Vec<Part> {
                 ty: module.types[member.ty].inner.clone(),
             })
             .collect(),
-        TypeInner::Array { base, size: ArraySize::Constant(count), stride } => (0..count.get())
-            .map(|i| Part { suffix: format!("[{i}]"), offset: i * stride, ty: module.types[base].inner.clone() })
+        TypeInner::Array {
+            base,
+            size: ArraySize::Constant(count),
+            stride,
+        } => (0..count.get())
+            .map(|i| Part {
+                suffix: format!("[{i}]"),
+                offset: i * stride,
+                ty: module.types[base].inner.clone(),
+            })
             .collect(),
         _ => Vec::new(),
     }
@@ -50,7 +62,11 @@ pub fn parts(module: &Module, ty: &TypeInner) -> Vec<Part> {
 /// The scalars of `ty`, in order.
 pub fn scalars(module: &Module, ty: &TypeInner) -> Vec<Part> {
     if let TypeInner::Scalar(_) = ty {
-        return vec![Part { suffix: String::new(), offset: 0, ty: ty.clone() }];
+        return vec![Part {
+            suffix: String::new(),
+            offset: 0,
+            ty: ty.clone(),
+        }];
     }
     let within = |part: Part| {
         let inner = scalars(module, &part.ty).into_iter();
@@ -74,11 +90,28 @@ impl Part {
 fn rust_type(module: &Module, ty: Handle<Type>, structs: &mut BTreeSet<Handle<Type>>) -> Translated<String> {
     Ok(match module.types[ty].inner {
         TypeInner::Scalar(scalar) if scalar.width == 4 => type_name(scalar.kind, false).to_owned(),
-        TypeInner::Vector { size, scalar: naga::Scalar::F32 } => format!("glam::Vec{}", size as u32),
-        TypeInner::Vector { size, scalar: naga::Scalar::I32 } => format!("glam::IVec{}", size as u32),
-        TypeInner::Vector { size, scalar: naga::Scalar::U32 } => format!("glam::UVec{}", size as u32),
-        TypeInner::Matrix { columns: VectorSize::Tri, rows: VectorSize::Tri, .. } => "glam::Mat3A".to_owned(),
-        TypeInner::Matrix { columns: VectorSize::Quad, rows: VectorSize::Quad, .. } => "glam::Mat4".to_owned(),
+        TypeInner::Vector {
+            size,
+            scalar: naga::Scalar::F32,
+        } => format!("glam::Vec{}", size as u32),
+        TypeInner::Vector {
+            size,
+            scalar: naga::Scalar::I32,
+        } => format!("glam::IVec{}", size as u32),
+        TypeInner::Vector {
+            size,
+            scalar: naga::Scalar::U32,
+        } => format!("glam::UVec{}", size as u32),
+        TypeInner::Matrix {
+            columns: VectorSize::Tri,
+            rows: VectorSize::Tri,
+            ..
+        } => "glam::Mat3A".to_owned(),
+        TypeInner::Matrix {
+            columns: VectorSize::Quad,
+            rows: VectorSize::Quad,
+            ..
+        } => "glam::Mat4".to_owned(),
         TypeInner::Array { base, size, stride } if stride == module.types[base].inner.size(module.to_ctx()) => {
             let element = rust_type(module, base, structs)?;
             match size {
@@ -87,23 +120,37 @@ fn rust_type(module: &Module, ty: Handle<Type>, structs: &mut BTreeSet<Handle<Ty
             }
         }
         TypeInner::Struct { ref members, .. } => {
-            members.iter().try_for_each(|member| rust_type(module, member.ty, structs).map(drop))?;
+            members
+                .iter()
+                .try_for_each(|member| rust_type(module, member.ty, structs).map(drop))?;
             structs.insert(ty);
             module.types[ty].name.clone().unwrap_or_default()
         }
-        _ => return Err(Refusal(module.types.get_span(ty), "this type has no Rust layout".into())),
+        _ => {
+            return Err(Refusal(
+                module.types.get_span(ty),
+                "this type has no Rust layout".into(),
+            ));
+        }
     })
 }
 
 fn declare_struct(module: &Module, ty: Handle<Type>) -> Translated<String> {
-    let Type { name: Some(name), inner: TypeInner::Struct { members, span } } = &module.types[ty] else {
+    let Type {
+        name: Some(name),
+        inner: TypeInner::Struct { members, span },
+    } = &module.types[ty]
+    else {
         unreachable!("WGSL's structs have names");
     };
     let ends = members.iter().skip(1).map(|member| member.offset).chain([*span]);
     let mut fields = String::new();
     for (member, end) in members.iter().zip(ends) {
         let field = member.name.as_deref().unwrap_or_default();
-        fields += &format!("    pub {field}: {},\n", rust_type(module, member.ty, &mut BTreeSet::new())?);
+        fields += &format!(
+            "    pub {field}: {},\n",
+            rust_type(module, member.ty, &mut BTreeSet::new())?
+        );
         let padding = end - member.offset - module.types[member.ty].inner.size(module.to_ctx());
         if padding > 0 {
             fields += &format!("    #[doc(hidden)]\n    pub _after_{field}: [u32; {}],\n", padding / 4);
@@ -118,7 +165,14 @@ fn declare_struct(module: &Module, ty: Handle<Type>) -> Translated<String> {
 }
 
 fn list_scalars(module: &Module, ty: &Type) -> String {
-    let row = |leaf: &Part| format!("({:?}, {}, {:?}),", &leaf.suffix[1..], leaf.offset, type_name(leaf.kind(), false));
+    let row = |leaf: &Part| {
+        format!(
+            "({:?}, {}, {:?}),",
+            &leaf.suffix[1..],
+            leaf.offset,
+            type_name(leaf.kind(), false)
+        )
+    };
     let rows: String = scalars(module, &ty.inner).iter().map(row).collect();
     let name = ty.name.as_deref().unwrap_or_default();
     format!("impl {name} {{ pub const SCALARS: &[(&str, usize, &str)] = &[{rows}]; }}\n")
@@ -129,12 +183,17 @@ fn list_bindings(module: &Module) -> String {
     let row = |(_, global): (_, &naga::GlobalVariable)| {
         let access = match global.space {
             AddressSpace::Uniform => "uniform",
-            AddressSpace::Storage { access: naga::StorageAccess::LOAD } => "read",
+            AddressSpace::Storage {
+                access: naga::StorageAccess::LOAD,
+            } => "read",
             AddressSpace::Storage { .. } => "read_write",
             _ => "texture",
         };
         let naga::ResourceBinding { group, binding } = global.binding?;
-        Some(format!("({:?}, {group}, {binding}, {access:?}),", global.name.as_deref()?))
+        Some(format!(
+            "({:?}, {group}, {binding}, {access:?}),",
+            global.name.as_deref()?
+        ))
     };
     let rows: String = module.global_variables.iter().filter_map(row).collect();
     format!("pub const BINDINGS: &[(&str, u32, u32, &str)] = &[{rows}];\n")
@@ -147,16 +206,29 @@ pub fn declarations(module: &Module, listed: &[&str]) -> Translated<String> {
         if let (Some(name), &Expression::Literal(literal)) = (&constant.name, &module.global_expressions[constant.init])
             && let Some(value) = Scalar::literal(literal)
         {
-            let _ = writeln!(text, "pub const {name}: {} = {};", type_name(value.kind, false), value.code);
+            let _ = writeln!(
+                text,
+                "pub const {name}: {} = {};",
+                type_name(value.kind, false),
+                value.code
+            );
         }
     }
     let mut structs = BTreeSet::new();
-    for (_, global) in module.global_variables.iter().filter(|(_, global)| global.space != AddressSpace::Handle) {
+    for (_, global) in module
+        .global_variables
+        .iter()
+        .filter(|(_, global)| global.space != AddressSpace::Handle)
+    {
         rust_type(module, global.ty, &mut structs)?;
     }
     for ty in structs {
         text += &declare_struct(module, ty)?;
-        if module.types[ty].name.as_deref().is_some_and(|name| listed.contains(&name)) {
+        if module.types[ty]
+            .name
+            .as_deref()
+            .is_some_and(|name| listed.contains(&name))
+        {
             text += &list_scalars(module, &module.types[ty]);
         }
     }
@@ -168,13 +240,22 @@ pub fn globals(module: &Module, sliding: &[&str]) -> Translated<String> {
     let mut structs = BTreeSet::new();
     let mut text = "#[derive(Clone, Copy)]\npub struct Globals<'a> {\n".to_owned();
     for (handle, global) in module.global_variables.iter() {
-        if !matches!(global.space, AddressSpace::Uniform | AddressSpace::Storage { access: naga::StorageAccess::LOAD })
-        {
+        if !matches!(
+            global.space,
+            AddressSpace::Uniform
+                | AddressSpace::Storage {
+                    access: naga::StorageAccess::LOAD
+                }
+        ) {
             let problem = "only uniform and read-only storage variables are supported";
             return Err(Refusal(module.global_variables.get_span(handle), problem.into()));
         }
         let name = global.name.as_deref().unwrap_or_default();
-        let ty = if sliding.contains(&name) { "[u32]".to_owned() } else { rust_type(module, global.ty, &mut structs)? };
+        let ty = if sliding.contains(&name) {
+            "[u32]".to_owned()
+        } else {
+            rust_type(module, global.ty, &mut structs)?
+        };
         let _ = writeln!(text, "    pub {name}: &'a {ty},");
     }
     Ok(text + "}\n")

@@ -117,11 +117,19 @@ fn with_text<T>(files: &[(&str, &str)], work: impl FnOnce(&str) -> Translated<T>
         let mut offset = span.to_range().unwrap_or_default().start;
         for (file, text) in files {
             if offset <= text.len() {
-                return Error { file: file.to_string(), line: text[..offset].matches('\n').count() + 1, problem };
+                return Error {
+                    file: file.to_string(),
+                    line: text[..offset].matches('\n').count() + 1,
+                    problem,
+                };
             }
             offset -= text.len() + 1;
         }
-        Error { file: String::new(), line: 0, problem }
+        Error {
+            file: String::new(),
+            line: 0,
+            problem,
+        }
     })
 }
 
@@ -129,11 +137,22 @@ fn translate_text(text: &str, job: Job) -> Translated<Output> {
     let module = parse(text)?;
     let mut validator = valid::Validator::new(valid::ValidationFlags::all(), valid::Capabilities::default());
     let info = validator.validate(&module).map_err(|error| {
-        Refusal(error.spans().last().map(|(span, _)| *span).unwrap_or_default(), error.emit_to_string(text))
+        Refusal(
+            error.spans().last().map(|(span, _)| *span).unwrap_or_default(),
+            error.emit_to_string(text),
+        )
     })?;
-    let mut translator =
-        Translator { module: &module, info: &info, job, instances: HashMap::new(), functions: String::new() };
+    let mut translator = Translator {
+        module: &module,
+        info: &info,
+        job,
+        instances: HashMap::new(),
+        functions: String::new(),
+    };
     job.exports.iter().try_for_each(|export| translator.export(export))?;
     let layout = layout::globals(&module, job.sliding)? + &layout::declarations(&module, job.listed)?;
-    Ok(Output { layout, functions: translator.functions })
+    Ok(Output {
+        layout,
+        functions: translator.functions,
+    })
 }

@@ -8,7 +8,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let argument = |index| std::env::args().nth(index).ok_or("usage: speed SIDE FRAMES");
     let mut scene = Scene::default();
     scene.set("image.size", &format!("{0},{0}", argument(1)?))?;
-    let (stage, renderer) = (Loader::default().stage(&scene)?, Renderer::new(Backend::Cpu)?);
+    let stage = Loader::default().stage(&scene)?;
+    let renderer = Renderer::new(Backend::Cpu)?;
     let mut least = f64::INFINITY;
     for _ in 0..argument(2)?.parse()? {
         let start = Instant::now();

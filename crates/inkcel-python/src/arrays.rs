@@ -19,17 +19,24 @@ fn rows<T: Element + Copy, const N: usize>(array: &PyReadonlyArray2<T>) -> PyRes
 
 fn bitmap<T: Element + Copy, const N: usize>(array: &PyReadonlyArray3<T>) -> PyResult<Bitmap<[T; N]>> {
     let [height, width] = [0, 1].map(|axis| u32::try_from(array.shape()[axis]).unwrap_or(u32::MAX));
-    Ok(Bitmap { width, height, pixels: array.as_slice()?.as_chunks().0.to_vec() })
+    Ok(Bitmap {
+        width,
+        height,
+        pixels: array.as_slice()?.as_chunks().0.to_vec(),
+    })
 }
 
 /// The array that takes over the memory of `picture`: RGBA bytes, or floats for depth.
 pub fn from_picture(py: Python<'_>, picture: Picture, pass: Pass) -> PyResult<Bound<'_, PyAny>> {
-    let (height, width) = (picture.height as usize, picture.width as usize);
+    let height = picture.height as usize;
+    let width = picture.width as usize;
     if pass == Pass::Depth {
         let distances = picture.pixels.into_iter().map(f32::from_le_bytes).collect();
         return Ok(PyArray1::from_vec(py, distances).reshape([height, width])?.into_any());
     }
-    Ok(PyArray1::from_vec(py, picture.pixels.into_flattened()).reshape([height, width, 4])?.into_any())
+    Ok(PyArray1::from_vec(py, picture.pixels.into_flattened())
+        .reshape([height, width, 4])?
+        .into_any())
 }
 
 #[pyclass(frozen, module = "inkcel._native")]
@@ -66,7 +73,11 @@ pub fn encode_png(py: Python, picture: PyReadonlyArray3<u8>) -> PyResult<Vec<u8>
 
 #[pyfunction]
 pub fn save(py: Python, picture: PyReadonlyArray3<u8>, path: PathBuf, quality: Option<u8>) -> PyResult<()> {
-    let (picture, options) = (bitmap(&picture)?, Options { quality, ..Options::default() });
+    let picture = bitmap(&picture)?;
+    let options = Options {
+        quality,
+        ..Options::default()
+    };
     work(py, || export::save_with(&picture, &Destination::File(path), &options))
 }
 

@@ -47,7 +47,15 @@ pub fn run(py: Python, job: &Job, loader: &Loader, renderer: &Renderer, listener
     if let ([failure], 1) = (report.failures.as_slice(), report.inputs) {
         return Err(exception(&failure.error, failure.to_string()));
     }
-    let written = report.written.iter().filter_map(|file| file.path().map(Path::to_owned)).collect();
-    let failures = report.failures.iter().map(|failure| (failure.input.clone(), failure.to_string())).collect();
+    let written = report
+        .written
+        .iter()
+        .filter_map(|file| file.path().map(Path::to_owned))
+        .collect();
+    let failures = report
+        .failures
+        .iter()
+        .map(|failure| (failure.input.clone(), failure.to_string()))
+        .collect();
     Ok((written, report.skipped, failures))
 }

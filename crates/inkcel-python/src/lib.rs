@@ -30,7 +30,10 @@ mod _native {
 
     #[pyfunction]
     fn looks() -> Vec<(&'static str, &'static str)> {
-        presets::ALL.iter().map(|preset| (preset.name, preset.summary())).collect()
+        presets::ALL
+            .iter()
+            .map(|preset| (preset.name, preset.summary()))
+            .collect()
     }
 
     #[pyfunction]

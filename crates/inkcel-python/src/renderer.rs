@@ -72,7 +72,10 @@ impl Renderer {
     fn new(py: Python, backend: &str, assets: Vec<PathBuf>, strict: bool) -> PyResult<Self> {
         let backend = backend.parse().map_err(PyValueError::new_err)?;
         let renderer = work(py, || inkcel::Renderer::new(backend))?;
-        Ok(Self { renderer, reading: import::Options { assets, strict } })
+        Ok(Self {
+            renderer,
+            reading: import::Options { assets, strict },
+        })
     }
 
     fn stage(&self, py: Python, source: Option<Source>, edits: Edits, timing: Timing) -> PyResult<Stage> {
@@ -88,8 +91,15 @@ impl Renderer {
                 None => Scene::default(),
             };
             let scene = changes.apply(scene, &mut loader)?;
-            let (stage, schedule) = job::Timing::from(timing).holding(&scene, true).stage(&scene, &mut loader)?;
-            Ok(Stage { stage, schedule, scene, loader })
+            let (stage, schedule) = job::Timing::from(timing)
+                .holding(&scene, true)
+                .stage(&scene, &mut loader)?;
+            Ok(Stage {
+                stage,
+                schedule,
+                scene,
+                loader,
+            })
         };
         work(py, stage)
     }
@@ -106,23 +116,32 @@ impl Renderer {
         if !(time.is_finite() && turn.is_finite()) {
             return Err(PyValueError::new_err("time and turn must be finite numbers"));
         }
-        let (passes, moment) = (settings::passes(&names)?, Moment { time, turn });
+        let passes = settings::passes(&names)?;
+        let moment = Moment { time, turn };
         let draw = || match passes.as_slice() {
             [inkcel::Pass::Picture] => Ok(vec![self.renderer.render(&stage.stage, moment)?]),
             passes => self.renderer.render_passes(&stage.stage, moment, passes),
         };
         let pictures = work(py, draw)?;
-        pictures.into_iter().zip(passes).map(|(picture, pass)| arrays::from_picture(py, picture, pass)).collect()
+        pictures
+            .into_iter()
+            .zip(passes)
+            .map(|(picture, pass)| arrays::from_picture(py, picture, pass))
+            .collect()
     }
 
     /// Draws the frames of `stage` into `out`, which has room for just those.
     fn frames(&self, py: Python, stage: &Stage, out: &Bound<PyArray4<u8>>) -> PyResult<()> {
-        let (Stage { stage, schedule, .. }, mut out) = (stage, out.try_readwrite()?);
+        let Stage { stage, schedule, .. } = stage;
+        let mut out = out.try_readwrite()?;
         let moments: Vec<Moment> = schedule.wanted.clone().map(|frame| schedule.moment(frame)).collect();
         let bytes = out.as_slice_mut()?;
         let slots: Vec<_> = bytes.chunks_mut(bytes.len() / moments.len()).map(Mutex::new).collect();
         let keep = |index: usize, picture: &inkcel::Picture| {
-            slots[index].lock().unwrap_or_else(PoisonError::into_inner).copy_from_slice(picture.pixels.as_flattened());
+            slots[index]
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .copy_from_slice(picture.pixels.as_flattened());
             inkcel::Result::<()>::Ok(())
         };
         let draw = || {
@@ -149,7 +168,10 @@ impl Renderer {
             product: output.product.try_into()?,
             timing: timing.into(),
             output: output.path,
-            encoding: export::Options { quality: output.quality, ..export::Options::default() },
+            encoding: export::Options {
+                quality: output.quality,
+                ..export::Options::default()
+            },
             skip_existing: output.skip_existing,
         };
         jobs::run(py, &job, &loader, &self.renderer, &listeners)

@@ -28,13 +28,19 @@ impl Edits {
 
     /// The changes, whose meshes `loader` is given.
     pub fn into_changes(self, loader: &mut Loader) -> PyResult<Changes> {
-        self.meshes.iter().for_each(|(name, mesh)| loader.insert(name, mesh.get().0.clone()));
+        self.meshes
+            .iter()
+            .for_each(|(name, mesh)| loader.insert(name, mesh.get().0.clone()));
         let as_toml = |(key, json): (String, String)| match serde_json::from_str::<toml::Value>(&json) {
             Ok(value) => Ok((key, value.to_string())),
             Err(_) => Err(PyValueError::new_err(format!("{key}: {json} is not a usable value"))),
         };
         let set = self.keys.into_iter().map(as_toml).collect::<PyResult<_>>()?;
-        Ok(Changes { look: self.look, set, ..Changes::default() })
+        Ok(Changes {
+            look: self.look,
+            set,
+            ..Changes::default()
+        })
     }
 }
 
@@ -48,8 +54,22 @@ pub struct Timing {
 }
 
 impl From<Timing> for job::Timing {
-    fn from(Timing { turntable, time, frames, fps, step }: Timing) -> Self {
-        Self { turntable, time, frames: frames.map(|(first, last)| FrameRange { first, last }), fps, step }
+    fn from(
+        Timing {
+            turntable,
+            time,
+            frames,
+            fps,
+            step,
+        }: Timing,
+    ) -> Self {
+        Self {
+            turntable,
+            time,
+            frames: frames.map(|(first, last)| FrameRange { first, last }),
+            fps,
+            step,
+        }
     }
 }
 
@@ -77,15 +97,38 @@ impl TryFrom<Product> for job::Product {
     fn try_from(product: Product) -> PyResult<Self> {
         Ok(match product {
             Product::Passes(names) => Self::Passes(passes(&names)?),
-            Product::Sprites(Sprites { clips, directions, normals, pack, padding, bleed, max_size, godot }) => {
+            Product::Sprites(Sprites {
+                clips,
+                directions,
+                normals,
+                pack,
+                padding,
+                bleed,
+                max_size,
+                godot,
+            }) => {
                 let layout = if pack { Layout::Packed } else { Layout::Grid };
-                let sheet = SheetOptions { layout, padding, bleed, max_size, godot };
-                Self::Sprites(job::Sprites { clips, directions, normals, sheet })
+                let sheet = SheetOptions {
+                    layout,
+                    padding,
+                    bleed,
+                    max_size,
+                    godot,
+                };
+                Self::Sprites(job::Sprites {
+                    clips,
+                    directions,
+                    normals,
+                    sheet,
+                })
             }
         })
     }
 }
 
 pub fn passes(names: &[String]) -> PyResult<Vec<Pass>> {
-    names.iter().map(|name| name.parse().map_err(PyValueError::new_err)).collect()
+    names
+        .iter()
+        .map(|name| name.parse().map_err(PyValueError::new_err))
+        .collect()
 }

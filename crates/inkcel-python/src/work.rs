@@ -21,5 +21,6 @@ fn claim_process() -> PyResult<()> {
 /// Runs `task` without the GIL, and raises its error.
 pub fn work<T: Send, E: Into<Error>>(py: Python, task: impl FnOnce() -> Result<T, E> + Send) -> PyResult<T> {
     claim_process()?;
-    py.detach(|| task().map_err(Into::into)).map_err(|error: Error| exception(&error, error.to_string()))
+    py.detach(|| task().map_err(Into::into))
+        .map_err(|error: Error| exception(&error, error.to_string()))
 }

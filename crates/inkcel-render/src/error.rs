@@ -66,7 +66,10 @@ impl Error {
 
 impl From<SceneError> for Error {
     fn from(error: SceneError) -> Self {
-        Self::Scene { file: None, error: Box::new(error) }
+        Self::Scene {
+            file: None,
+            error: Box::new(error),
+        }
     }
 }
 

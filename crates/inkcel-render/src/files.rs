@@ -28,7 +28,13 @@ impl Opened {
 
 /// What is in `folder`, if it is one.
 pub(crate) fn entries(importer: &Importer, folder: &Path) -> Vec<PathBuf> {
-    importer.assets().list(folder).unwrap_or_default().into_iter().map(|name| folder.join(name)).collect()
+    importer
+        .assets()
+        .list(folder)
+        .unwrap_or_default()
+        .into_iter()
+        .map(|name| folder.join(name))
+        .collect()
 }
 
 /// Opens pictures for one stage, and notes which.
@@ -40,7 +46,11 @@ pub(crate) struct Pictures {
 
 impl Pictures {
     pub fn new(importer: Importer, opened: Opened) -> Self {
-        Self { importer, opened, read: Mutex::default() }
+        Self {
+            importer,
+            opened,
+            read: Mutex::default(),
+        }
     }
 
     pub fn read(&self) -> Vec<PathBuf> {
@@ -57,7 +67,12 @@ impl inkcel_frame::Files for Pictures {
         self.note(path);
         let mut opened = lock(&self.opened.0);
         if !opened.contains_key(path) {
-            opened.insert(path.to_owned(), self.importer.image(path).map_err(|error| Fault::new(error.to_string()))?);
+            opened.insert(
+                path.to_owned(),
+                self.importer
+                    .image(path)
+                    .map_err(|error| Fault::new(error.to_string()))?,
+            );
         }
         Ok(opened[path].clone())
     }
@@ -74,15 +89,25 @@ impl inkcel_frame::Files for Pictures {
         {
             Some(file) => self.image(file),
             None => {
-                let (folder, faces) = (path.display(), FACES.join(", "));
-                Err(Fault::new(format!("{folder}: it has no {name}.png. A cubemap's folder holds {faces}")))
+                let folder = path.display();
+                let faces = FACES.join(", ");
+                Err(Fault::new(format!(
+                    "{folder}: it has no {name}.png. A cubemap's folder holds {faces}"
+                )))
             }
         };
-        Ok(FACES.into_iter().map(face).collect::<Result<Vec<_>, _>>()?.try_into().ok())
+        Ok(FACES
+            .into_iter()
+            .map(face)
+            .collect::<Result<Vec<_>, _>>()?
+            .try_into()
+            .ok())
     }
 
     fn panorama(&self, path: &Path) -> Result<Bitmap<[f32; 3]>, Fault> {
         self.note(path);
-        self.importer.panorama(path).map_err(|error| Fault::new(error.to_string()))
+        self.importer
+            .panorama(path)
+            .map_err(|error| Fault::new(error.to_string()))
     }
 }

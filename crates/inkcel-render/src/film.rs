@@ -50,13 +50,19 @@ fn linear(pixel: Vec4) -> [f32; 4] {
         return [0.0; 4];
     }
     let decode = |value: f32| color::decode(value.min(1.0)) + (value - 1.0).max(0.0) / SLOPE_AT_WHITE;
-    ((pixel.truncate() / pixel.w).map(decode) * pixel.w).extend(pixel.w).into()
+    ((pixel.truncate() / pixel.w).map(decode) * pixel.w)
+        .extend(pixel.w)
+        .into()
 }
 
 impl Film {
     /// A film that takes `passes`.
     pub fn new(passes: &[Pass], precision: Precision) -> Self {
-        Self { passes: passes.to_vec(), precision, ..Self::default() }
+        Self {
+            passes: passes.to_vec(),
+            precision,
+            ..Self::default()
+        }
     }
 
     /// A pass in 8-bit colour, if the film takes it. Depth is no colour: see [`Self::depth`].
@@ -82,14 +88,21 @@ impl Film {
         self.pictures[Pass::Depth as usize] = Picture { width, height, pixels };
         let take = |(index, pass): (usize, &Pass)| {
             let picture = &mut self.pictures[*pass as usize];
-            if self.passes[index + 1..].contains(pass) { picture.clone() } else { std::mem::take(picture) }
+            if self.passes[index + 1..].contains(pass) {
+                picture.clone()
+            } else {
+                std::mem::take(picture)
+            }
         };
         self.passes.iter().enumerate().map(take).collect()
     }
 
     /// The bytes that it holds for each pixel, once it is exposed.
     pub fn pixel_bytes(&self) -> usize {
-        let words = Pass::ALL.iter().filter(|pass| self.planes() >> pass.plane() & 1 != 0).count();
+        let words = Pass::ALL
+            .iter()
+            .filter(|pass| self.planes() >> pass.plane() & 1 != 0)
+            .count();
         let floats = Pass::ALL.into_iter().filter(|pass| self.takes_floats(*pass)).count();
         words * size_of::<u32>() + floats * size_of::<[f32; 4]>()
     }
@@ -104,9 +117,18 @@ impl Film {
 
     /// A bit for each plane that it needs.
     pub(crate) fn planes(&self) -> u32 {
-        let wide = self.passes.iter().filter(|pass| self.takes_floats(**pass)).filter_map(|pass| pass.wide_plane());
+        let wide = self
+            .passes
+            .iter()
+            .filter(|pass| self.takes_floats(**pass))
+            .filter_map(|pass| pass.wide_plane());
         let lines = self.takes_floats(Pass::Picture).then_some(Pass::Lines.planes());
-        let planes = self.passes.iter().map(|pass| pass.planes()).chain(wide.map(|first| 3 << first)).chain(lines);
+        let planes = self
+            .passes
+            .iter()
+            .map(|pass| pass.planes())
+            .chain(wide.map(|first| 3 << first))
+            .chain(lines);
         planes.fold(0, |all, planes| all | planes)
     }
 
@@ -124,7 +146,10 @@ impl Film {
             }
         }
         if is_drawn(&Pass::Depth.plane()) {
-            outputs.push((Pass::Depth.plane(), Pixels::Words(bytemuck::cast_slice_mut(resize(&mut self.depth, size)))));
+            outputs.push((
+                Pass::Depth.plane(),
+                Pixels::Words(bytemuck::cast_slice_mut(resize(&mut self.depth, size))),
+            ));
         }
         outputs.sort_by_key(|(plane, _)| *plane);
         outputs
@@ -136,15 +161,24 @@ impl Film {
         let over = |top: Vec4, bottom: Vec4| top + bottom * (1.0 - top.w);
         let has_palette = frame.uniforms.palette.count > 0;
         let [picture, lines] = [Pass::Picture, Pass::Lines].map(|pass| &self.pictures[pass as usize].pixels);
-        for (pass, floats) in Pass::ALL.into_iter().zip(&mut self.floats).filter(|(pass, _)| *pass != Pass::Normal) {
-            floats.pixels.par_iter_mut().enumerate().with_min_len(4096).for_each(|(index, pixel)| {
-                let own = Vec4::from(*pixel);
-                *pixel = linear(match pass {
-                    Pass::Picture if has_palette => Color::from_bytes(picture[index]).premultiplied(),
-                    Pass::Picture => over(Color::from_bytes(lines[index]).premultiplied(), over(own, background)),
-                    _ => own,
+        for (pass, floats) in Pass::ALL
+            .into_iter()
+            .zip(&mut self.floats)
+            .filter(|(pass, _)| *pass != Pass::Normal)
+        {
+            floats
+                .pixels
+                .par_iter_mut()
+                .enumerate()
+                .with_min_len(4096)
+                .for_each(|(index, pixel)| {
+                    let own = Vec4::from(*pixel);
+                    *pixel = linear(match pass {
+                        Pass::Picture if has_palette => Color::from_bytes(picture[index]).premultiplied(),
+                        Pass::Picture => over(Color::from_bytes(lines[index]).premultiplied(), over(own, background)),
+                        _ => own,
+                    });
                 });
-            });
         }
     }
 }

@@ -20,12 +20,26 @@ use crate::{
 /// A model or a motion, and how its reading went.
 type Known<T = Model> = Loaded<Arc<T>>;
 
-fn shared<T>(Loaded { model, warnings, sources }: Loaded<T>) -> Known<T> {
-    Loaded { model: Arc::new(model), warnings, sources }
+fn shared<T>(
+    Loaded {
+        model,
+        warnings,
+        sources,
+    }: Loaded<T>,
+) -> Known<T> {
+    Loaded {
+        model: Arc::new(model),
+        warnings,
+        sources,
+    }
 }
 
 fn from_no_file(model: Arc<Model>) -> Known {
-    Loaded { model, warnings: Vec::new(), sources: Vec::new() }
+    Loaded {
+        model,
+        warnings: Vec::new(),
+        sources: Vec::new(),
+    }
 }
 
 /// Reads scenes and what they name. It keeps what it has read, so staging a changed scene again is quick.
@@ -54,17 +68,26 @@ fn has_extension(path: &Path, extension: &str) -> bool {
 impl Loader {
     /// A loader that reads models with `options`.
     pub fn new(options: Options) -> Self {
-        Self { importer: Importer::new(options), ..Self::default() }
+        Self {
+            importer: Importer::new(options),
+            ..Self::default()
+        }
     }
 
     /// A loader that reads everything from `files`: scenes, looks, models, motions and pictures.
     pub fn with_assets(files: impl Assets + 'static, options: Options) -> Self {
-        Self { importer: Importer::with_assets(files, options), ..Self::default() }
+        Self {
+            importer: Importer::with_assets(files, options),
+            ..Self::default()
+        }
     }
 
     /// The loader for a batch, some of whose models were found by searching `scanned` folders.
     pub fn for_batch<'a>(&self, scanned: impl IntoIterator<Item = &'a Path>) -> Self {
-        Self { importer: self.importer.for_batch(scanned), ..self.clone() }
+        Self {
+            importer: self.importer.for_batch(scanned),
+            ..self.clone()
+        }
     }
 
     fn is_file(&self, path: &Path) -> bool {
@@ -76,7 +99,10 @@ impl Loader {
         let parsed = parse(&text, path.parent().unwrap_or(path));
         self.documents.retain(|(known, _)| known != path);
         self.documents.push((path.to_owned(), text));
-        parsed.map_err(|error| Error::Scene { file: Some(path.to_owned()), error: Box::new(error) })
+        parsed.map_err(|error| Error::Scene {
+            file: Some(path.to_owned()),
+            error: Box::new(error),
+        })
     }
 
     /// The scene in a `.toml` file, or the scene that shows one model. No model is read yet.
@@ -87,7 +113,10 @@ impl Loader {
         if self.scene_file.is_some() {
             return self.document(path, Scene::from_toml);
         }
-        Ok(Scene { model: Some(vec![Placement::of(path)]), ..Scene::default() })
+        Ok(Scene {
+            model: Some(vec![Placement::of(path)]),
+            ..Scene::default()
+        })
     }
 
     /// The built-in look `name`, or the look in the TOML file or Unity material of that name.
@@ -95,13 +124,19 @@ impl Loader {
         let path = name.as_ref();
         if has_extension(path, "mat") {
             let material = self.importer.unity_material(path)?;
-            self.material = Some(Loaded { model: (), sources: material.sources, warnings: material.warnings });
+            self.material = Some(Loaded {
+                model: (),
+                sources: material.sources,
+                warnings: material.warnings,
+            });
             return Ok(material.look);
         }
         if path.extension().is_some() || path.components().count() > 1 {
             return self.document(path, Look::from_toml);
         }
-        Ok(Look::preset(presets::find(&path.to_string_lossy()).map_err(Fault::new)?.name))
+        Ok(Look::preset(
+            presets::find(&path.to_string_lossy()).map_err(Fault::new)?.name,
+        ))
     }
 
     /// Makes `model` the one that scenes get for the path `name`. No file is read for it.
@@ -112,20 +147,27 @@ impl Loader {
     /// Forgets what was read from `file`, so that the next stage reads it again.
     pub fn forget(&mut self, file: &Path) {
         let has_file = |sources: &[PathBuf]| sources.iter().any(|source| source == file);
-        self.models.retain(|path, known| path.as_deref() != Some(file) && !has_file(&known.sources));
+        self.models
+            .retain(|path, known| path.as_deref() != Some(file) && !has_file(&known.sources));
         self.motions.retain(|_, known| !has_file(&known.sources));
         self.images.forget(file);
         self.cache.forget_files();
     }
 
     fn read_model(&self, path: Option<&Path>) -> Result<Known> {
-        let Some(path) = path else { return Ok(from_no_file(Arc::new(demo::model()))) };
+        let Some(path) = path else {
+            return Ok(from_no_file(Arc::new(demo::model())));
+        };
         Ok(shared(self.importer.model(path)?))
     }
 
     /// Every file that belongs to `scene`, as far as that can be told even if some are damaged. Nothing is kept.
     pub fn files_of(&self, scene: &Scene) -> Vec<PathBuf> {
-        let named = scene.placements().into_iter().flat_map(|placement| [placement.path, placement.motion]).flatten();
+        let named = scene
+            .placements()
+            .into_iter()
+            .flat_map(|placement| [placement.path, placement.motion])
+            .flatten();
         let mut sources: Vec<PathBuf> = named.flat_map(|path| self.importer.files_of(&path)).collect();
         scene.clone().paths(&mut |path| {
             sources.extend(files::entries(&self.importer, path));
@@ -136,18 +178,27 @@ impl Loader {
 
     /// Whether every model and motion that `scene` names is there.
     pub fn has_models_of(&self, scene: &Scene) -> bool {
-        let mut named =
-            scene.placements().into_iter().flat_map(|placement| [placement.path, placement.motion]).flatten();
+        let mut named = scene
+            .placements()
+            .into_iter()
+            .flat_map(|placement| [placement.path, placement.motion])
+            .flatten();
         named.all(|path| self.is_file(&path) || self.models.contains_key(&Some(path)))
     }
 
     /// Says which line of which file holds the key of `fault`, if one does.
     fn locate(&self, fault: Fault) -> Error {
-        let found =
-            self.documents.iter().rev().find_map(|(file, text)| Some((file, SceneError::in_text(&fault, text)?)));
+        let found = self
+            .documents
+            .iter()
+            .rev()
+            .find_map(|(file, text)| Some((file, SceneError::in_text(&fault, text)?)));
         found.map_or_else(
             || fault.clone().into(),
-            |(file, error)| Error::Scene { file: Some(file.clone()), error: Box::new(error) },
+            |(file, error)| Error::Scene {
+                file: Some(file.clone()),
+                error: Box::new(error),
+            },
         )
     }
 
@@ -159,7 +210,9 @@ impl Loader {
 
     fn read_models(&mut self, paths: &[Option<PathBuf>]) -> Result<()> {
         let new = paths.par_iter().filter(|path| !self.models.contains_key(*path));
-        let new: Vec<_> = new.map(|path| Ok((path.clone(), self.read_model(path.as_deref())?))).collect();
+        let new: Vec<_> = new
+            .map(|path| Ok((path.clone(), self.read_model(path.as_deref())?)))
+            .collect();
         self.models.extend(new.into_iter().collect::<Result<Vec<_>>>()?);
         Ok(())
     }
@@ -167,7 +220,8 @@ impl Loader {
     /// The motion in the file at `path`.
     pub fn motion(&mut self, path: &Path) -> Result<Arc<Motion>> {
         if !self.motions.contains_key(path) {
-            self.motions.insert(path.to_owned(), shared(self.importer.motion(path)?));
+            self.motions
+                .insert(path.to_owned(), shared(self.importer.motion(path)?));
         }
         Ok(self.motions[path].model.clone())
     }
@@ -183,18 +237,33 @@ impl Loader {
                 Arc::ptr_eq(&old.model, &model)
                     && old_motion.as_ref().map(Arc::as_ptr) == motion.as_ref().map(Arc::as_ptr)
             };
-            let kept =
-                self.instances.get(index).filter(is_same).and_then(|(old, _)| stage::same_instance(old, &placement));
+            let kept = self
+                .instances
+                .get(index)
+                .filter(is_same)
+                .and_then(|(old, _)| stage::same_instance(old, &placement));
             let instance = kept.map_or_else(|| stage::instance(model, placement, motion.as_deref()), Ok);
-            Ok((instance.map_err(|fault| self.locate(fault.under(index).under("model")))?, motion))
+            Ok((
+                instance.map_err(|fault| self.locate(fault.under(index).under("model")))?,
+                motion,
+            ))
         };
-        self.instances = scene.placements().into_iter().enumerate().map(instance).collect::<Result<_>>()?;
+        self.instances = scene
+            .placements()
+            .into_iter()
+            .enumerate()
+            .map(instance)
+            .collect::<Result<_>>()?;
         Ok(self.instances.clone())
     }
 
     /// The seconds that the longest clip of `scene` lasts, or 0 where none plays.
     pub fn duration(&mut self, scene: &Scene) -> Result<f64> {
-        Ok(self.instances(scene)?.iter().map(|(instance, _)| instance.player.duration()).fold(0.0, f64::max))
+        Ok(self
+            .instances(scene)?
+            .iter()
+            .map(|(instance, _)| instance.player.duration())
+            .fold(0.0, f64::max))
     }
 
     /// Reads all that `scene` names, and prepares it for stills and turntables.
@@ -206,18 +275,34 @@ impl Loader {
     pub fn stage_over(&mut self, scene: &Scene, times: &[f64]) -> Result<Stage> {
         let (instances, motions): (Vec<_>, Vec<_>) = self.instances(scene)?.into_iter().unzip();
         let files = Arc::new(Pictures::new(self.importer.clone(), self.images.clone()));
-        let prepared = self.prepare(scene, instances, times, files.clone()).map_err(|fault| self.locate(fault))?;
+        let prepared = self
+            .prepare(scene, instances, times, files.clone())
+            .map_err(|fault| self.locate(fault))?;
         let demo = self.demo_notice(scene);
-        if let Some(problem) = prepared.warnings().iter().chain(&demo).next().filter(|_| self.importer.options().strict)
+        if let Some(problem) = prepared
+            .warnings()
+            .iter()
+            .chain(&demo)
+            .next()
+            .filter(|_| self.importer.options().strict)
         {
             return Err(Error::Incomplete(problem.clone()));
         }
 
         let paths = model_paths(scene);
-        let of_models = paths.iter().map(|path| &self.models[path]).map(|it| (&it.sources, &it.warnings));
+        let of_models = paths
+            .iter()
+            .map(|path| &self.models[path])
+            .map(|it| (&it.sources, &it.warnings));
         let placements = scene.placements();
-        let motion_paths: BTreeSet<_> = placements.iter().filter_map(|placement| placement.motion.as_ref()).collect();
-        let of_motions = motion_paths.into_iter().map(|path| &self.motions[path]).map(|it| (&it.sources, &it.warnings));
+        let motion_paths: BTreeSet<_> = placements
+            .iter()
+            .filter_map(|placement| placement.motion.as_ref())
+            .collect();
+        let of_motions = motion_paths
+            .into_iter()
+            .map(|path| &self.motions[path])
+            .map(|it| (&it.sources, &it.warnings));
         let of_material = self.material.iter().map(|it| (&it.sources, &it.warnings));
         let (read, said): (Vec<_>, Vec<_>) = of_models.chain(of_motions).chain(of_material).unzip();
 
@@ -225,14 +310,25 @@ impl Loader {
         sources.extend(read.into_iter().flatten().cloned());
         sources.extend(self.documents.iter().map(|(path, _)| path.clone()));
         // A file that only an idle key names is the user's work all the same.
-        scene.clone().paths(&mut |path| sources.extend(self.is_file(path).then(|| path.clone())));
+        scene
+            .clone()
+            .paths(&mut |path| sources.extend(self.is_file(path).then(|| path.clone())));
         sources.sort();
         sources.dedup();
         let mut warnings: Vec<String> = said.into_iter().flatten().cloned().collect();
         warnings.extend(prepared.warnings().iter().cloned().chain(prepared.remarks()));
         warnings.extend(demo.into_iter().chain(scene.advice()));
-        let still = Moment { time: scene.image().time.unwrap_or_default(), turn: 0.0 };
-        Ok(Stage { prepared, motions, sources, warnings, still })
+        let still = Moment {
+            time: scene.image().time.unwrap_or_default(),
+            turn: 0.0,
+        };
+        Ok(Stage {
+            prepared,
+            motions,
+            sources,
+            warnings,
+            still,
+        })
     }
 
     fn prepare(
@@ -244,7 +340,11 @@ impl Loader {
     ) -> Result<PreparedScene, Fault> {
         // A palette is picked from the models as they stand, so that every clip gets the same one.
         let standing = |instance: &Instance| {
-            let still = Placement { clip: None, motion: None, ..instance.placement.clone() };
+            let still = Placement {
+                clip: None,
+                motion: None,
+                ..instance.placement.clone()
+            };
             stage::same_instance(instance, &still)
                 .map_or_else(|| stage::instance(instance.model.clone(), still, None), Ok)
         };
@@ -261,12 +361,18 @@ impl Loader {
 
     /// What to say if `scene` came from a file, and shows the demo in place of a model.
     fn demo_notice(&self, scene: &Scene) -> Option<String> {
-        let file = self.scene_file.as_ref().filter(|_| scene.placements().iter().any(|it| it.path.is_none()))?;
+        let file = self
+            .scene_file
+            .as_ref()
+            .filter(|_| scene.placements().iter().any(|it| it.path.is_none()))?;
         let fix = match &scene.model {
             None if scene.look.is_some() => "To dress a model in it, give the model as the input and this with --look",
             _ => "Give a [[model]] table a `path`",
         };
-        Some(format!("{}: it names no model, so the built-in demo stands in. {fix}", file.display()))
+        Some(format!(
+            "{}: it names no model, so the built-in demo stands in. {fix}",
+            file.display()
+        ))
     }
 }
 
@@ -294,13 +400,23 @@ mod tests {
         let first = versions(&stage);
         let renderer = crate::Renderer::new(crate::Backend::Cpu).unwrap();
         let draw = |stage: &Stage| renderer.render(stage, Moment::default()).unwrap();
-        for (key, value) in [("camera.yaw", "80"), ("light.from", "1,1,0"), ("look.color", "#f80"), ("fog.mode", "exp")]
-        {
+        for (key, value) in [
+            ("camera.yaw", "80"),
+            ("light.from", "1,1,0"),
+            ("look.color", "#f80"),
+            ("fog.mode", "exp"),
+        ] {
             let before = draw(&stage);
             scene.set(key, value).unwrap();
             stage.set_scene(&scene).unwrap();
-            assert!(draw(&stage) != before && draw(&stage) == draw(&Loader::default().stage(&scene).unwrap()), "{key}");
-            assert!(versions(&stage) == first && versions(&loader.stage(&scene).unwrap()) == first, "{key}");
+            assert!(
+                draw(&stage) != before && draw(&stage) == draw(&Loader::default().stage(&scene).unwrap()),
+                "{key}"
+            );
+            assert!(
+                versions(&stage) == first && versions(&loader.stage(&scene).unwrap()) == first,
+                "{key}"
+            );
         }
     }
 
@@ -315,9 +431,16 @@ mod tests {
             (frame.geometry.vertices.version, frame.texels.versions)
         };
         let first = versions("look.lines.width", "2px");
-        for (key, value) in [("look.shade.tone1.at", "0.7"), ("light.from", "1,1,0"), ("model.hide", "pencil")] {
+        for (key, value) in [
+            ("look.shade.tone1.at", "0.7"),
+            ("light.from", "1,1,0"),
+            ("model.hide", "pencil"),
+        ] {
             assert_eq!(versions(key, value), first, "{key}");
         }
-        assert_ne!(versions("look.texture", "../inkcel/tests/cases/assets/ramp.png").1, first.1);
+        assert_ne!(
+            versions("look.texture", "../inkcel/tests/cases/assets/ramp.png").1,
+            first.1
+        );
     }
 }

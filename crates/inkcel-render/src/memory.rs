@@ -7,7 +7,11 @@ const MODEST: u64 = 256 << 20;
 
 /// What a container is allowed, which the allocator knows nothing of.
 fn container_limit() -> Option<u64> {
-    std::fs::read_to_string("/sys/fs/cgroup/memory.max").ok()?.trim().parse().ok()
+    std::fs::read_to_string("/sys/fs/cgroup/memory.max")
+        .ok()?
+        .trim()
+        .parse()
+        .ok()
 }
 
 /// Fails unless `pixel_bytes` can be had for each pixel of `size`.

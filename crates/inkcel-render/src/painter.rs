@@ -53,18 +53,26 @@ impl Pixels<'_> {
 
 impl Painter {
     pub fn on_cpu(cpu: Cpu) -> Self {
-        Self { device: Device::Cpu(cpu), band: Vec::new() }
+        Self {
+            device: Device::Cpu(cpu),
+            band: Vec::new(),
+        }
     }
 
     #[cfg(feature = "gpu")]
     pub fn on_gpu(gpu: std::sync::Arc<inkcel_gpu::Gpu>) -> Self {
-        Self { device: Device::Gpu(Box::new(inkcel_gpu::Canvas::new(gpu))), band: Vec::new() }
+        Self {
+            device: Device::Gpu(Box::new(inkcel_gpu::Canvas::new(gpu))),
+            band: Vec::new(),
+        }
     }
 
     /// The canvas of a painter that is on the GPU.
     #[cfg(feature = "gpu")]
     pub fn canvas(&mut self) -> &mut inkcel_gpu::Canvas {
-        let Device::Gpu(canvas) = &mut self.device else { unreachable!("only asked of a painter on the GPU") };
+        let Device::Gpu(canvas) = &mut self.device else {
+            unreachable!("only asked of a painter on the GPU")
+        };
         canvas
     }
 
@@ -76,7 +84,10 @@ impl Painter {
             Device::Gpu(_) => {}
         }
         let words = outputs.iter_mut().map(|(_, pixels)| pixels.as_words());
-        match words.collect::<Option<Vec<_>>>().filter(|_| resolution.drawn() == resolution.output) {
+        match words
+            .collect::<Option<Vec<_>>>()
+            .filter(|_| resolution.drawn() == resolution.output)
+        {
             Some(mut planes) => self.device.draw(frame, frame.bounds(), &mut planes),
             None => self.paint_in_bands(frame, resolution, outputs),
         }
@@ -88,13 +99,19 @@ impl Painter {
         let shrink = resolution.shrink as usize;
         let margins = 2 * frame.margin() as usize;
         let count = frame.planes().count();
-        let rows = (BAND_WORDS / count / stride).saturating_sub(margins).max(margins).max(shrink) / shrink * shrink;
+        let rows = (BAND_WORDS / count / stride)
+            .saturating_sub(margins)
+            .max(margins)
+            .max(shrink)
+            / shrink
+            * shrink;
         let size = resolution.output.as_usizevec2();
         let wanted_row = |row: i32| (row as usize / shrink * resolution.enlarge as usize).min(size.y);
         for band in whole.bands(rows as i32) {
             let window = band.grown(frame.margin()).intersection(whole);
             self.band.resize(count * window.area(), 0);
-            self.device.draw(frame, window, &mut Vec::from_iter(self.band.chunks_mut(window.area())))?;
+            self.device
+                .draw(frame, window, &mut Vec::from_iter(self.band.chunks_mut(window.area())))?;
             let first = (band.min.y - window.min.y) as usize * stride;
             let mut drawn = self.band.chunks(window.area()).map(|plane| &plane[first..]);
             let mut next = || drawn.next().expect("the outputs are the frame's planes");
@@ -146,14 +163,18 @@ mod tests {
             "../inkcel/tests/cases".as_ref(),
         );
         let scenes = scenes.map(|text| Scene::from_toml(&format!("image.size = [333, 301]\n{text}"), "".as_ref()));
-        scenes
-            .into_iter()
-            .chain([textured])
-            .map(|scene| Loader::default().stage(&scene.unwrap()).unwrap().prepared.frame(Moment::default()))
+        scenes.into_iter().chain([textured]).map(|scene| {
+            Loader::default()
+                .stage(&scene.unwrap())
+                .unwrap()
+                .prepared
+                .frame(Moment::default())
+        })
     }
 
     fn draw(level: Level, frame: &Frame, window: Rect) -> Vec<u32> {
-        let (mut cpu, mut pixels) = (Cpu::with_level(level), vec![0; window.area() * frame.planes().count()]);
+        let mut cpu = Cpu::with_level(level);
+        let mut pixels = vec![0; window.area() * frame.planes().count()];
         cpu.prepare(frame);
         cpu.draw(frame, window, &mut Vec::from_iter(pixels.chunks_mut(window.area())));
         pixels
@@ -162,8 +183,11 @@ mod tests {
     fn levels() -> Vec<Level> {
         let best = Level::new();
         #[cfg(target_arch = "x86_64")]
-        let lesser =
-            [best.as_sse2().map(Level::Sse2), best.as_sse4_2().map(Level::Sse4_2), best.as_avx2().map(Level::Avx2)];
+        let lesser = [
+            best.as_sse2().map(Level::Sse2),
+            best.as_sse4_2().map(Level::Sse4_2),
+            best.as_avx2().map(Level::Avx2),
+        ];
         #[cfg(not(target_arch = "x86_64"))]
         let lesser = [Some(Level::baseline())];
         lesser.into_iter().flatten().collect()
@@ -176,7 +200,10 @@ mod tests {
             let expected = draw(Level::new(), &frame, frame.bounds());
             for (level, threads) in levels().into_iter().zip([1, 3, 16]) {
                 let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-                assert!(pool.install(|| draw(level, &frame, frame.bounds())) == expected, "{level:?}");
+                assert!(
+                    pool.install(|| draw(level, &frame, frame.bounds())) == expected,
+                    "{level:?}"
+                );
             }
         }
     }
@@ -184,7 +211,8 @@ mod tests {
     #[test]
     fn bands_join_without_a_seam() {
         for frame in frames() {
-            let (whole, width) = (frame.bounds(), frame.bounds().size().x as usize);
+            let whole = frame.bounds();
+            let width = frame.bounds().size().x as usize;
             let band = |band: Rect| {
                 let window = band.grown(frame.margin()).intersection(whole);
                 draw(Level::new(), &frame, window)[(band.min.y - window.min.y) as usize * width..][..band.area()]

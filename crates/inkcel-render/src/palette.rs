@@ -20,7 +20,10 @@ pub(crate) fn open_count(scene: &SceneAt) -> Option<u32> {
 /// `scene`, with `colors` in its palette.
 pub(crate) fn with_colors(scene: &Scene, colors: Vec<Color>) -> Scene {
     let mut scene = scene.clone();
-    let palette = Palette { colors: Some(colors), ..Palette::default() };
+    let palette = Palette {
+        colors: Some(colors),
+        ..Palette::default()
+    };
     scene.look.get_or_insert_default().palette.overlay(&Some(palette));
     scene
 }
@@ -31,13 +34,21 @@ pub(crate) fn chosen_for(
     stage: impl FnOnce(&Scene) -> Result<PreparedScene, Fault>,
 ) -> Result<Cow<'_, Scene>, Fault> {
     let resolved = scene.at(0.0);
-    let Some(count) = open_count(&resolved) else { return Ok(Cow::Borrowed(scene)) };
+    let Some(count) = open_count(&resolved) else {
+        return Ok(Cow::Borrowed(scene));
+    };
     // The previews depend on neither camera nor size, so neither does the palette.
-    let mut preview = Scene { camera: Some(Camera::default()), ..scene.clone() };
+    let mut preview = Scene {
+        camera: Some(Camera::default()),
+        ..scene.clone()
+    };
     let image = preview.image.get_or_insert_default();
-    (image.size, image.samples, image.background) = (Some([PREVIEW_SIDE; 2]), Some(1), Some(Color::TRANSPARENT));
+    image.size = Some([PREVIEW_SIDE; 2]);
+    image.samples = Some(1);
+    image.background = Some(Color::TRANSPARENT);
     let preview = stage(&preview)?;
-    let (mut cpu, mut pixels) = (Cpu::default(), Vec::new());
+    let mut cpu = Cpu::default();
+    let mut pixels = Vec::new();
     let mut counts = BTreeMap::new();
     for frame in PREVIEW_TURNS.map(|turn| preview.frame(Moment { turn, time: 0.0 })) {
         pixels.resize(frame.bounds().area(), 0);
@@ -61,13 +72,19 @@ pub(crate) fn chosen_for(
 /// small accent, such as an eye, still gets a place. The quantiser of GIFs takes no weights, and would lose it.
 fn pick(counts: &BTreeMap<u32, u32>, count: usize) -> Vec<Color> {
     let rgb = |pixel: u32| Vec3::from_slice(&Color::from_bytes(pixel.to_le_bytes()).0);
-    let points: Vec<(Vec3, f32)> =
-        counts.iter().map(|(&pixel, &pixels)| (rgb(pixel), (pixels as f32).sqrt())).collect();
-    let (mut centers, mut misses) = (Vec::new(), vec![3.0_f32; points.len()]);
+    let points: Vec<(Vec3, f32)> = counts
+        .iter()
+        .map(|(&pixel, &pixels)| (rgb(pixel), (pixels as f32).sqrt()))
+        .collect();
+    let mut centers = Vec::new();
+    let mut misses = vec![3.0_f32; points.len()];
     while centers.len() < count.min(points.len()) {
         let worst = (0..points.len()).max_by(|&a, &b| (misses[a] * points[a].1).total_cmp(&(misses[b] * points[b].1)));
         let center = points[worst.unwrap_or_default()].0;
-        misses.iter_mut().zip(&points).for_each(|(miss, (color, _))| *miss = miss.min(color.distance_squared(center)));
+        misses
+            .iter_mut()
+            .zip(&points)
+            .for_each(|(miss, (color, _))| *miss = miss.min(color.distance_squared(center)));
         centers.push(center);
     }
     for _ in 0..ROUNDS {
@@ -78,7 +95,14 @@ fn pick(counts: &BTreeMap<u32, u32>, count: usize) -> Vec<Color> {
                 *sum = (sum.0 + color * weight, sum.1 + weight);
             }
         }
-        centers = sums.into_iter().filter(|(_, weight)| *weight > 0.0).map(|(sum, weight)| sum / weight).collect();
+        centers = sums
+            .into_iter()
+            .filter(|(_, weight)| *weight > 0.0)
+            .map(|(sum, weight)| sum / weight)
+            .collect();
     }
-    centers.into_iter().map(|center| Color(center.extend(1.0).into())).collect()
+    centers
+        .into_iter()
+        .map(|center| Color(center.extend(1.0).into()))
+        .collect()
 }

@@ -46,7 +46,17 @@ impl Pass {
 
     /// Its name on the command line.
     pub fn name(self) -> &'static str {
-        ["picture", "lines", "flat", "shade", "highlight", "normal", "depth", "id", "mask"][self as usize]
+        [
+            "picture",
+            "lines",
+            "flat",
+            "shade",
+            "highlight",
+            "normal",
+            "depth",
+            "id",
+            "mask",
+        ][self as usize]
     }
 
     /// The plane that holds it in a word for each pixel.
@@ -78,7 +88,11 @@ impl Pass {
 
     /// A bit for each plane that must be drawn to have it. Shade and highlight are fitted to the other layers.
     pub(crate) fn planes(self) -> u32 {
-        if matches!(self, Self::Shade | Self::Highlight) { STACKED_PLANES } else { 1 << self.plane() }
+        if matches!(self, Self::Shade | Self::Highlight) {
+            STACKED_PLANES
+        } else {
+            1 << self.plane()
+        }
     }
 }
 
@@ -92,7 +106,9 @@ impl FromStr for Pass {
     type Err = Fault;
 
     fn from_str(name: &str) -> Result<Self, Fault> {
-        let found = Self::ALL.into_iter().find(|pass| pass.name().eq_ignore_ascii_case(name));
+        let found = Self::ALL
+            .into_iter()
+            .find(|pass| pass.name().eq_ignore_ascii_case(name));
         found.ok_or_else(|| Fault::new(names::unknown("pass", name, Self::ALL.map(Self::name))))
     }
 }

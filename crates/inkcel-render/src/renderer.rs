@@ -41,7 +41,11 @@ impl FromStr for Backend {
             "auto" => Ok(Self::Auto),
             "cpu" => Ok(Self::Cpu),
             "gpu" => Ok(Self::Gpu),
-            _ => Err(Fault::new(inkcel_scene::names::unknown("back end", name, ["auto", "cpu", "gpu"]))),
+            _ => Err(Fault::new(inkcel_scene::names::unknown(
+                "back end",
+                name,
+                ["auto", "cpu", "gpu"],
+            ))),
         }
     }
 }
@@ -68,7 +72,10 @@ impl Renderer {
         };
         if backend == Backend::Gpu {
             #[cfg(feature = "gpu")]
-            return Ok(Self::on_gpu(pollster::block_on(inkcel_gpu::Gpu::open(inkcel_gpu::Adapters::Any))?, backend));
+            return Ok(Self::on_gpu(
+                pollster::block_on(inkcel_gpu::Gpu::open(inkcel_gpu::Adapters::Any))?,
+                backend,
+            ));
             #[cfg(not(feature = "gpu"))]
             return Err(Error::Gpu("this build of inkcel lacks the cargo feature `gpu`".into()));
         }
@@ -78,7 +85,12 @@ impl Renderer {
     /// A renderer that draws on `gpu`. With [`Backend::Auto`], the CPU takes over if that fails.
     #[cfg(feature = "gpu")]
     pub fn on_gpu(gpu: inkcel_gpu::Gpu, backend: Backend) -> Self {
-        Self { backend, gpu: Some(gpu.into()).into(), gpu_failed: AtomicBool::new(false), idle: Default::default() }
+        Self {
+            backend,
+            gpu: Some(gpu.into()).into(),
+            gpu_failed: AtomicBool::new(false),
+            idle: Default::default(),
+        }
     }
 
     /// Tells [`Backend::Auto`] that the job is `frames` pictures like those of `stage`, so that it opens a GPU if that
@@ -89,7 +101,9 @@ impl Renderer {
         if self.backend == Backend::Auto && seconds > GPU_START {
             #[cfg(feature = "gpu")]
             self.gpu.get_or_init(|| {
-                pollster::block_on(inkcel_gpu::Gpu::open(inkcel_gpu::Adapters::Hardware)).ok().map(Into::into)
+                pollster::block_on(inkcel_gpu::Gpu::open(inkcel_gpu::Adapters::Hardware))
+                    .ok()
+                    .map(Into::into)
             });
         }
     }
@@ -105,7 +119,11 @@ impl Renderer {
 
     /// The back end that the next picture will be drawn on.
     pub fn backend(&self) -> Backend {
-        if self.gpu_painter().is_some() { Backend::Gpu } else { Backend::Cpu }
+        if self.gpu_painter().is_some() {
+            Backend::Gpu
+        } else {
+            Backend::Cpu
+        }
     }
 
     /// Draws `stage` at `moment`.
@@ -118,7 +136,10 @@ impl Renderer {
     /// [`Self::render`], using the memory of `picture` again.
     pub fn render_into(&self, stage: &Stage, moment: Moment, picture: &mut Picture) -> Result<()> {
         self.expect(stage, 1);
-        memory::require(stage.size(), if picture.pixels.is_empty() { size_of::<u32>() } else { 0 })?;
+        memory::require(
+            stage.size(),
+            if picture.pixels.is_empty() { size_of::<u32>() } else { 0 },
+        )?;
         let output = (Pass::Picture.plane(), film::pixels_of(picture, stage.size()));
         self.paint(stage, &stage.prepared.frame(moment), &mut [output])
     }
@@ -130,7 +151,13 @@ impl Renderer {
         if let Some(painter) = self.gpu_painter() {
             return self.with_idle(Backend::Gpu, painter, |painter| {
                 let frame = stage.prepared.frame(moment);
-                Ok(crate::waiting::draw(painter.canvas(), &frame, frame.bounds(), inkcel_gpu::Output::Nowhere, |_| {})?)
+                Ok(crate::waiting::draw(
+                    painter.canvas(),
+                    &frame,
+                    frame.bounds(),
+                    inkcel_gpu::Output::Nowhere,
+                    |_| {},
+                )?)
             });
         }
         self.render_into(stage, moment, picture)
@@ -167,9 +194,13 @@ impl Renderer {
         target: &inkcel_gpu::Target,
     ) -> Result<()> {
         if pass == Pass::Depth {
-            return Err(Error::Usage("the depth pass is no colour: give the target a depth texture".into()));
+            return Err(Error::Usage(
+                "the depth pass is no colour: give the target a depth texture".into(),
+            ));
         }
-        let painter = self.gpu_painter().ok_or_else(|| Error::Gpu("this renderer has no GPU".into()))?;
+        let painter = self
+            .gpu_painter()
+            .ok_or_else(|| Error::Gpu("this renderer has no GPU".into()))?;
         let depth = target.depth.map_or(0, |_| 1 << inkcel_shading::layout::PLANE_NEARNESS);
         let frame = stage.prepared.frame(moment).with_planes(pass.planes() | depth);
         let shot = stage.prepared.shot(moment);
@@ -181,7 +212,13 @@ impl Renderer {
         };
         let output = inkcel_gpu::Output::Textures(&presentation);
         self.with_idle(Backend::Gpu, painter, |painter| {
-            Ok(crate::waiting::draw(painter.canvas(), &frame, frame.bounds(), output, |_| {})?)
+            Ok(crate::waiting::draw(
+                painter.canvas(),
+                &frame,
+                frame.bounds(),
+                output,
+                |_| {},
+            )?)
         })
     }
 
@@ -194,7 +231,10 @@ impl Renderer {
 
     fn paint(&self, stage: &Stage, frame: &Frame, outputs: &mut [(u32, Pixels)]) -> Result<()> {
         let mut paint = |painter: &mut Painter| painter.paint(frame, stage.prepared.resolution(), outputs);
-        match self.gpu_painter().map(|painter| self.with_idle(Backend::Gpu, painter, &mut paint)) {
+        match self
+            .gpu_painter()
+            .map(|painter| self.with_idle(Backend::Gpu, painter, &mut paint))
+        {
             Some(Err(_)) if self.backend == Backend::Auto => self.gpu_failed.store(true, Relaxed),
             Some(result) => return result,
             None => {}

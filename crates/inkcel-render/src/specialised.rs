@@ -8,9 +8,23 @@ use crate::Loader;
 const HOST: &str = include_str!("specialised.wgsl");
 
 fn style_of(scene: &Scene) -> Style {
-    let demo = Scene { model: None, look: scene.look.clone(), ..Scene::default() };
-    let look = demo.look.clone().map(|look| inkcel_scene::Look { materials: None, ..look });
-    *Loader::default().stage(&Scene { look, ..demo }).unwrap().prepared.styles().next().unwrap().2
+    let demo = Scene {
+        model: None,
+        look: scene.look.clone(),
+        ..Scene::default()
+    };
+    let look = demo.look.clone().map(|look| inkcel_scene::Look {
+        materials: None,
+        ..look
+    });
+    *Loader::default()
+        .stage(&Scene { look, ..demo })
+        .unwrap()
+        .prepared
+        .styles()
+        .next()
+        .unwrap()
+        .2
 }
 
 /// The style of each scene that has an expected picture.
@@ -18,7 +32,12 @@ fn styles() -> impl Iterator<Item = (String, Style)> {
     let entries = |folder: std::path::PathBuf| folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
     let files = entries(concat!(env!("CARGO_MANIFEST_DIR"), "/../inkcel/tests/pictures").into()).flat_map(entries);
     let scenes = files.filter(|path| path.extension().is_some_and(|it| it == "toml"));
-    scenes.map(|path| (path.display().to_string(), style_of(&Loader::default().open(&path).unwrap())))
+    scenes.map(|path| {
+        (
+            path.display().to_string(),
+            style_of(&Loader::default().open(&path).unwrap()),
+        )
+    })
 }
 
 /// `look` on the host, with a function that gives its style.
@@ -26,11 +45,16 @@ fn hosted(look: &Specialised) -> String {
     let is_hosted = |path: &str| {
         !["across", "down", "first", "size", "wrap", "flags"].iter().any(|own| {
             let of_texture = ["texture", "map", "mask", "lookup", "ramp"];
-            of_texture.iter().any(|texture| path.contains(&format!("{texture}.{own}")))
+            of_texture
+                .iter()
+                .any(|texture| path.contains(&format!("{texture}.{own}")))
         })
     };
-    let set =
-        look.parameters.iter().filter(|it| is_hosted(it.path)).map(|it| format!("style.{} = {};\n", it.path, it.value));
+    let set = look
+        .parameters
+        .iter()
+        .filter(|it| is_hosted(it.path))
+        .map(|it| format!("style.{} = {};\n", it.path, it.value));
     format!(
         "{}\n{HOST}\nfn own_style() -> Style {{ var style: Style;\n{} return style; }}",
         look.text,
@@ -50,17 +74,26 @@ fn every_look_becomes_a_fragment_shader_for_webgl_2() {
             .unwrap_or_else(|error| panic!("{name}: {}", error.emit_to_string(&text)));
         let mut validator =
             naga::valid::Validator::new(naga::valid::ValidationFlags::all(), naga::valid::Capabilities::empty());
-        let info =
-            validator.validate(&module).unwrap_or_else(|error| panic!("{name}: {}", error.emit_to_string(&text)));
-        let options =
-            glsl::Options { version: glsl::Version::Embedded { version: 300, is_webgl: true }, ..Default::default() };
+        let info = validator
+            .validate(&module)
+            .unwrap_or_else(|error| panic!("{name}: {}", error.emit_to_string(&text)));
+        let options = glsl::Options {
+            version: glsl::Version::Embedded {
+                version: 300,
+                is_webgl: true,
+            },
+            ..Default::default()
+        };
         let entry = glsl::PipelineOptions {
             shader_stage: naga::ShaderStage::Fragment,
             entry_point: "main".into(),
             multiview: None,
         };
         let mut out = String::new();
-        glsl::Writer::new(&mut out, &module, &info, &options, &entry, Default::default()).unwrap().write().unwrap();
+        glsl::Writer::new(&mut out, &module, &info, &options, &entry, Default::default())
+            .unwrap()
+            .write()
+            .unwrap();
     }
 }
 
@@ -72,7 +105,10 @@ fn unused_stages_vanish_and_comments_stay() {
     for word in ["rim_fresnel", "shade_cel", "sheen", "matcap", "FEATURE_", "@group"] {
         assert!(!plain.contains(word), "{word} is in:\n{plain}");
     }
-    assert!(rimmed.contains("// MToon's parametric rim.\nfn rim_fresnel") && !rimmed.contains("crescent"), "{rimmed}");
+    assert!(
+        rimmed.contains("// MToon's parametric rim.\nfn rim_fresnel") && !rimmed.contains("crescent"),
+        "{rimmed}"
+    );
 }
 
 #[cfg(feature = "gpu")]
@@ -88,7 +124,12 @@ fn a_specialised_look_draws_what_the_whole_look_does() {
     let adapter = pollster::block_on(instance.request_adapter(&Default::default())).unwrap();
     let (device, queue) = pollster::block_on(adapter.request_device(&Default::default())).unwrap();
     let buffer = |usage| {
-        device.create_buffer(&wgpu::BufferDescriptor { label: None, size: 16 << 10, usage, mapped_at_creation: false })
+        device.create_buffer(&wgpu::BufferDescriptor {
+            label: None,
+            size: 16 << 10,
+            usage,
+            mapped_at_creation: false,
+        })
     };
     let colors = buffer(Usage::STORAGE | Usage::COPY_SRC);
     let draw = |look: &Specialised| -> Vec<f32> {
@@ -101,7 +142,10 @@ fn a_specialised_look_draws_what_the_whole_look_does() {
             compilation_options: Default::default(),
             cache: None,
         });
-        let entries = &[wgpu::BindGroupEntry { binding: 0, resource: colors.as_entire_binding() }];
+        let entries = &[wgpu::BindGroupEntry {
+            binding: 0,
+            resource: colors.as_entire_binding(),
+        }];
         let layout = &pipeline.get_bind_group_layout(0);
         let readback = buffer(Usage::COPY_DST | Usage::MAP_READ);
         let mut encoder = device.create_command_encoder(&Default::default());
@@ -109,7 +153,11 @@ fn a_specialised_look_draws_what_the_whole_look_does() {
         pass.set_pipeline(&pipeline);
         pass.set_bind_group(
             0,
-            &device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries }),
+            &device.create_bind_group(&wgpu::BindGroupDescriptor {
+                label: None,
+                layout,
+                entries,
+            }),
             &[],
         );
         pass.dispatch_workgroups(1, 32, 1);
@@ -124,6 +172,9 @@ fn a_specialised_look_draws_what_the_whole_look_does() {
         let whole = draw(&Specialised::whole(&style));
         let own = draw(&specialise(&style));
         let differing = whole.iter().zip(&own).filter(|(a, b)| (*a - *b).abs() > 1e-3).count();
-        assert!(differing <= 4 && own.iter().all(|value| value.is_finite()), "{name}: {differing} values differ");
+        assert!(
+            differing <= 4 && own.iter().all(|value| value.is_finite()),
+            "{name}: {differing} values differ"
+        );
     }
 }

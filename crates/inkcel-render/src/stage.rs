@@ -30,13 +30,25 @@ pub(crate) fn instance(model: Arc<Model>, placement: Placement, motion: Option<&
         Some(motion) => Player::with_motion(&model, &placement, motion)?,
         None => Player::new(&model, &placement)?,
     };
-    Ok(Instance { model, placement, player: Arc::new(player), version: Default::default() })
+    Ok(Instance {
+        model,
+        placement,
+        player: Arc::new(player),
+        version: Default::default(),
+    })
 }
 
 /// `old` under `placement`, if that leaves it where it is and doing what it does.
 pub(crate) fn same_instance(old: &Instance, placement: &Placement) -> Option<Instance> {
-    let alike = Placement { look: placement.look.clone(), lights: placement.lights, ..old.placement.clone() };
-    (alike == *placement).then(|| Instance { placement: alike, ..old.clone() })
+    let alike = Placement {
+        look: placement.look.clone(),
+        lights: placement.lights,
+        ..old.placement.clone()
+    };
+    (alike == *placement).then(|| Instance {
+        placement: alike,
+        ..old.clone()
+    })
 }
 
 impl Stage {
@@ -78,13 +90,19 @@ impl Stage {
 
     /// The seconds that its longest clip lasts, or 0 where none plays.
     pub fn duration(&self) -> f64 {
-        self.prepared.instances().iter().map(|instance| instance.player.duration()).fold(0.0, f64::max)
+        self.prepared
+            .instances()
+            .iter()
+            .map(|instance| instance.player.duration())
+            .fold(0.0, f64::max)
     }
 
     /// The look of each material that is drawn, as WGSL that holds only the stages in use.
     pub fn shaders(&self) -> impl Iterator<Item = (&Material, Specialised)> {
         let material = |model: usize, material: usize| &self.prepared.instances()[model].model.materials[material];
-        self.prepared.styles().map(move |(model, number, style)| (material(model, number), specialise(style)))
+        self.prepared
+            .styles()
+            .map(move |(model, number, style)| (material(model, number), specialise(style)))
     }
 
     /// What its camera is fitted to.
@@ -104,9 +122,13 @@ impl Stage {
 
     /// Distances from the camera between which the models lie, from any side and at any time.
     pub fn depth_range(&self) -> [f32; 2] {
-        let (shot, bounds) = (self.shot(), self.bounds());
+        let shot = self.shot();
+        let bounds = self.bounds();
         let reach = shot.target.distance(bounds.center()) + bounds.radius();
-        [(shot.distance - reach).max(shot.near) as f32, (shot.distance + reach) as f32]
+        [
+            (shot.distance - reach).max(shot.near) as f32,
+            (shot.distance + reach) as f32,
+        ]
     }
 
     /// Turns the distances of a depth pass into levels: `top` at the near end of [`Self::depth_range`], 1 at the far
@@ -115,7 +137,11 @@ impl Stage {
         let [near, far] = self.depth_range();
         move |distance| {
             let share = ((far - distance) / (far - near)).clamp(0.0, 1.0);
-            if distance.is_finite() { 1 + (share * f32::from(top - 1)).round() as u16 } else { 0 }
+            if distance.is_finite() {
+                1 + (share * f32::from(top - 1)).round() as u16
+            } else {
+                0
+            }
         }
     }
 
@@ -156,7 +182,9 @@ impl Stage {
         scene.check()?;
         let old = self.prepared.scene().look.palette.as_ref();
         let count = palette::open_count(&scene.at(0.0));
-        let picked = old.filter(|old| Some(old.count) == count).and_then(|old| old.colors.clone());
+        let picked = old
+            .filter(|old| Some(old.count) == count)
+            .and_then(|old| old.colors.clone());
         let scene = match picked {
             Some(colors) => Cow::Owned(palette::with_colors(scene, colors)),
             None => palette::chosen_for(scene, |preview| self.prepared.with_scene(preview))?,
@@ -180,11 +208,17 @@ impl Stage {
     /// file, look and hidden nodes stay as they were staged.
     pub fn place(&mut self, index: usize, placement: &Placement) -> Result<()> {
         let in_model = |fault: Fault| fault.under(index).under("model");
-        let old =
-            self.prepared.instances().get(index).ok_or_else(|| in_model(Fault::new("the scene has no such model")))?;
+        let old = self
+            .prepared
+            .instances()
+            .get(index)
+            .ok_or_else(|| in_model(Fault::new("the scene has no such model")))?;
         placement.check().map_err(in_model)?;
-        let placement =
-            Placement { look: old.placement.look.clone(), hide: old.placement.hide.clone(), ..placement.clone() };
+        let placement = Placement {
+            look: old.placement.look.clone(),
+            hide: old.placement.hide.clone(),
+            ..placement.clone()
+        };
         if placement == old.placement {
             return Ok(());
         }

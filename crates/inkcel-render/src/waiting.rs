@@ -19,15 +19,25 @@ fn wait_for(gpu: &Gpu, submission: wgpu::SubmissionIndex) -> Result<(), GpuError
     static WAITING: AtomicU32 = AtomicU32::new(0);
     let start = Instant::now();
     let worth_spinning = || !gpu.is_software() && WAITING.load(Relaxed) == 1 && start.elapsed() < LONGEST_SPIN;
-    let is_busy = || gpu.device().poll(wgpu::PollType::Poll).is_ok_and(|status| !status.is_queue_empty());
+    let is_busy = || {
+        gpu.device()
+            .poll(wgpu::PollType::Poll)
+            .is_ok_and(|status| !status.is_queue_empty())
+    };
     WAITING.fetch_add(1, Relaxed);
     // Waiting on a lost device panics.
     let waited = catch_unwind(AssertUnwindSafe(|| {
         while worth_spinning() && is_busy() {}
-        gpu.device().poll(wgpu::PollType::Wait { submission_index: Some(submission), timeout: None })
+        gpu.device().poll(wgpu::PollType::Wait {
+            submission_index: Some(submission),
+            timeout: None,
+        })
     }));
     WAITING.fetch_sub(1, Relaxed);
-    waited.map_err(|_| gpu.failure())?.map(drop).map_err(|error| GpuError::Failed(error.to_string()))
+    waited
+        .map_err(|_| gpu.failure())?
+        .map(drop)
+        .map_err(|error| GpuError::Failed(error.to_string()))
 }
 
 /// Draws `window` until it is whole. `take` gets the planes that were read back.
@@ -58,10 +68,15 @@ pub fn draw_to_memory(
         let first = (part.min.y - window.min.y) as usize * window.size().x as usize;
         draw(canvas, frame, part, Output::Memory, |words| match planes {
             [only] => only[first..][..part.area()].copy_from_slice(words),
-            _ => planes.par_iter_mut().zip(words.par_chunks(part.area())).for_each(|(plane, words)| {
-                let pieces = plane[first..][..part.area()].par_chunks_mut(TASK_WORDS);
-                pieces.zip(words.par_chunks(TASK_WORDS)).for_each(|(out, words)| out.copy_from_slice(words));
-            }),
+            _ => planes
+                .par_iter_mut()
+                .zip(words.par_chunks(part.area()))
+                .for_each(|(plane, words)| {
+                    let pieces = plane[first..][..part.area()].par_chunks_mut(TASK_WORDS);
+                    pieces
+                        .zip(words.par_chunks(TASK_WORDS))
+                        .for_each(|(out, words)| out.copy_from_slice(words));
+                }),
         })?;
     }
     Ok(())

@@ -33,12 +33,17 @@ pub fn run_keeping<T: Default, E: Send>(
     let worker = || {
         let mut indices = std::iter::repeat_with(|| next.fetch_add(1, Relaxed)).take_while(|&index| index < count);
         let mut kept = T::default();
-        indices.try_for_each(|index| task(&mut kept, index)).inspect_err(|_| next.store(count, Relaxed))
+        indices
+            .try_for_each(|index| task(&mut kept, index))
+            .inspect_err(|_| next.store(count, Relaxed))
     };
     thread::scope(|scope| {
         let others: Vec<_> = (1..workers.min(count)).map(|_| scope.spawn(worker)).collect();
         let own = worker();
-        others.into_iter().map(|other| other.join().unwrap_or_else(|panic| resume_unwind(panic))).fold(own, Result::and)
+        others
+            .into_iter()
+            .map(|other| other.join().unwrap_or_else(|panic| resume_unwind(panic)))
+            .fold(own, Result::and)
     })
 }
 

@@ -8,9 +8,15 @@ use crate::{Length, Look, Scene, look::OutlineKind, presets, table::word};
 fn idle(table: &str, selector: &str, kind: impl Serialize, keys: Vec<(&str, Vec<String>)>) -> Vec<String> {
     let kind = word(kind);
     let advise = |(key, kinds): (&str, Vec<String>)| {
-        format!("{table}.{key} has no effect while its {selector} is {kind:?}: set {table}.{selector} = {:?}", kinds[0])
+        format!(
+            "{table}.{key} has no effect while its {selector} is {kind:?}: set {table}.{selector} = {:?}",
+            kinds[0]
+        )
     };
-    keys.into_iter().filter(|(_, kinds)| !kinds.contains(&kind)).map(advise).collect()
+    keys.into_iter()
+        .filter(|(_, kinds)| !kinds.contains(&kind))
+        .map(advise)
+        .collect()
 }
 
 /// Advice on `own`, which is a layer of `whole`, with keys from within the look. A table that names its kind may keep
@@ -37,12 +43,21 @@ impl Scene {
     /// What a user should hear about keys that are valid, but will not do what they seem to.
     pub fn advice(&self) -> Vec<String> {
         let layers = Vec::from_iter(&self.look);
-        let on_scene = self.look.iter().flat_map(|look| on_look(look, &presets::layered(&layers, None)));
+        let on_scene = self
+            .look
+            .iter()
+            .flat_map(|look| on_look(look, &presets::layered(&layers, None)));
         let mut advice: Vec<String> = on_scene.map(|advice| format!("look.{advice}")).collect();
         for fog in self.fog.iter().filter(|fog| fog.mode.is_none()) {
             advice.extend(idle("fog", "mode", fog.mode(), fog.keys_of_kinds()));
         }
-        for (index, light) in self.light.iter().flatten().enumerate().filter(|(_, light)| light.kind.is_none()) {
+        for (index, light) in self
+            .light
+            .iter()
+            .flatten()
+            .enumerate()
+            .filter(|(_, light)| light.kind.is_none())
+        {
             advice.extend(idle(
                 &format!("light.{index}"),
                 "kind",
@@ -50,9 +65,15 @@ impl Scene {
                 light.keys_of_kinds(),
             ));
         }
-        let by_model = self.model.iter().flatten().filter_map(|placement| placement.look.as_ref());
-        let by_material =
-            by_model.clone().chain(&self.look).flat_map(|look| look.materials.iter().flat_map(|all| all.values()));
+        let by_model = self
+            .model
+            .iter()
+            .flatten()
+            .filter_map(|placement| placement.look.as_ref());
+        let by_material = by_model
+            .clone()
+            .chain(&self.look)
+            .flat_map(|look| look.materials.iter().flat_map(|all| all.values()));
         if by_model.chain(by_material).any(|it| {
             it.background.is_some() || it.pixels.is_some() || it.palette.is_some() || it.color_space.is_some()
         }) {

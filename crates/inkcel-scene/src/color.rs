@@ -14,12 +14,20 @@ pub struct Color(pub [f32; 4]);
 
 /// The linear light of an sRGB value.
 pub fn decode(value: f32) -> f32 {
-    if value <= 0.04045 { value / 12.92 } else { ((f64::from(value) + 0.055) / 1.055).powf(2.4) as f32 }
+    if value <= 0.04045 {
+        value / 12.92
+    } else {
+        ((f64::from(value) + 0.055) / 1.055).powf(2.4) as f32
+    }
 }
 
 /// The sRGB value of linear light.
 pub fn encode(light: f32) -> f32 {
-    if light <= 0.003_130_8 { light * 12.92 } else { (1.055 * f64::from(light).powf(1.0 / 2.4) - 0.055) as f32 }
+    if light <= 0.003_130_8 {
+        light * 12.92
+    } else {
+        (1.055 * f64::from(light).powf(1.0 / 2.4) - 0.055) as f32
+    }
 }
 
 impl Color {
@@ -87,8 +95,11 @@ impl FromStr for Color {
 
     fn from_str(text: &str) -> Result<Self, String> {
         let word = text.trim().to_ascii_lowercase();
-        let digits: Option<Vec<u8>> =
-            word.trim_start_matches('#').chars().map(|digit| digit.to_digit(16).map(|value| value as u8)).collect();
+        let digits: Option<Vec<u8>> = word
+            .trim_start_matches('#')
+            .chars()
+            .map(|digit| digit.to_digit(16).map(|value| value as u8))
+            .collect();
         let channels: Vec<u8> = match (word.as_str(), digits) {
             ("transparent", _) => return Ok(Self::TRANSPARENT),
             ("white", _) => return Ok(Self::WHITE),
@@ -101,7 +112,12 @@ impl FromStr for Color {
                 ));
             }
         };
-        Ok(Self::from_bytes([channels[0], channels[1], channels[2], *channels.get(3).unwrap_or(&255)]))
+        Ok(Self::from_bytes([
+            channels[0],
+            channels[1],
+            channels[2],
+            *channels.get(3).unwrap_or(&255),
+        ]))
     }
 }
 

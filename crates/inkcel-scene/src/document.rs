@@ -37,7 +37,11 @@ impl Place {
         let start = head.chars().count();
         let length = tail.get(..span.len()).unwrap_or(tail).chars().count().max(1);
         let text = format!("{head}{tail}").replace(char::is_control, " ");
-        Some(Self { line: before.matches('\n').count() + 1, columns: start..start + length, text })
+        Some(Self {
+            line: before.matches('\n').count() + 1,
+            columns: start..start + length,
+            text,
+        })
     }
 }
 
@@ -52,7 +56,12 @@ impl fmt::Display for SceneError {
         write!(out, "{}", self.problem)?;
         match &self.place {
             Some(Place { text, columns, .. }) if text.len() <= 300 => {
-                write!(out, "\n    {text}\n    {}{}", " ".repeat(columns.start), "^".repeat(columns.len()))
+                write!(
+                    out,
+                    "\n    {text}\n    {}{}",
+                    " ".repeat(columns.start),
+                    "^".repeat(columns.len())
+                )
             }
             _ => Ok(()),
         }
@@ -63,13 +72,20 @@ impl SceneError {
     /// `fault`, at the line of the document `text` that sets its key, if one does.
     pub fn in_text(fault: &Fault, text: &str) -> Option<Self> {
         let span = span_of(DeTable::parse(text).ok()?.get_ref(), &fault.key)?;
-        Some(Self { place: Place::new(text, span), ..fault.clone().into() })
+        Some(Self {
+            place: Place::new(text, span),
+            ..fault.clone().into()
+        })
     }
 }
 
 impl From<Fault> for SceneError {
     fn from(fault: Fault) -> Self {
-        Self { key: fault.key.join("."), problem: fault.problem, place: None }
+        Self {
+            key: fault.key.join("."),
+            problem: fault.problem,
+            place: None,
+        }
     }
 }
 
@@ -82,7 +98,10 @@ fn reword(message: &str) -> String {
             names::unknown("value", typed, known.to_vec())
         }
         _ => [
-            ("invalid type: map, expected a sequence", "this is a list of tables: write its header as [[name]]"),
+            (
+                "invalid type: map, expected a sequence",
+                "this is a list of tables: write its header as [[name]]",
+            ),
             ("invalid type: ", "found "),
             ("invalid value: ", "found "),
             ("f64", "a number"),
@@ -113,9 +132,17 @@ fn read<'de, T: DeserializeOwned>(
     text: Option<&str>,
 ) -> Result<T, SceneError> {
     serde_path_to_error::deserialize(input).map_err(|error| SceneError {
-        key: error.path().to_string().replace('[', ".").replace(']', "").trim_matches('.').to_owned(),
+        key: error
+            .path()
+            .to_string()
+            .replace('[', ".")
+            .replace(']', "")
+            .trim_matches('.')
+            .to_owned(),
         problem: reword(error.inner().message()),
-        place: text.zip(error.inner().span()).and_then(|(text, span)| Place::new(text, span)),
+        place: text
+            .zip(error.inner().span())
+            .and_then(|(text, span)| Place::new(text, span)),
     })
 }
 
@@ -130,10 +157,16 @@ impl Scene {
                 Some(place) if place.text.contains(['“', '”', '‘', '’']) => " (use straight \"quotes\")",
                 _ => "",
             };
-            SceneError { key: String::new(), problem: format!("{}{hint}", error.message()), place }
+            SceneError {
+                key: String::new(),
+                problem: format!("{}{hint}", error.message()),
+                place,
+            }
         })?;
         let mut scene: Self = read(toml::de::Deserializer::from(table.clone()), Some(text))?;
-        scene.check().map_err(|fault| SceneError::in_text(&fault, text).unwrap_or_else(|| fault.into()))?;
+        scene
+            .check()
+            .map_err(|fault| SceneError::in_text(&fault, text).unwrap_or_else(|| fault.into()))?;
         scene.paths(&mut |path| *path = folder.join(path.to_string_lossy().replace('\\', "/")));
         Ok(scene)
     }
@@ -150,7 +183,10 @@ impl Scene {
     /// [`Setting::check`], since several keys may have to change together.
     pub fn set(&mut self, key: &str, value: &str) -> Result<(), SceneError> {
         let steps = key_steps(key);
-        let under = |error: SceneError| SceneError { key: steps.join("."), ..error };
+        let under = |error: SceneError| SceneError {
+            key: steps.join("."),
+            ..error
+        };
         match steps.split_first() {
             Some((list, rest)) if list == "model" && !rest.is_empty() => set_in(&mut self.model, rest, value),
             Some((list, rest)) if list == "light" && !rest.is_empty() => set_in(&mut self.light, rest, value),
@@ -185,10 +221,21 @@ fn key_steps(key: &str) -> Vec<String> {
 /// A table that sets just the key `steps`, to the first reading of `text` that suits it.
 fn change<T: DeserializeOwned>(steps: &[String], text: &str) -> Result<T, SceneError> {
     let words = text.split(',').map(|word| word.trim().into()).collect();
-    let readings = [text.parse().ok(), format!("[{text}]").parse().ok().filter(|_| text.contains(','))];
-    let readings = readings.into_iter().flatten().chain([text.into(), toml::Value::Array(words)]);
+    let readings = [
+        text.parse().ok(),
+        format!("[{text}]").parse().ok().filter(|_| text.contains(',')),
+    ];
+    let readings = readings
+        .into_iter()
+        .flatten()
+        .chain([text.into(), toml::Value::Array(words)]);
     let mut attempts = readings.map(|value: toml::Value| {
-        read(steps.iter().rev().fold(value, |inner, step| toml::Table::from_iter([(step.clone(), inner)]).into()), None)
+        read(
+            steps.iter().rev().fold(value, |inner, step| {
+                toml::Table::from_iter([(step.clone(), inner)]).into()
+            }),
+            None,
+        )
     });
     let first = attempts.next().expect("text is always a reading");
     first.or_else(|error| attempts.find(Result::is_ok).unwrap_or(Err(error)))

@@ -15,20 +15,28 @@ pub struct Bounds {
 
 impl Default for Bounds {
     fn default() -> Self {
-        Self { min: DVec3::INFINITY, max: DVec3::NEG_INFINITY }
+        Self {
+            min: DVec3::INFINITY,
+            max: DVec3::NEG_INFINITY,
+        }
     }
 }
 
 impl FromIterator<DVec3> for Bounds {
     fn from_iter<I: IntoIterator<Item = DVec3>>(points: I) -> Self {
-        points.into_iter().fold(Self::default(), |bounds, point| bounds.union(Self { min: point, max: point }))
+        points.into_iter().fold(Self::default(), |bounds, point| {
+            bounds.union(Self { min: point, max: point })
+        })
     }
 }
 
 impl Bounds {
     /// The smallest box that holds both.
     pub fn union(self, other: Self) -> Self {
-        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+        Self {
+            min: self.min.min(other.min),
+            max: self.max.max(other.max),
+        }
     }
 
     /// Whether it holds no point.
@@ -53,7 +61,10 @@ impl Bounds {
 
     /// The distance to the nearest point of `other`, which is 0 if they touch.
     pub fn gap_to(&self, other: &Self) -> f64 {
-        (other.min - self.max).max(self.min - other.max).max(DVec3::ZERO).length()
+        (other.min - self.max)
+            .max(self.min - other.max)
+            .max(DVec3::ZERO)
+            .length()
     }
 
     /// Its eight corners.
@@ -96,7 +107,11 @@ impl Subject {
     /// The subject that is just `points`.
     pub fn of(points: Vec<DVec3>) -> Self {
         let bounds = points.iter().copied().collect();
-        Self { points, bounds, extent: bounds }
+        Self {
+            points,
+            bounds,
+            extent: bounds,
+        }
     }
 
     /// All of `subjects` at once. Where they hold nothing it is a cube about the origin.
@@ -110,7 +125,10 @@ impl Subject {
         if all.points.is_empty() {
             return Self::of(vec![DVec3::NEG_ONE, DVec3::ONE]);
         }
-        Self { points: extremes(all.points.iter().copied().collect(), all.points.into_iter()), ..all }
+        Self {
+            points: extremes(all.points.iter().copied().collect(), all.points.into_iter()),
+            ..all
+        }
     }
 }
 
@@ -118,7 +136,8 @@ impl Subject {
 /// 1500 bearings from the middle of `bounds`, which holds them.
 pub fn extremes(bounds: Bounds, points: impl Iterator<Item = DVec3>) -> Vec<DVec3> {
     const CELLS: usize = 16;
-    let (center, scale) = (bounds.center(), (bounds.max - bounds.min).max(DVec3::splat(1e-300)).recip());
+    let center = bounds.center();
+    let scale = (bounds.max - bounds.min).max(DVec3::splat(1e-300)).recip();
     let mut farthest = vec![(-1.0, DVec3::ZERO); 6 * CELLS * CELLS];
     for point in points {
         let offset = (point - center) * scale;
@@ -131,7 +150,11 @@ pub fn extremes(bounds: Bounds, points: impl Iterator<Item = DVec3>) -> Vec<DVec
             *best = (offset.length_squared(), point);
         }
     }
-    farthest.into_iter().filter(|(reach, _)| *reach >= 0.0).map(|(_, point)| point).collect()
+    farthest
+        .into_iter()
+        .filter(|(reach, _)| *reach >= 0.0)
+        .map(|(_, point)| point)
+        .collect()
 }
 
 /// The yaw and pitch that show a box well: a three-quarter view, more from the side of a long one and from above a
@@ -172,17 +195,26 @@ impl Camera {
         if !self.is_fitted() {
             return self.clone();
         }
-        let ((yaw, pitch), mut shot) =
-            (self.angles(flattering_angles(subject.bounds)), Shot::fit(self, aspect, subject));
+        let (yaw, pitch) = self.angles(flattering_angles(subject.bounds));
+        let mut shot = Shot::fit(self, aspect, subject);
         let slopes = self.slopes(aspect, self.margin());
-        let on_axis = |height: f64| Shot { target: axis.with_y(height), ..shot };
-        let (middle, radius) = (subject.bounds.center().y, subject.bounds.radius());
+        let on_axis = |height: f64| Shot {
+            target: axis.with_y(height),
+            ..shot
+        };
+        let middle = subject.bounds.center().y;
+        let radius = subject.bounds.radius();
         // Where the width sets the distance, this still centres the height.
         let tall =
             |height: f64| on_axis(height).distances(&subject.points, slopes, true).y + 1e-6 * (height - middle).abs();
-        shot.target =
-            self.target.map_or_else(|| axis.with_y(least(middle - radius, middle + radius, tall)), DVec3::from);
-        let distance = shot.distances(&subject.points, slopes, true).max_element().max(radius * 1e-3);
+        shot.target = self.target.map_or_else(
+            || axis.with_y(least(middle - radius, middle + radius, tall)),
+            DVec3::from,
+        );
+        let distance = shot
+            .distances(&subject.points, slopes, true)
+            .max_element()
+            .max(radius * 1e-3);
         Self {
             position: Some((shot.target + DVec3::Z * distance).into()),
             target: Some(shot.target.into()),
@@ -203,8 +235,13 @@ impl Camera {
 /// Where a convex `cost` is least between `low` and `high`.
 fn least(mut low: f64, mut high: f64, cost: impl Fn(f64) -> f64) -> f64 {
     for _ in 0..14 {
-        let (middle, step) = ((low + high) / 2.0, (high - low) * 0.01);
-        if cost(middle - step) < cost(middle + step) { high = middle + step } else { low = middle - step }
+        let middle = (low + high) / 2.0;
+        let step = (high - low) * 0.01;
+        if cost(middle - step) < cost(middle + step) {
+            high = middle + step
+        } else {
+            low = middle - step
+        }
     }
     (low + high) / 2.0
 }
@@ -227,7 +264,8 @@ impl Shot {
             if position == shot.target {
                 shot.target -= DVec3::Z * radius;
             }
-            let (back, (yaw, pitch)) = (position - shot.target, camera.angles((0.0, 0.0)));
+            let back = position - shot.target;
+            let (yaw, pitch) = camera.angles((0.0, 0.0));
             shot.rotation = orientation(
                 back.x.atan2(back.z) + yaw.to_radians(),
                 back.y.atan2(back.x.hypot(back.z)) + pitch.to_radians(),
@@ -235,9 +273,19 @@ impl Shot {
             shot.distance = back.length();
         } else {
             let is_portrait = camera.frame.is_some_and(|part| part != BodyPart::Full);
-            let (yaw, pitch) = camera.angles(if is_portrait { (18.0, 3.0) } else { flattering_angles(subject.bounds) });
+            let (yaw, pitch) = camera.angles(if is_portrait {
+                (18.0, 3.0)
+            } else {
+                flattering_angles(subject.bounds)
+            });
             shot.rotation = orientation(yaw.to_radians(), pitch.to_radians());
-            shot.frame(camera, aspect, &subject.points, framed.radius(), camera.fit() == Fit::Orbit && !is_portrait);
+            shot.frame(
+                camera,
+                aspect,
+                &subject.points,
+                framed.radius(),
+                camera.fit() == Fit::Orbit && !is_portrait,
+            );
             shot.distance = shot.distance.max(radius * 1e-3);
         }
         // Hulls and ground shadows reach beyond the bounds. Depth is a float, so a generous range costs no precision.
@@ -247,25 +295,35 @@ impl Shot {
             // Without perspective, depth is only as fine as its range.
             far_reach = far_reach.min(16.0 * reach);
         }
-        let far = camera.far.unwrap_or((shot.distance + far_reach).max(2.0 * camera.near.unwrap_or(0.0)));
+        let far = camera
+            .far
+            .unwrap_or((shot.distance + far_reach).max(2.0 * camera.near.unwrap_or(0.0)));
         let near = if shot.orthographic && camera.is_fitted() {
             shot.distance - reach
         } else {
             shot.distance.min(radius) * 0.01
         };
-        Self { near: camera.near.unwrap_or(near.min(far / 2.0)), far, ..shot }
+        Self {
+            near: camera.near.unwrap_or(near.min(far / 2.0)),
+            far,
+            ..shot
+        }
     }
 
     /// Centres `points` as seen from this side, and steps back until they fit: within the margin from here, and with
     /// `orbit` just inside the picture from every other side.
     fn frame(&mut self, camera: &Camera, aspect: f64, points: &[DVec3], radius: f64, orbit: bool) {
-        let (slopes, outer) = (camera.slopes(aspect, camera.margin()), camera.slopes(aspect, camera.margin() / 4.0));
+        let slopes = camera.slopes(aspect, camera.margin());
+        let outer = camera.slopes(aspect, camera.margin() / 4.0);
         if camera.target.is_none() {
             self.center_on(points, slopes);
         }
         if camera.target.is_none() && orbit {
             // Sliding the target along the view moves the orbit's axis, and leaves this picture as it is.
-            let slid = |by: f64| Self { target: self.target + self.rotation * DVec3::Z * by, ..*self };
+            let slid = |by: f64| Self {
+                target: self.target + self.rotation * DVec3::Z * by,
+                ..*self
+            };
             let from_here = |by: f64| if self.orthographic { 1e-3 * by.abs() } else { 0.5 * by };
             *self = slid(least(-radius, radius, |by| {
                 slid(by).distances(points, outer, true).max_element() + from_here(by)
@@ -275,12 +333,17 @@ impl Shot {
             if round > 0 && camera.target.is_none() && !self.orthographic {
                 // From further back than it was centred for, perspective shifts the picture a little.
                 let view = self.view();
-                let seen: Bounds =
-                    points.iter().map(|at| view.transform_point3(*at)).map(|at| at / -at.z.min(-1e-300)).collect();
+                let seen: Bounds = points
+                    .iter()
+                    .map(|at| view.transform_point3(*at))
+                    .map(|at| at / -at.z.min(-1e-300))
+                    .collect();
                 self.target += self.rotation * (seen.center().with_z(0.0) * self.distance).clamp_length_max(radius);
             }
-            self.distance =
-                self.distances(points, slopes, false).max(self.distances(points, outer, orbit)).max_element();
+            self.distance = self
+                .distances(points, slopes, false)
+                .max(self.distances(points, outer, orbit))
+                .max_element();
         }
     }
 
@@ -291,11 +354,24 @@ impl Shot {
             let normal = self.rotation * normal;
             let level = normal.with_y(0.0).length();
             // In an orbit each point sweeps a circle, whose farthest place is along the level part of the normal.
-            let reach =
-                |at: DVec3| if orbit { at.with_y(0.0).length() * level + at.y * normal.y } else { at.dot(normal) };
-            points.iter().map(|point| reach(*point - self.target)).fold(f64::MIN, f64::max)
+            let reach = |at: DVec3| {
+                if orbit {
+                    at.with_y(0.0).length() * level + at.y * normal.y
+                } else {
+                    at.dot(normal)
+                }
+            };
+            points
+                .iter()
+                .map(|point| reach(*point - self.target))
+                .fold(f64::MIN, f64::max)
         };
-        [1.0, -1.0].map(|side| DVec2::new(plane(DVec3::new(side, 0.0, lean.x)), plane(DVec3::new(0.0, side, lean.y))))
+        [1.0, -1.0].map(|side| {
+            DVec2::new(
+                plane(DVec3::new(side, 0.0, lean.x)),
+                plane(DVec3::new(0.0, side, lean.y)),
+            )
+        })
     }
 
     /// Slides the target until `points` have equal space on opposite sides.
@@ -304,8 +380,11 @@ impl Shot {
             // The axis with room to spare is centred with a frustum narrowed to touch the points.
             let [high, low] = self.planes(points, slopes, false);
             let needs = (high + low) / slopes;
-            let [high, low] =
-                self.planes(points, slopes * (needs / needs.max_element().max(1e-300)).max(DVec2::ZERO), false);
+            let [high, low] = self.planes(
+                points,
+                slopes * (needs / needs.max_element().max(1e-300)).max(DVec2::ZERO),
+                false,
+            );
             self.target += self.rotation * ((high - low) / 2.0).extend(0.0);
         }
     }
@@ -318,7 +397,10 @@ impl Shot {
 
     /// The shot after `turn` of a circle about the vertical through its target.
     pub fn turned(&self, turn: f64) -> Self {
-        Self { rotation: DQuat::from_rotation_y(turn * std::f64::consts::TAU) * self.rotation, ..*self }
+        Self {
+            rotation: DQuat::from_rotation_y(turn * std::f64::consts::TAU) * self.rotation,
+            ..*self
+        }
     }
 
     /// Where the camera stands.

@@ -66,5 +66,8 @@ pub fn layered(layers: &[&Look], material: Option<&Material>) -> Look {
         (named, _) => named.unwrap_or(&ALL[0]).look().clone(),
     };
     changes.iter().for_each(|change| look.overlay(change));
-    Look { materials: None, ..look }
+    Look {
+        materials: None,
+        ..look
+    }
 }

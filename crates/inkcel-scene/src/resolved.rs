@@ -88,11 +88,15 @@ impl Scene {
     /// The scene with every value that is in force written down, as an inspector shows it.
     pub fn in_force(&self) -> Self {
         let mut scene = self.settled();
-        scene.light = scene.light.filter(|lights| !lights.is_empty()).or_else(|| Some(vec![Light::key()]));
+        scene.light = scene
+            .light
+            .filter(|lights| !lights.is_empty())
+            .or_else(|| Some(vec![Light::key()]));
         scene.light.settle();
         let settle = |mut placement: Placement| {
-            placement.look =
-                placement.look.map(|own| presets::layered(&Vec::from_iter(self.look.iter().chain([&own])), None));
+            placement.look = placement
+                .look
+                .map(|own| presets::layered(&Vec::from_iter(self.look.iter().chain([&own])), None));
             placement.settle();
             placement
         };
@@ -123,7 +127,11 @@ impl Scene {
 
     /// The scene at `time`, in seconds.
     pub fn at(&self, time: f64) -> SceneAt {
-        let settled = Self { look: None, ..self.settled() }.into_plain();
+        let settled = Self {
+            look: None,
+            ..self.settled()
+        }
+        .into_plain();
         SceneAt {
             time,
             image: settled.image,
@@ -132,7 +140,10 @@ impl Scene {
             ambient: settled.ambient,
             fog: settled.fog.filter(|fog| fog.mode != FogMode::None),
             ground: settled.ground.filter(|ground| ground.show),
-            look: look_on(presets::layered(&Vec::from_iter(&self.look), None), &Material::default()),
+            look: look_on(
+                presets::layered(&Vec::from_iter(&self.look), None),
+                &Material::default(),
+            ),
             layer: self.look.clone(),
         }
     }
@@ -159,6 +170,7 @@ fn look_on(mut look: Look, material: &Material) -> ResolvedLook {
         }
     };
     look.alpha.get_or_insert(own);
-    look.cull.get_or_insert(if material.double_sided { Cull::Off } else { Cull::Back });
+    look.cull
+        .get_or_insert(if material.double_sided { Cull::Off } else { Cull::Back });
     resolve(look)
 }

@@ -86,14 +86,20 @@ fn check_scale(placement: &Placement) -> Result<(), Fault> {
 impl Scene {
     /// Its models. A scene that lists none has one with no path, which is the demo.
     pub fn placements(&self) -> Vec<Placement> {
-        self.model.clone().filter(|list| !list.is_empty()).unwrap_or_else(|| vec![Placement::default()])
+        self.model
+            .clone()
+            .filter(|list| !list.is_empty())
+            .unwrap_or_else(|| vec![Placement::default()])
     }
 }
 
 impl Placement {
     /// The model at `path`, where its file puts it.
     pub fn of(path: impl Into<PathBuf>) -> Self {
-        Self { path: Some(path.into()), ..Self::default() }
+        Self {
+            path: Some(path.into()),
+            ..Self::default()
+        }
     }
 
     /// The matrix from the model's space to the world.
@@ -150,10 +156,11 @@ fn check_image(image: &ImageSettings) -> Result<(), Fault> {
         return Err(Fault::new(problem).under("size"));
     }
     match image.samples {
-        Some(64) if width.max(height) > MAX_SIDE / 2 => {
-            Err(Fault::new(format!("64 samples need sides of at most {} pixels: use 16", MAX_SIDE / 2))
-                .under("samples"))
-        }
+        Some(64) if width.max(height) > MAX_SIDE / 2 => Err(Fault::new(format!(
+            "64 samples need sides of at most {} pixels: use 16",
+            MAX_SIDE / 2
+        ))
+        .under("samples")),
         None | Some(1 | 4 | 16 | 64) => Ok(()),
         Some(other) => Err(Fault::new(format!("{other} is not offered: use 1, 4, 16 or 64")).under("samples")),
     }
@@ -285,7 +292,10 @@ fn settle_light(light: &mut Light) {
 impl Light {
     /// The light of a scene that has no other. It follows the camera.
     pub fn key() -> Self {
-        Self { follow_camera: Some(true), ..Self::default() }
+        Self {
+            follow_camera: Some(true),
+            ..Self::default()
+        }
     }
 
     /// Its values in force.
@@ -340,7 +350,12 @@ impl Ambient {
     /// What a scene that lists no light gets.
     pub fn soft() -> Self {
         let [sky, equator, ground] = [0x565c6b, 0x45474f, 0x33302e].map(|rgb| Some(Color::hex(rgb)));
-        Self { sky, equator, ground, ..Self::default() }
+        Self {
+            sky,
+            equator,
+            ground,
+            ..Self::default()
+        }
     }
 }
 

@@ -22,7 +22,10 @@ pub struct Fault {
 impl Fault {
     /// A fault of the value at hand.
     pub fn new(problem: impl Into<String>) -> Self {
-        Self { key: Vec::new(), problem: problem.into() }
+        Self {
+            key: Vec::new(),
+            problem: problem.into(),
+        }
     }
 
     /// The same fault, seen from the table that holds `key`.
@@ -97,7 +100,11 @@ impl Setting for String {}
 
 impl Setting for f64 {
     fn check(&self) -> Result<(), Fault> {
-        if self.abs() <= 1e15 { Ok(()) } else { Err(Fault::new(format!("{self} is not a usable number"))) }
+        if self.abs() <= 1e15 {
+            Ok(())
+        } else {
+            Err(Fault::new(format!("{self} is not a usable number")))
+        }
     }
 }
 
@@ -137,7 +144,10 @@ impl<T: Setting> Setting for Option<T> {
 }
 
 fn check_all<T: Setting>(items: &[T]) -> Result<(), Fault> {
-    items.iter().enumerate().try_for_each(|(index, item)| item.check().map_err(|fault| fault.under(index)))
+    items
+        .iter()
+        .enumerate()
+        .try_for_each(|(index, item)| item.check().map_err(|fault| fault.under(index)))
 }
 
 impl<T: Setting, const N: usize> Setting for [T; N]
@@ -145,8 +155,13 @@ where
     Self: DeserializeOwned,
 {
     fn read<'de, D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
-        let items: Vec<T> = Vec::<Exact<T>>::deserialize(input)?.into_iter().map(|item| item.0).collect();
-        items.try_into().map_err(|items: Vec<T>| D::Error::custom(format!("it takes {N} values, not {}", items.len())))
+        let items: Vec<T> = Vec::<Exact<T>>::deserialize(input)?
+            .into_iter()
+            .map(|item| item.0)
+            .collect();
+        items
+            .try_into()
+            .map_err(|items: Vec<T>| D::Error::custom(format!("it takes {N} values, not {}", items.len())))
     }
 
     fn check(&self) -> Result<(), Fault> {
@@ -167,12 +182,15 @@ impl<T: Setting> Setting for Vec<T> {
 impl<T: Setting> Setting for IndexMap<String, T> {
     fn overlay(&mut self, other: &Self) {
         for (name, value) in other {
-            self.entry(name.clone()).and_modify(|own| own.overlay(value)).or_insert_with(|| value.clone());
+            self.entry(name.clone())
+                .and_modify(|own| own.overlay(value))
+                .or_insert_with(|| value.clone());
         }
     }
 
     fn check(&self) -> Result<(), Fault> {
-        self.iter().try_for_each(|(name, value)| value.check().map_err(|fault| fault.under(name)))
+        self.iter()
+            .try_for_each(|(name, value)| value.check().map_err(|fault| fault.under(name)))
     }
 
     fn visit(&mut self, visitor: &mut dyn FnMut(Named)) {

@@ -5,12 +5,18 @@ use serde::Serialize;
 
 /// The word that a file has for a choice.
 pub fn word(choice: impl Serialize) -> String {
-    toml::Value::try_from(choice).ok().and_then(|word| Some(word.as_str()?.to_owned())).unwrap_or_default()
+    toml::Value::try_from(choice)
+        .ok()
+        .and_then(|word| Some(word.as_str()?.to_owned()))
+        .unwrap_or_default()
 }
 
 /// Records in the schema of a key that only `kinds` read it, and says so in its description.
 pub fn limit_to_kinds(schema: &mut Schema, kinds: &[String]) {
-    let about = schema.get("description").and_then(|about| about.as_str()).unwrap_or_default();
+    let about = schema
+        .get("description")
+        .and_then(|about| about.as_str())
+        .unwrap_or_default();
     let (first, rest) = about.split_at(about.len().min(1));
     let about = format!("`{}`: {}{rest}", kinds.join("` and `"), first.to_lowercase());
     schema.insert("description".into(), about.into());

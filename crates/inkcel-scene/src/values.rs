@@ -35,8 +35,13 @@ impl FromStr for Length {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let number = text.trim().trim_end_matches(|letter: char| letter.is_alphabetic() || letter == '%');
-        match (number.trim().parse(), text.trim()[number.len()..].to_ascii_lowercase().as_str()) {
+        let number = text
+            .trim()
+            .trim_end_matches(|letter: char| letter.is_alphabetic() || letter == '%');
+        match (
+            number.trim().parse(),
+            text.trim()[number.len()..].to_ascii_lowercase().as_str(),
+        ) {
             (Ok(amount), "") => Ok(Self::Bare(amount)),
             (Ok(amount), "px") => Ok(Self::Pixels(amount)),
             (Ok(amount), "%") => Ok(Self::Percent(amount)),
@@ -116,8 +121,16 @@ struct MapTable {
 
 impl From<MapTable> for Map {
     fn from(MapTable { path, wrap, filter }: MapTable) -> Self {
-        let (wrap, filter) = (wrap.unwrap_or(Wrap::Repeat), filter.unwrap_or(Filter::Linear));
-        Self::File(path, Sampler { wrap: [wrap; 2], filter, mipmaps: true })
+        let wrap = wrap.unwrap_or(Wrap::Repeat);
+        let filter = filter.unwrap_or(Filter::Linear);
+        Self::File(
+            path,
+            Sampler {
+                wrap: [wrap; 2],
+                filter,
+                mipmaps: true,
+            },
+        )
     }
 }
 
@@ -125,10 +138,12 @@ impl Serialize for Map {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
         match self {
             Self::File(path, sampler) if *sampler == Sampler::default() => path.serialize(out),
-            Self::File(path, sampler) => {
-                MapTable { path: path.clone(), wrap: Some(sampler.wrap[0]), filter: Some(sampler.filter) }
-                    .serialize(out)
+            Self::File(path, sampler) => MapTable {
+                path: path.clone(),
+                wrap: Some(sampler.wrap[0]),
+                filter: Some(sampler.filter),
             }
+            .serialize(out),
             Self::Loaded(_) => Err(ser::Error::custom("a picture inside a model has no path to write")),
         }
     }
@@ -170,16 +185,20 @@ impl Ramp {
     pub fn color_at(stops: &[(f64, Color)], position: f64) -> Color {
         let (before, after) = stops.split_at(stops.partition_point(|(at, _)| *at <= position));
         match (before.last(), after.first()) {
-            (Some((from, low)), Some((to, high))) => {
-                Color(glam::Vec4::from(low.0).lerp(high.0.into(), ((position - from) / (to - from)) as f32).into())
-            }
+            (Some((from, low)), Some((to, high))) => Color(
+                glam::Vec4::from(low.0)
+                    .lerp(high.0.into(), ((position - from) / (to - from)) as f32)
+                    .into(),
+            ),
             (before, after) => before.or(after).map_or(Color::WHITE, |(_, color)| *color),
         }
     }
 
     /// `stops` as a texture.
     pub fn picture(stops: &[(f64, Color)], [width, height]: [u32; 2]) -> Bitmap {
-        Bitmap::from_fn(width, height, |x, _| Self::color_at(stops, (f64::from(x) + 0.5) / f64::from(width)).to_bytes())
+        Bitmap::from_fn(width, height, |x, _| {
+            Self::color_at(stops, (f64::from(x) + 0.5) / f64::from(width)).to_bytes()
+        })
     }
 }
 
@@ -199,7 +218,9 @@ impl Setting for Ramp {
         let Self::Stops(stops) = self else { return Ok(()) };
         let in_range = stops.iter().all(|(position, _)| (0.0..=1.0).contains(position));
         if stops.is_empty() || !in_range || !stops.is_sorted_by_key(|(position, _)| position) {
-            return Err(Fault::new("a ramp needs at least one stop, at positions from 0 to 1 in rising order"));
+            return Err(Fault::new(
+                "a ramp needs at least one stop, at positions from 0 to 1 in rising order",
+            ));
         }
         Ok(())
     }

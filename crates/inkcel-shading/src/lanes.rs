@@ -40,7 +40,9 @@ pub fn store<S: Simd, V: SimdBase<S>>(lanes: V, values: &mut [V::Element], at: u
 /// Word `word` of the element of `array` that each lane names. As in WGSL, an index past the end is harmless.
 #[inline(always)]
 pub fn read_word<S: Simd, T: Pod>(s: S, array: &[T], index: U<S>, word: usize) -> U<S> {
-    let Some(last) = array.len().checked_sub(1) else { return U::<S>::splat(s, 0) };
+    let Some(last) = array.len().checked_sub(1) else {
+        return U::<S>::splat(s, 0);
+    };
     let mut words = [0; MAX_LANES];
     for (word_of_lane, &at) in words.iter_mut().zip(index.as_slice()) {
         *word_of_lane = bytemuck::cast_slice(std::slice::from_ref(&array[last.min(at as usize)]))[word];
@@ -65,7 +67,8 @@ pub fn read_records<S: Simd, T: Pod, const WORDS: usize>(s: S, array: &[T], inde
 /// The `WORDS` words from the one that each lane names.
 #[inline(always)]
 pub fn read_sliding<S: Simd, T: Pod, const WORDS: usize>(s: S, array: &[T], index: U<S>) -> [U<S>; WORDS] {
-    let (words, mut records) = (bytemuck::cast_slice::<T, u32>(array), [[0; WORDS]; MAX_LANES]);
+    let words = bytemuck::cast_slice::<T, u32>(array);
+    let mut records = [[0; WORDS]; MAX_LANES];
     if let Some(last) = words.len().checked_sub(WORDS) {
         for (record, &at) in records.iter_mut().zip(index.as_slice()) {
             record.copy_from_slice(&words[last.min(at as usize)..][..WORDS]);
@@ -108,13 +111,21 @@ const NATIVE_EXTREMES: bool = cfg!(any(target_arch = "x86", target_arch = "x86_6
 /// `a` if it is less than `b`, otherwise `b`.
 #[inline(always)]
 pub fn min<S: Simd>(_: S, a: F<S>, b: F<S>) -> F<S> {
-    if NATIVE_EXTREMES { a.min(b) } else { a.simd_lt(b).select(a, b) }
+    if NATIVE_EXTREMES {
+        a.min(b)
+    } else {
+        a.simd_lt(b).select(a, b)
+    }
 }
 
 /// `a` if it is greater than `b`, otherwise `b`.
 #[inline(always)]
 pub fn max<S: Simd>(_: S, a: F<S>, b: F<S>) -> F<S> {
-    if NATIVE_EXTREMES { a.max(b) } else { a.simd_gt(b).select(a, b) }
+    if NATIVE_EXTREMES {
+        a.max(b)
+    } else {
+        a.simd_gt(b).select(a, b)
+    }
 }
 
 /// The polynomial with these coefficients, lowest power first. Those below interpolate at Chebyshev nodes.
@@ -133,9 +144,18 @@ pub fn exp2<S: Simd>(s: S, x: F<S>) -> F<S> {
     let limited = min(s, max(s, x, F::<S>::splat(s, -101.0)), F::<S>::splat(s, 127.0));
     let whole = limited.round_ties_even();
     let part = limited - whole;
-    let series = [std::f32::consts::LN_2, 0.240_223_48, 0.055_503_815, 0.009_666_378, 0.001_338_092_6];
+    let series = [
+        std::f32::consts::LN_2,
+        0.240_223_48,
+        0.055_503_815,
+        0.009_666_378,
+        0.001_338_092_6,
+    ];
     let power: F<S> = ((whole.to_int::<I<S>>() + 127) << 23).bitcast();
-    limited.simd_lt(-100.0).select(F::<S>::splat(s, 0.0), (polynomial(s, part, series) * part + 1.0) * power)
+    limited.simd_lt(-100.0).select(
+        F::<S>::splat(s, 0.0),
+        (polynomial(s, part, series) * part + 1.0) * power,
+    )
 }
 
 /// The base-2 logarithm of a positive `x`, within a millionth. That of 0 is -127.
@@ -163,14 +183,26 @@ pub fn sin<S: Simd>(s: S, x: F<S>) -> F<S> {
     let turns = x * (1.0 / TAU);
     let turns = turns - turns.round_ties_even();
     let folded = min(s, turns.abs(), -turns.abs() + 0.5).copysign(turns);
-    polynomial(s, folded * folded, [TAU, -41.341_682, 81.602_48, -76.581_17, 39.759_827]) * folded
+    polynomial(
+        s,
+        folded * folded,
+        [TAU, -41.341_682, 81.602_48, -76.581_17, 39.759_827],
+    ) * folded
 }
 
 /// The angle of the point (`x`, `y`), within 2 millionths of a radian. That of the origin is 0.
 #[inline(always)]
 pub fn atan2<S: Simd>(s: S, y: F<S>, x: F<S>) -> F<S> {
     let ratio = min(s, x.abs(), y.abs()) / max(s, max(s, x.abs(), y.abs()), F::<S>::splat(s, 1e-30));
-    let series = [0.999_999_2, -0.333_256_78, 0.198_720_4, -0.134_478_64, 0.083_126_456, -0.036_360_43, 0.007_648_354];
+    let series = [
+        0.999_999_2,
+        -0.333_256_78,
+        0.198_720_4,
+        -0.134_478_64,
+        0.083_126_456,
+        -0.036_360_43,
+        0.007_648_354,
+    ];
     let angle = polynomial(s, ratio * ratio, series) * ratio;
     let angle = y.abs().simd_gt(x.abs()).select(-angle + FRAC_PI_2, angle);
     x.simd_lt(0.0).select(-angle + PI, angle).copysign(y)

@@ -40,19 +40,28 @@ fn on_device(g: &Globals, inputs: &[Vec4]) -> Vec<Vec4> {
         cache: None,
     });
     let buffer = |contents: &[u8], usage| {
-        device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: None, contents, usage })
+        device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
+            label: None,
+            contents,
+            usage,
+        })
     };
     let zeros = vec![0; 16 * PAIRS * QUESTIONS as usize];
-    let contents =
-        [bytemuck::cast_slice(g.records), bytemuck::cast_slice(g.quads), bytemuck::cast_slice(inputs), &zeros[..]];
-    let (buffers, readback) = (
-        contents.map(|bytes| buffer(bytes, Usage::STORAGE | Usage::COPY_SRC)),
-        buffer(&zeros, Usage::COPY_DST | Usage::MAP_READ),
-    );
+    let contents = [
+        bytemuck::cast_slice(g.records),
+        bytemuck::cast_slice(g.quads),
+        bytemuck::cast_slice(inputs),
+        &zeros[..],
+    ];
+    let buffers = contents.map(|bytes| buffer(bytes, Usage::STORAGE | Usage::COPY_SRC));
+    let readback = buffer(&zeros, Usage::COPY_DST | Usage::MAP_READ);
     let entries: Vec<_> = buffers
         .iter()
         .zip(0..)
-        .map(|(it, binding)| wgpu::BindGroupEntry { binding, resource: it.as_entire_binding() })
+        .map(|(it, binding)| wgpu::BindGroupEntry {
+            binding,
+            resource: it.as_entire_binding(),
+        })
         .collect();
     let bindings = device.create_bind_group(&wgpu::BindGroupDescriptor {
         label: None,
@@ -97,8 +106,12 @@ fn lanes_agree_with_wgpu() {
         turn: Mat3A::from_cols_array_2d(&[(); 3].map(|()| vector().truncate().into())),
     };
     let records = [3, 77, 1000, u32::MAX].map(record);
-    let (quads, inputs) = ([(); 8].map(|()| vector()), [(); 2 * PAIRS].map(|()| vector()));
-    let g = &Globals { records: &records, quads: &quads };
+    let quads = [(); 8].map(|()| vector());
+    let inputs = [(); 2 * PAIRS].map(|()| vector());
+    let g = &Globals {
+        records: &records,
+        quads: &quads,
+    };
     let expected = on_device(g, &inputs);
     for level in [Level::baseline(), Level::new()] {
         let actual = dispatch!(level, s => in_lanes(s, g, &inputs));

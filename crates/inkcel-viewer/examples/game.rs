@@ -54,29 +54,53 @@ struct Hero {
 impl Hero {
     fn from_arguments(loader: &mut Loader) -> Result<Self> {
         let mut arguments = std::env::args().skip(1);
-        let mut placement = Placement { path: arguments.next().map(Into::into), ..Placement::default() };
-        let bounds = loader.stage(&Scene { model: Some(vec![placement.clone()]), ..Scene::default() })?.bounds();
+        let mut placement = Placement {
+            path: arguments.next().map(Into::into),
+            ..Placement::default()
+        };
+        let bounds = loader
+            .stage(&Scene {
+                model: Some(vec![placement.clone()]),
+                ..Scene::default()
+            })?
+            .bounds();
         let scale = HEIGHT / (bounds.max.y - bounds.min.y).max(bounds.radius());
-        (placement.scale, placement.in_place) = (Some(scale), Some(true));
+        placement.scale = Some(scale);
+        placement.in_place = Some(true);
         placement.position = Some([0.0, -bounds.min.y * scale, 0.0]);
-        Ok(Self { placement, walk: arguments.next(), idle: arguments.next(), held: HashSet::new() })
+        Ok(Self {
+            placement,
+            walk: arguments.next(),
+            idle: arguments.next(),
+            held: HashSet::new(),
+        })
     }
 
     fn advance(&mut self, seconds: f64) {
-        let pressed = STEERING.iter().filter(|(keys, _)| keys.iter().any(|key| self.held.contains(key)));
+        let pressed = STEERING
+            .iter()
+            .filter(|(keys, _)| keys.iter().any(|key| self.held.contains(key)));
         let heading = pressed.map(|(_, way)| *way).sum::<DVec3>().try_normalize();
         if let Some(way) = heading {
             self.placement.position = Some((DVec3::from(self.placement.position()) + way * SPEED * seconds).into());
             self.placement.rotation = Some([0.0, way.x.atan2(way.z).to_degrees(), 0.0]);
         }
-        self.placement.clip = if heading.is_some() { &self.walk } else { &self.idle }.as_deref().map(Into::into);
+        self.placement.clip = if heading.is_some() { &self.walk } else { &self.idle }
+            .as_deref()
+            .map(Into::into);
     }
 
     /// A camera that follows. With `near` and `far` given, the game can match its depth.
     fn camera(&self) -> Camera {
         let target = DVec3::from(self.placement.position()).with_y(HEIGHT / 2.0);
         let position = Some((target + DVec3::new(0.0, 3.5, 7.0)).into());
-        Camera { position, target: Some(target.into()), near: Some(0.5), far: Some(80.0), ..Camera::default() }
+        Camera {
+            position,
+            target: Some(target.into()),
+            near: Some(0.5),
+            far: Some(80.0),
+            ..Camera::default()
+        }
     }
 }
 
@@ -94,7 +118,12 @@ impl World {
         let pipeline = device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some("world"),
             layout: None,
-            vertex: wgpu::VertexState { module, entry_point: None, compilation_options: options(), buffers: &[] },
+            vertex: wgpu::VertexState {
+                module,
+                entry_point: None,
+                compilation_options: options(),
+                buffers: &[],
+            },
             fragment: Some(wgpu::FragmentState {
                 module,
                 entry_point: None,
@@ -114,19 +143,34 @@ impl World {
             cache: None,
         });
         let usage = wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST;
-        let clip_from_world =
-            device.create_buffer(&wgpu::BufferDescriptor { label: None, size: 64, usage, mapped_at_creation: false });
+        let clip_from_world = device.create_buffer(&wgpu::BufferDescriptor {
+            label: None,
+            size: 64,
+            usage,
+            mapped_at_creation: false,
+        });
         let bindings = device.create_bind_group(&wgpu::BindGroupDescriptor {
             label: None,
             layout: &pipeline.get_bind_group_layout(0),
-            entries: &[wgpu::BindGroupEntry { binding: 0, resource: clip_from_world.as_entire_binding() }],
+            entries: &[wgpu::BindGroupEntry {
+                binding: 0,
+                resource: clip_from_world.as_entire_binding(),
+            }],
         });
-        Self { pipeline, clip_from_world, bindings }
+        Self {
+            pipeline,
+            clip_from_world,
+            bindings,
+        }
     }
 
     /// Draws over `color` wherever the world is nearer than `depth`.
     fn draw(&self, device: &wgpu::Device, queue: &wgpu::Queue, stage: &Stage, [color, depth]: [&wgpu::Texture; 2]) {
-        queue.write_buffer(&self.clip_from_world, 0, clip_from_world(stage).map(f32::to_le_bytes).as_flattened());
+        queue.write_buffer(
+            &self.clip_from_world,
+            0,
+            clip_from_world(stage).map(f32::to_le_bytes).as_flattened(),
+        );
         let [color, depth] = [color, depth].map(|texture| texture.create_view(&Default::default()));
         let mut encoder = device.create_command_encoder(&Default::default());
         let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
@@ -152,15 +196,25 @@ impl World {
 }
 
 fn keep<T>() -> wgpu::Operations<T> {
-    wgpu::Operations { load: wgpu::LoadOp::Load, store: wgpu::StoreOp::Store }
+    wgpu::Operations {
+        load: wgpu::LoadOp::Load,
+        store: wgpu::StoreOp::Store,
+    }
 }
 
 /// The stage's camera as a matrix, with depth from 0 at the near plane to 1 at the far one.
 fn clip_from_world(stage: &Stage) -> [f32; 16] {
-    let (shot, [width, height]) = (stage.shot(), stage.size().map(f64::from));
+    let shot = stage.shot();
+    let [width, height] = stage.size().map(f64::from);
     let range = shot.far / (shot.near - shot.far);
-    let (across, up) = (DVec4::X * height / (width * shot.slope), DVec4::Y / shot.slope);
-    let lens = DMat4::from_cols(across, up, DVec4::new(0.0, 0.0, range, -1.0), DVec4::Z * range * shot.near);
+    let across = DVec4::X * height / (width * shot.slope);
+    let up = DVec4::Y / shot.slope;
+    let lens = DMat4::from_cols(
+        across,
+        up,
+        DVec4::new(0.0, 0.0, range, -1.0),
+        DVec4::Z * range * shot.near,
+    );
     (lens * DMat4::from(shot.view())).as_mat4().to_cols_array()
 }
 
@@ -192,13 +246,19 @@ impl Game {
         let window = Arc::new(events.create_window(Window::default_attributes().with_title("inkcel game"))?);
         let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
         let surface = instance.create_surface(window.clone())?;
-        let wanted = wgpu::RequestAdapterOptions { compatible_surface: Some(&surface), ..Default::default() };
+        let wanted = wgpu::RequestAdapterOptions {
+            compatible_surface: Some(&surface),
+            ..Default::default()
+        };
         let adapter = pollster::block_on(instance.request_adapter(&wanted))?;
         let (device, queue) = pollster::block_on(adapter.request_device(&Gpu::descriptor(&adapter)))?;
-        let mut config = surface.get_default_config(&adapter, 1, 1).ok_or("the adapter cannot draw to the window")?;
+        let mut config = surface
+            .get_default_config(&adapter, 1, 1)
+            .ok_or("the adapter cannot draw to the window")?;
         config.format = config.format.remove_srgb_suffix();
         let renderer = Renderer::on_gpu(Gpu::on(device.clone(), queue.clone())?, Backend::Gpu);
-        let (world, started) = (World::new(&device, config.format), Instant::now());
+        let world = World::new(&device, config.format);
+        let started = Instant::now();
         Ok(Self {
             window,
             surface,
@@ -222,7 +282,11 @@ impl Game {
         self.surface.configure(&self.device, &self.config);
         let depth = self.device.create_texture(&wgpu::TextureDescriptor {
             label: Some("depth"),
-            size: wgpu::Extent3d { width: size[0], height: size[1], depth_or_array_layers: 1 },
+            size: wgpu::Extent3d {
+                width: size[0],
+                height: size[1],
+                depth_or_array_layers: 1,
+            },
             format: DEPTH_FORMAT,
             usage: wgpu::TextureUsages::RENDER_ATTACHMENT,
             dimension: wgpu::TextureDimension::D2,
@@ -230,24 +294,43 @@ impl Game {
             sample_count: 1,
             view_formats: &[],
         });
-        let image = ImageSettings { size: Some(size), background: Some(SKY), ..ImageSettings::default() };
-        let scene = Scene { model: Some(vec![self.hero.placement.clone()]), image: Some(image), ..Scene::default() };
-        Ok(Set { stage: self.loader.stage(&scene)?, depth })
+        let image = ImageSettings {
+            size: Some(size),
+            background: Some(SKY),
+            ..ImageSettings::default()
+        };
+        let scene = Scene {
+            model: Some(vec![self.hero.placement.clone()]),
+            image: Some(image),
+            ..Scene::default()
+        };
+        Ok(Set {
+            stage: self.loader.stage(&scene)?,
+            depth,
+        })
     }
 
     fn frame(&mut self) -> Result<()> {
         self.window.request_redraw();
         let time = self.started.elapsed().as_secs_f64();
-        self.hero.advance((time - std::mem::replace(&mut self.time, time)).min(LONGEST_STEP));
+        self.hero
+            .advance((time - std::mem::replace(&mut self.time, time)).min(LONGEST_STEP));
         let mut set = self.set.take().map_or_else(|| self.resize(), Ok)?;
         // A surface that is out of date is configured again for the next frame.
-        let wgpu::CurrentSurfaceTexture::Success(screen) = self.surface.get_current_texture() else { return Ok(()) };
+        let wgpu::CurrentSurfaceTexture::Success(screen) = self.surface.get_current_texture() else {
+            return Ok(());
+        };
 
         set.stage.place(0, &self.hero.placement)?;
         set.stage.set_camera(&self.hero.camera())?;
-        let target = Target { color: &screen.texture, depth: Some(&set.depth) };
-        self.renderer.render_to_texture(&set.stage, Moment { time, turn: 0.0 }, Pass::Picture, &target)?;
-        self.world.draw(&self.device, &self.queue, &set.stage, [&screen.texture, &set.depth]);
+        let target = Target {
+            color: &screen.texture,
+            depth: Some(&set.depth),
+        };
+        self.renderer
+            .render_to_texture(&set.stage, Moment { time, turn: 0.0 }, Pass::Picture, &target)?;
+        self.world
+            .draw(&self.device, &self.queue, &set.stage, [&screen.texture, &set.depth]);
 
         self.queue.present(screen);
         self.set = Some(set);

@@ -40,11 +40,26 @@ struct Listing {
 
 impl Listing {
     fn of(folder: &Path) -> Self {
-        let entries = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
-        let name = |path: PathBuf| paths::name(&path) + if path.is_dir() { std::path::MAIN_SEPARATOR_STR } else { "" };
+        let entries = folder
+            .read_dir()
+            .into_iter()
+            .flatten()
+            .flatten()
+            .map(|entry| entry.path());
+        let name = |path: PathBuf| {
+            paths::name(&path)
+                + if path.is_dir() {
+                    std::path::MAIN_SEPARATOR_STR
+                } else {
+                    ""
+                }
+        };
         let mut names: Vec<String> = entries.map(name).filter(|name| !name.starts_with('.')).collect();
         names.sort_by_cached_key(|name| (!name.ends_with(MAIN_SEPARATOR), name.to_lowercase()));
-        Self { folder: folder.to_owned(), names }
+        Self {
+            folder: folder.to_owned(),
+            names,
+        }
     }
 }
 
@@ -56,12 +71,18 @@ pub struct Chooser<T> {
 
 impl<T> Chooser<T> {
     pub fn native() -> Self {
-        Self { has_native: true, open: None }
+        Self {
+            has_native: true,
+            open: None,
+        }
     }
 
     #[cfg(test)]
     pub fn typed() -> Self {
-        Self { has_native: false, open: None }
+        Self {
+            has_native: false,
+            open: None,
+        }
     }
 
     pub fn is_open(&self) -> bool {
@@ -70,7 +91,11 @@ impl<T> Chooser<T> {
 
     pub fn ask(&mut self, window: &Context, errand: T, question: Question) {
         if self.open.is_none() {
-            let state = if self.has_native { native(window, question.clone()) } else { typed(&question) };
+            let state = if self.has_native {
+                native(window, question.clone())
+            } else {
+                typed(&question)
+            };
             self.open = Some((errand, question, state));
         }
     }
@@ -104,15 +129,19 @@ impl Question {
         let offered = self.new_name.as_ref().and_then(|name| Path::new(name).extension());
         let path = self.folder.join(path);
         // A name that was not shown must not replace a file, since nobody was asked about that one.
-        let extended = offered.filter(|_| path.extension().is_none()).map(|extension| path.with_extension(extension));
+        let extended = offered
+            .filter(|_| path.extension().is_none())
+            .map(|extension| path.with_extension(extension));
         extended.filter(|extended| !extended.exists()).unwrap_or(path)
     }
 }
 
 fn native(window: &Context, question: Question) -> State {
-    let ((answer, answers), window) = (channel(), window.clone());
+    let (answer, answers) = channel();
+    let window = window.clone();
     std::thread::spawn(move || {
-        let (dialog, start) = (rfd::FileDialog::new().set_title(question.title), Instant::now());
+        let dialog = rfd::FileDialog::new().set_title(question.title);
+        let start = Instant::now();
         let path = match question.new_name {
             Some(name) => dialog.set_directory(&question.folder).set_file_name(name).save_file(),
             None => dialog.set_directory(&question.folder).pick_file(),
@@ -125,20 +154,31 @@ fn native(window: &Context, question: Question) -> State {
 
 fn typed(question: &Question) -> State {
     let path = question.folder.join(question.new_name.as_deref().unwrap_or_default());
-    State::Typed { path: path.to_string_lossy().into_owned(), listing: Listing::default() }
+    State::Typed {
+        path: path.to_string_lossy().into_owned(),
+        listing: Listing::default(),
+    }
 }
 
 /// Lets the user walk the folders. Gives the path that a click leads to.
 fn browser(ui: &mut Ui, listing: &Listing, file: &str) -> Option<PathBuf> {
-    let up = listing.folder.parent().map(|parent| ("Up one folder", parent.join(file)));
+    let up = listing
+        .folder
+        .parent()
+        .map(|parent| ("Up one folder", parent.join(file)));
     let entries = listing.names.iter().map(|name| {
         let kept = if name.ends_with(MAIN_SEPARATOR) { file } else { "" };
         (name.as_str(), listing.folder.join(format!("{name}{kept}")))
     });
     let rows: Vec<_> = up.into_iter().chain(entries).collect();
-    let list = ScrollArea::vertical().max_height(260.0).min_scrolled_height(260.0).auto_shrink(false);
+    let list = ScrollArea::vertical()
+        .max_height(260.0)
+        .min_scrolled_height(260.0)
+        .auto_shrink(false);
     let clicked = list.show_rows(ui, ui.spacing().interact_size.y, rows.len(), |ui, range| {
-        let clicks = rows[range].iter().filter(|(name, _)| ui.selectable_label(*name == file, *name).clicked());
+        let clicks = rows[range]
+            .iter()
+            .filter(|(name, _)| ui.selectable_label(*name == file, *name).clicked());
         clicks.fold(None, |_, (_, path)| Some(path.clone()))
     });
     clicked.inner
@@ -155,7 +195,9 @@ fn dialog(ui: &mut Ui, question: &Question, typed: &mut String, listing: &mut Li
     if let Some(path) = well.show(ui, |ui| browser(ui, listing, kept)).inner {
         *typed = path.to_string_lossy().into_owned();
     }
-    let field = ui.add(TextEdit::singleline(typed).desired_width(f32::INFINITY).margin(6)).accessible_name("Path");
+    let field = ui
+        .add(TextEdit::singleline(typed).desired_width(f32::INFINITY).margin(6))
+        .accessible_name("Path");
     let entered = field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
     if ui.memory(|memory| memory.focused().is_none()) {
         field.request_focus();
@@ -173,6 +215,10 @@ fn dialog(ui: &mut Ui, question: &Question, typed: &mut String, listing: &mut Li
         if verb == "Replace" {
             ui.label(RichText::new("This file exists already.").color(theme::ACCENT));
         }
-        if is_sure || entered && is_usable && verb != "Replace" { Some(Some(path)) } else { cancelled.then_some(None) }
+        if is_sure || entered && is_usable && verb != "Replace" {
+            Some(Some(path))
+        } else {
+            cancelled.then_some(None)
+        }
     })
 }

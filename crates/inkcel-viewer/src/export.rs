@@ -29,9 +29,21 @@ enum Kind {
 /// What goes at the end of a file's name, and what to call that.
 type Format = (&'static str, &'static str);
 
-const STILLS: &[Format] = &[("png", "PNG"), ("jpg", "JPEG"), ("webp", "WebP"), ("exr", "EXR"), ("psd", "Layered PSD")];
-const MOTIONS: &[Format] =
-    &[("gif", "GIF"), ("webp", "WebP"), ("apng", "APNG"), ("mp4", "MP4"), ("webm", "WebM"), ("####.png", "Frames")];
+const STILLS: &[Format] = &[
+    ("png", "PNG"),
+    ("jpg", "JPEG"),
+    ("webp", "WebP"),
+    ("exr", "EXR"),
+    ("psd", "Layered PSD"),
+];
+const MOTIONS: &[Format] = &[
+    ("gif", "GIF"),
+    ("webp", "WebP"),
+    ("apng", "APNG"),
+    ("mp4", "MP4"),
+    ("webm", "WebM"),
+    ("####.png", "Frames"),
+];
 
 impl Kind {
     fn about(self) -> &'static str {
@@ -80,7 +92,11 @@ impl Default for Choices {
 
 fn number(ui: &mut Ui, label: &str, value: &mut u32, most: u32) {
     let label = ui.label(label);
-    ui.add_sized([64.0, ui.spacing().interact_size.y], DragValue::new(value).range(1..=most)).labelled_by(label.id);
+    ui.add_sized(
+        [64.0, ui.spacing().interact_size.y],
+        DragValue::new(value).range(1..=most),
+    )
+    .labelled_by(label.id);
     ui.end_row();
 }
 
@@ -92,10 +108,16 @@ impl Choices {
         }
         ui.horizontal(|ui| {
             for kind in [Kind::Picture, Kind::Turntable, Kind::Clip, Kind::Sprites] {
-                let button = Button::new(format!("{kind:?}")).selected(self.kind == kind).min_size([96.0, 28.0].into());
+                let button = Button::new(format!("{kind:?}"))
+                    .selected(self.kind == kind)
+                    .min_size([96.0, 28.0].into());
                 let response = ui.add_enabled(has_motion || kind != Kind::Clip, button);
-                if response.on_disabled_hover_text("Choose a clip first, under the picture").clicked() {
-                    (self.kind, self.format) = (kind, kind.formats()[0]);
+                if response
+                    .on_disabled_hover_text("Choose a clip first, under the picture")
+                    .clicked()
+                {
+                    self.kind = kind;
+                    self.format = kind.formats()[0];
                 }
             }
         });
@@ -103,7 +125,10 @@ impl Choices {
         ui.add_space(6.0);
         ui.scope(|ui| {
             ui.set_min_height(116.0);
-            Grid::new("export").num_columns(2).min_col_width(110.0).show(ui, |ui| self.settings(ui, size));
+            Grid::new("export")
+                .num_columns(2)
+                .min_col_width(110.0)
+                .show(ui, |ui| self.settings(ui, size));
         });
         theme::buttons(ui, |ui| {
             let go = ui.add(theme::main_button("Export as…")).clicked();
@@ -119,7 +144,10 @@ impl Choices {
         }
         ui.label("Format");
         ui.horizontal(|ui| {
-            self.kind.formats().iter().for_each(|it| drop(ui.selectable_value(&mut self.format, *it, it.1)))
+            self.kind
+                .formats()
+                .iter()
+                .for_each(|it| drop(ui.selectable_value(&mut self.format, *it, it.1)))
         });
         ui.end_row();
         ui.label("Size");
@@ -135,26 +163,52 @@ impl Choices {
 
     /// The name to offer for a file of the model `stem`.
     pub fn file_name(&self, stem: &str) -> String {
-        format!("{stem}.{}.{}", if self.kind == Kind::Sprites { "sheet" } else { "toon" }, self.format.0)
+        format!(
+            "{stem}.{}.{}",
+            if self.kind == Kind::Sprites { "sheet" } else { "toon" },
+            self.format.0
+        )
     }
 
     /// The job that writes `pass` of `scene` to `path`. `held` is the second at which a motion stands, if it has one.
     pub fn job(&self, mut scene: Scene, pass: Pass, held: Option<f64>, path: PathBuf) -> Job {
-        let at = |fps: u32| Timing { fps: Some(fps.into()), ..Timing::default() };
-        let (mut product, name) = (Product::Passes(vec![pass]), crate::document::paths::name(&path));
+        let at = |fps: u32| Timing {
+            fps: Some(fps.into()),
+            ..Timing::default()
+        };
+        let mut product = Product::Passes(vec![pass]);
+        let name = crate::document::paths::name(&path);
         let timing = match self.kind {
-            Kind::Picture => Timing { time: held, ..Timing::default() },
-            Kind::Turntable => Timing { turntable: Some(self.frames), ..at(self.fps) },
+            Kind::Picture => Timing {
+                time: held,
+                ..Timing::default()
+            },
+            Kind::Turntable => Timing {
+                turntable: Some(self.frames),
+                ..at(self.fps)
+            },
             Kind::Clip => at(self.fps),
             Kind::Sprites => {
-                product = Product::Sprites(Sprites { directions: self.directions, ..Sprites::default() });
+                product = Product::Sprites(Sprites {
+                    directions: self.directions,
+                    ..Sprites::default()
+                });
                 scene.image.get_or_insert_default().size = Some([self.sprite_side; 2]);
                 // A sheet has a camera of its own, unless the scene names a view for it.
-                scene.camera = Some(inkcel::Camera { view: scene.camera().view, ..Default::default() });
+                scene.camera = Some(inkcel::Camera {
+                    view: scene.camera().view,
+                    ..Default::default()
+                });
                 at(self.sprite_fps)
             }
         };
-        Job { inputs: vec![Input::Scene(name, Box::new(scene))], product, timing, output: Some(path), ..Job::default() }
+        Job {
+            inputs: vec![Input::Scene(name, Box::new(scene))],
+            product,
+            timing,
+            output: Some(path),
+            ..Job::default()
+        }
     }
 }
 
@@ -177,7 +231,11 @@ fn run(job: &Job, shared: &Shared, window: &Context) -> Result<String, String> {
             *shared.share.lock().unwrap_or_else(PoisonError::into_inner) = progress.share;
             window.request_repaint_after_secs(0.15);
         }
-        if shared.cancelled.load(Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        if shared.cancelled.load(Relaxed) {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        }
     };
     match Renderer::new(Backend::Auto).and_then(|renderer| job.run(&Loader::default(), &renderer, watch)) {
         Ok(report) => match (report.failures.first(), report.written.as_slice()) {
@@ -192,8 +250,13 @@ fn run(job: &Job, shared: &Shared, window: &Context) -> Result<String, String> {
 
 impl Export {
     pub fn start(window: &Context, job: Job) -> Self {
-        let (shared, (end, ended), window) = (Arc::<Shared>::default(), channel(), window.clone());
-        let export = Self { shared: shared.clone(), ended };
+        let shared = Arc::<Shared>::default();
+        let (end, ended) = channel();
+        let window = window.clone();
+        let export = Self {
+            shared: shared.clone(),
+            ended,
+        };
         std::thread::spawn(move || {
             _ = end.send(run(&job, &shared, &window));
             window.request_repaint();

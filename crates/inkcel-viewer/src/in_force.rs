@@ -35,13 +35,25 @@ pub fn scene(scene: &Scene, shot: Option<Shot>) -> Value {
     let mut tree = json!(scene.in_force());
     if let Some(shot) = shot {
         // On a camera with a position, the angles are turns from there.
-        let [yaw, pitch] = if scene.camera().is_fitted() { camera::angles(&shot) } else { [0.0; 2] };
+        let [yaw, pitch] = if scene.camera().is_fitted() {
+            camera::angles(&shot)
+        } else {
+            [0.0; 2]
+        };
         let [position, target] = camera::place(&shot);
-        for (name, value) in [("yaw", json!(yaw)), ("pitch", json!(pitch)), ("position", position), ("target", target)]
-        {
+        for (name, value) in [
+            ("yaw", json!(yaw)),
+            ("pitch", json!(pitch)),
+            ("position", position),
+            ("target", target),
+        ] {
             fill(&mut tree, &Key::new("camera").at(name), value);
         }
-        fill(&mut tree, &Key::new("camera.near"), json!(shot.near.max(shot.distance * 1e-3)));
+        fill(
+            &mut tree,
+            &Key::new("camera.near"),
+            json!(shot.near.max(shot.distance * 1e-3)),
+        );
         fill(&mut tree, &Key::new("camera.far"), json!(shot.far));
         fill(&mut tree, &Key::new("camera.orthographic"), json!(shot.orthographic));
     }

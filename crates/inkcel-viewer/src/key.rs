@@ -40,12 +40,17 @@ impl Key {
 }
 
 fn set(tree: &mut Value, steps: &[String], value: Value) {
-    let Some((step, rest)) = steps.split_first() else { return *tree = value };
+    let Some((step, rest)) = steps.split_first() else {
+        return *tree = value;
+    };
     let removing = value.is_null() && rest.is_empty();
     match (&mut *tree, step.parse::<usize>()) {
         (Value::Array(items), Ok(index)) if index >= items.len() => {
             items.push(Value::Null);
-            items.last_mut().into_iter().for_each(|item| set(item, rest, value.clone()));
+            items
+                .last_mut()
+                .into_iter()
+                .for_each(|item| set(item, rest, value.clone()));
         }
         (Value::Array(items), Ok(index)) if removing => drop(items.remove(index)),
         (Value::Array(items), Ok(index)) => set(&mut items[index], rest, value),

@@ -66,7 +66,10 @@ pub fn run(input: Option<&Path>, look: Option<&Path>, backend: Backend) -> Resul
     let opened = input.map(Opened::read).transpose().map_err(Error::Input)?;
     let create = |context: &eframe::CreationContext| {
         let state = context.wgpu_render_state.as_ref();
-        let presenter = state.map(|state| GpuPresenter::new(state, backend)).transpose()?.flatten();
+        let presenter = state
+            .map(|state| GpuPresenter::new(state, backend))
+            .transpose()?
+            .flatten();
         // A presenter's textures are known only to egui's own painter.
         let painter = state.filter(|_| presenter.is_none()).and_then(PlainPainter::new);
         let mut viewer = Viewer::new(&context.egui_ctx, presenter, Chooser::native());
@@ -81,12 +84,20 @@ pub fn run(input: Option<&Path>, look: Option<&Path>, backend: Backend) -> Resul
 }
 
 fn options() -> NativeOptions {
-    let viewport = ViewportBuilder::default().with_inner_size([1440.0, 900.0]).with_min_inner_size([880.0, 480.0]);
+    let viewport = ViewportBuilder::default()
+        .with_inner_size([1440.0, 900.0])
+        .with_min_inner_size([880.0, 480.0]);
     // Dithering would put other values on screen than those in the picture.
-    let mut options = NativeOptions { viewport, dithering: false, ..NativeOptions::default() };
+    let mut options = NativeOptions {
+        viewport,
+        dithering: false,
+        ..NativeOptions::default()
+    };
     let device_descriptor = Arc::new(Gpu::descriptor);
-    options.wgpu_options.wgpu_setup =
-        WgpuSetup::CreateNew(WgpuSetupCreateNew { device_descriptor, ..WgpuSetupCreateNew::without_display_handle() });
+    options.wgpu_options.wgpu_setup = WgpuSetup::CreateNew(WgpuSetupCreateNew {
+        device_descriptor,
+        ..WgpuSetupCreateNew::without_display_handle()
+    });
     options
 }
 
@@ -105,7 +116,9 @@ impl eframe::App for Window {
     }
 
     fn output_hook(&mut self, window: &Context, output: &mut FullOutput) {
-        self.painter.iter_mut().for_each(|painter| painter.take_over(window, output));
+        self.painter
+            .iter_mut()
+            .for_each(|painter| painter.take_over(window, output));
     }
 
     /// The panels have no fill of their own: a software driver clears much faster than it paints.

@@ -31,14 +31,19 @@ pub struct PlainPainter {
 }
 
 fn pipeline(state: &RenderState) -> wgpu::RenderPipeline {
-    let module = &state.device.create_shader_module(wgpu::include_wgsl!("plain_painter.wgsl"));
+    let module = &state
+        .device
+        .create_shader_module(wgpu::include_wgsl!("plain_painter.wgsl"));
     let vertices = wgpu::VertexBufferLayout {
         array_stride: size_of::<Vertex>() as u64,
         step_mode: wgpu::VertexStepMode::Vertex,
         attributes: &wgpu::vertex_attr_array![0 => Float32x2, 1 => Float32x2, 2 => Unorm8x4],
     };
     let blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
-    let targets = &[Some(wgpu::ColorTargetState { blend, ..state.target_format.into() })];
+    let targets = &[Some(wgpu::ColorTargetState {
+        blend,
+        ..state.target_format.into()
+    })];
     let options = wgpu::PipelineCompilationOptions::default;
     state.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
         label: Some("lean"),
@@ -49,7 +54,12 @@ fn pipeline(state: &RenderState) -> wgpu::RenderPipeline {
             compilation_options: options(),
             buffers: &[Some(vertices)],
         },
-        fragment: Some(wgpu::FragmentState { module, entry_point: None, compilation_options: options(), targets }),
+        fragment: Some(wgpu::FragmentState {
+            module,
+            entry_point: None,
+            compilation_options: options(),
+            targets,
+        }),
         depth_stencil: None,
         primitive: Default::default(),
         multisample: Default::default(),
@@ -62,14 +72,22 @@ impl PlainPainter {
     /// A painter for the window of `state`, if that is one that needs it.
     pub fn new(state: &RenderState) -> Option<Self> {
         let is_needed = screen::is_software(state) && !state.target_format.is_srgb();
-        is_needed.then(|| Self { state: state.clone(), pipeline: pipeline(state), textures: HashMap::new() })
+        is_needed.then(|| Self {
+            state: state.clone(),
+            pipeline: pipeline(state),
+            textures: HashMap::new(),
+        })
     }
 
     fn texture(&self, size: [u32; 2], options: TextureOptions) -> Texture {
         let texture = screen::texture(&self.state, size, wgpu::TextureUsages::COPY_DST);
         let filter = screen::filter_mode(options.magnification);
         let repeats = options.wrap_mode == TextureWrapMode::Repeat;
-        let wrap = if repeats { wgpu::AddressMode::Repeat } else { wgpu::AddressMode::ClampToEdge };
+        let wrap = if repeats {
+            wgpu::AddressMode::Repeat
+        } else {
+            wgpu::AddressMode::ClampToEdge
+        };
         let sampler = self.state.device.create_sampler(&wgpu::SamplerDescriptor {
             address_mode_u: wrap,
             address_mode_v: wrap,
@@ -78,27 +96,54 @@ impl PlainPainter {
             ..Default::default()
         });
         let view = texture.create_view(&Default::default());
-        let resources = [wgpu::BindingResource::TextureView(&view), wgpu::BindingResource::Sampler(&sampler)];
-        let entries: Vec<_> =
-            (0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
+        let resources = [
+            wgpu::BindingResource::TextureView(&view),
+            wgpu::BindingResource::Sampler(&sampler),
+        ];
+        let entries: Vec<_> = (0..)
+            .zip(resources)
+            .map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource })
+            .collect();
         let layout = &self.pipeline.get_bind_group_layout(0);
-        let bindings =
-            self.state.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries });
-        Texture { texture, options, bindings }
+        let bindings = self.state.device.create_bind_group(&wgpu::BindGroupDescriptor {
+            label: None,
+            layout,
+            entries: &entries,
+        });
+        Texture {
+            texture,
+            options,
+            bindings,
+        }
     }
 
     fn upload(&mut self, id: TextureId, change: &ImageDelta) {
         let ImageData::Color(image) = &change.image;
         let [width, height] = image.resolution().map(|side| side as u32);
-        let size = wgpu::Extent3d { width, height, depth_or_array_layers: 1 };
-        let fits = self.textures.get(&id).is_some_and(|it| it.texture.size() == size && it.options == change.options);
+        let size = wgpu::Extent3d {
+            width,
+            height,
+            depth_or_array_layers: 1,
+        };
+        let fits = self
+            .textures
+            .get(&id)
+            .is_some_and(|it| it.texture.size() == size && it.options == change.options);
         if change.pos.is_none() && !fits {
             self.textures.insert(id, self.texture([width, height], change.options));
         }
-        let Some(Texture { texture, .. }) = self.textures.get(&id) else { return };
+        let Some(Texture { texture, .. }) = self.textures.get(&id) else {
+            return;
+        };
         let [x, y] = change.pos.unwrap_or_default().map(|at| at as u32);
-        let place = wgpu::TexelCopyTextureInfo { origin: wgpu::Origin3d { x, y, z: 0 }, ..texture.as_image_copy() };
-        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(4 * width), ..Default::default() };
+        let place = wgpu::TexelCopyTextureInfo {
+            origin: wgpu::Origin3d { x, y, z: 0 },
+            ..texture.as_image_copy()
+        };
+        let layout = wgpu::TexelCopyBufferLayout {
+            bytes_per_row: Some(4 * width),
+            ..Default::default()
+        };
         self.state.queue.write_texture(place, image.as_raw(), layout, size);
     }
 
@@ -109,13 +154,22 @@ impl PlainPainter {
         }
         let whole = window.viewport_rect();
         let to_clip = RectTransform::from_to(whole, Rect::from_min_max(pos2(-1.0, 1.0), pos2(1.0, -1.0)));
-        let (mut vertices, mut indices, mut draws) = (Vec::new(), Vec::new(), Vec::new());
+        let mut vertices = Vec::new();
+        let mut indices = Vec::new();
+        let mut draws = Vec::new();
         for piece in window.tessellate(std::mem::take(&mut output.shapes), output.pixels_per_point) {
-            let Primitive::Mesh(mesh) = piece.primitive else { continue };
-            let Some(texture) = self.textures.get(&mesh.texture_id) else { continue };
+            let Primitive::Mesh(mesh) = piece.primitive else {
+                continue;
+            };
+            let Some(texture) = self.textures.get(&mesh.texture_id) else {
+                continue;
+            };
             let first = indices.len() as u32;
             indices.extend(mesh.indices.iter().map(|index| index + vertices.len() as u32));
-            vertices.extend(mesh.vertices.iter().map(|vertex| Vertex { pos: to_clip * vertex.pos, ..*vertex }));
+            vertices.extend(mesh.vertices.iter().map(|vertex| Vertex {
+                pos: to_clip * vertex.pos,
+                ..*vertex
+            }));
             draws.push((piece.clip_rect, texture.bindings.clone(), first..indices.len() as u32));
         }
         self.textures.retain(|id, _| !output.textures_delta.free.contains(id));
@@ -125,14 +179,23 @@ impl PlainPainter {
             let indices = self.buffer(bytemuck::cast_slice(&indices), wgpu::BufferUsages::INDEX);
             let call = Callback::new_paint_callback(
                 whole,
-                Painting { pipeline: self.pipeline.clone(), vertices, indices, draws },
+                Painting {
+                    pipeline: self.pipeline.clone(),
+                    vertices,
+                    indices,
+                    draws,
+                },
             );
             output.shapes.push(ClippedShape::new(whole, call));
         }
     }
 
     fn buffer(&self, contents: &[u8], usage: wgpu::BufferUsages) -> wgpu::Buffer {
-        self.state.device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: None, contents, usage })
+        self.state.device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
+            label: None,
+            contents,
+            usage,
+        })
     }
 }
 
@@ -151,7 +214,11 @@ impl CallbackTrait for Painting {
         pass.set_vertex_buffer(0, self.vertices.slice(..));
         pass.set_index_buffer(self.indices.slice(..), wgpu::IndexFormat::Uint32);
         for (clip_rect, bindings, indices) in &self.draws {
-            let clip = PaintCallbackInfo { clip_rect: *clip_rect, ..info }.clip_rect_in_pixels();
+            let clip = PaintCallbackInfo {
+                clip_rect: *clip_rect,
+                ..info
+            }
+            .clip_rect_in_pixels();
             if clip.width_px > 0 && clip.height_px > 0 {
                 pass.set_scissor_rect(
                     clip.left_px as u32,

@@ -53,7 +53,10 @@ pub static SCENE: LazyLock<Vec<Field>> = LazyLock::new(|| {
 
 /// The keys of the table `name` of a scene, or of each table in that list.
 pub fn table(name: &str) -> &'static [Field] {
-    SCENE.iter().find(|field| field.name == name).map_or(&[], |field| field.kind.fields())
+    SCENE
+        .iter()
+        .find(|field| field.name == name)
+        .map_or(&[], |field| field.kind.fields())
 }
 
 impl Kind {
@@ -84,14 +87,19 @@ fn probe(around: &Value, key: &Key, value: Value) -> Option<Scene> {
 /// The schema has one type for text and for paths, but a scene can tell them apart.
 fn is_path(around: &Value, key: &Key) -> bool {
     let mut found = false;
-    probe(around, key, json!("file")).iter_mut().for_each(|scene| scene.paths(&mut |_| found = true));
+    probe(around, key, json!("file"))
+        .iter_mut()
+        .for_each(|scene| scene.paths(&mut |_| found = true));
     found
 }
 
 /// The values of a whole number that takes only a few, as the count of samples does.
 fn few_values(around: &Value, key: &Key) -> Option<Kind> {
     let usable = |number: &u32| probe(around, key, json!(number)).is_some_and(|scene| scene.check().is_ok());
-    let values: Vec<_> = (0..=64).filter(usable).map(|number| (json!(number), String::new())).collect();
+    let values: Vec<_> = (0..=64)
+        .filter(usable)
+        .map(|number| (json!(number), String::new()))
+        .collect();
     (2..=8).contains(&values.len()).then_some(Kind::Choice(values))
 }
 
@@ -102,16 +110,30 @@ struct Reader<'a> {
 impl Reader<'_> {
     /// `schema` without the wrapping of an option or of a reference.
     fn unwrapped<'a>(&'a self, schema: &'a Value) -> &'a Value {
-        let referred = schema["$ref"].as_str().and_then(|pointer| self.root.pointer(pointer.trim_start_matches('#')));
-        referred.or(items(&schema["anyOf"]).first()).map_or(schema, |inner| self.unwrapped(inner))
+        let referred = schema["$ref"]
+            .as_str()
+            .and_then(|pointer| self.root.pointer(pointer.trim_start_matches('#')));
+        referred
+            .or(items(&schema["anyOf"]).first())
+            .map_or(schema, |inner| self.unwrapped(inner))
     }
 
     /// The keys of the table at `key`. `around` is a scene that has the lists on the way there.
     fn fields(&self, table: &Value, key: &Key, around: &Value) -> Vec<Field> {
         let field = |(name, schema): (&String, &Value)| {
-            let only_for = items(&schema["x-kinds"]).iter().filter_map(Value::as_str).map(String::from).collect();
+            let only_for = items(&schema["x-kinds"])
+                .iter()
+                .filter_map(Value::as_str)
+                .map(String::from)
+                .collect();
             let kind = self.kind(self.unwrapped(schema), &key.at(name), around);
-            Field { name: name.clone(), only_for, about: description(schema), kind, default: schema["default"].clone() }
+            Field {
+                name: name.clone(),
+                only_for,
+                about: description(schema),
+                kind,
+                default: schema["default"].clone(),
+            }
         };
         entries(&table["properties"]).map(field).collect()
     }
@@ -127,9 +149,12 @@ impl Reader<'_> {
             Some("length") => Kind::Length,
             Some("picture") => Kind::Picture,
             Some("ramp") => Kind::Ramp,
-            _ if schema["oneOf"].is_array() => {
-                Kind::Choice(items(&schema["oneOf"]).iter().map(|it| (it["const"].clone(), description(it))).collect())
-            }
+            _ if schema["oneOf"].is_array() => Kind::Choice(
+                items(&schema["oneOf"])
+                    .iter()
+                    .map(|it| (it["const"].clone(), description(it)))
+                    .collect(),
+            ),
             _ if schema["properties"].is_object() => Kind::Table(self.fields(schema, key, around)),
             _ if has_type(schema, "array") => self.sequence(schema, key, around),
             _ if has_type(schema, "boolean") => Kind::Switch,

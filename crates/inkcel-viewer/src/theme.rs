@@ -28,39 +28,72 @@ const FALLBACK_FONTS: [&str; 6] = [
 ];
 
 fn add_fallback_font(window: &Context) {
-    let Some(bytes) = FALLBACK_FONTS.iter().find_map(|path| std::fs::read(path).ok()) else { return };
+    let Some(bytes) = FALLBACK_FONTS.iter().find_map(|path| std::fs::read(path).ok()) else {
+        return;
+    };
     let families = [FontFamily::Proportional, FontFamily::Monospace];
-    let families = families.map(|family| InsertFontFamily { family, priority: FontPriority::Lowest });
-    window.add_font(FontInsert::new("fallback", FontData::from_owned(bytes), families.into()));
+    let families = families.map(|family| InsertFontFamily {
+        family,
+        priority: FontPriority::Lowest,
+    });
+    window.add_font(FontInsert::new(
+        "fallback",
+        FontData::from_owned(bytes),
+        families.into(),
+    ));
 }
 
 pub fn apply(window: &Context) {
     add_fallback_font(window);
     window.set_theme(Theme::Dark);
     window.global_style_mut(|style| {
-        for (text, size) in [(TextStyle::Body, 13.5), (TextStyle::Button, 13.5), (TextStyle::Small, 11.5)] {
+        for (text, size) in [
+            (TextStyle::Body, 13.5),
+            (TextStyle::Button, 13.5),
+            (TextStyle::Small, 11.5),
+        ] {
             style.text_styles.insert(text, FontId::proportional(size));
         }
         style.interaction.selectable_labels = false;
         let spacing = &mut style.spacing;
-        (spacing.item_spacing, spacing.button_padding) = (vec2(6.0, 5.0), vec2(8.0, 3.0));
-        (spacing.interact_size.y, spacing.slider_rail_height, spacing.indent) = (22.0, 4.0, 14.0);
-        (spacing.tooltip_width, spacing.combo_height) = (320.0, 440.0);
-        spacing.scroll = ScrollStyle { bar_width: 6.0, ..ScrollStyle::thin() };
+        spacing.item_spacing = vec2(6.0, 5.0);
+        spacing.button_padding = vec2(8.0, 3.0);
+        spacing.interact_size.y = 22.0;
+        spacing.slider_rail_height = 4.0;
+        spacing.indent = 14.0;
+        spacing.tooltip_width = 320.0;
+        spacing.combo_height = 440.0;
+        spacing.scroll = ScrollStyle {
+            bar_width: 6.0,
+            ..ScrollStyle::thin()
+        };
         let visuals = &mut style.visuals;
-        (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) = (PANEL, HEADER, BACKDROP);
-        (visuals.weak_text_color, visuals.error_fg_color, visuals.warn_fg_color) = (Some(WEAK), ERROR, ACCENT);
-        (visuals.slider_trailing_fill, visuals.handle_shape) = (true, HandleShape::Rect { aspect_ratio: 0.5 });
+        visuals.panel_fill = PANEL;
+        visuals.window_fill = HEADER;
+        visuals.extreme_bg_color = BACKDROP;
+        visuals.weak_text_color = Some(WEAK);
+        visuals.error_fg_color = ERROR;
+        visuals.warn_fg_color = ACCENT;
+        visuals.slider_trailing_fill = true;
+        visuals.handle_shape = HandleShape::Rect { aspect_ratio: 0.5 };
         visuals.selection.bg_fill = Color32::from_rgb(0x7a, 0x58, 0x24);
         visuals.selection.stroke = Stroke::new(1.0, Color32::from_rgb(0xff, 0xe6, 0xbf));
         let widgets = &mut visuals.widgets;
         widgets.noninteractive.bg_stroke.color = Color32::from_rgb(0x38, 0x3a, 0x41);
         widgets.noninteractive.fg_stroke.color = TEXT;
-        let states = [&mut widgets.inactive, &mut widgets.hovered, &mut widgets.active, &mut widgets.open];
+        let states = [
+            &mut widgets.inactive,
+            &mut widgets.hovered,
+            &mut widgets.active,
+            &mut widgets.open,
+        ];
         for (state, grey) in states.into_iter().zip([0x3a, 0x48, 0x54, 0x48]) {
             let fill = Color32::from_rgb(grey, grey + 2, grey + 9);
-            (state.bg_fill, state.weak_bg_fill, state.fg_stroke.color) = (fill, fill, TEXT);
-            (state.corner_radius, state.expansion) = (CornerRadius::same(4), 0.0);
+            state.bg_fill = fill;
+            state.weak_bg_fill = fill;
+            state.fg_stroke.color = TEXT;
+            state.corner_radius = CornerRadius::same(4);
+            state.expansion = 0.0;
         }
     });
 }
@@ -72,7 +105,9 @@ pub fn main_button(text: &str) -> Button<'static> {
 
 /// Paints `text` on a dark plate, so that it reads over any picture.
 pub fn tag(ui: &Ui, at: Pos2, anchor: Align2, text: &str) {
-    let galley = ui.painter().layout_no_wrap(text.to_owned(), FontId::proportional(13.5), TEXT);
+    let galley = ui
+        .painter()
+        .layout_no_wrap(text.to_owned(), FontId::proportional(13.5), TEXT);
     let plate = anchor.anchor_size(at, galley.size() + vec2(16.0, 8.0));
     ui.painter().rect_filled(plate, 4.0, PANEL);
     ui.painter().galley(plate.min + vec2(8.0, 4.0), galley, TEXT);
@@ -95,7 +130,11 @@ impl Icon {
         let bar = |x: f32| Shape::rect_filled(Rect::from_center_size(at(x, 0.0), vec2(3.5, 12.0)), 1.0, color);
         ui.painter().extend(match self {
             Self::Play => {
-                vec![Shape::convex_polygon(vec![at(-4.0, -6.5), at(7.0, 0.0), at(-4.0, 6.5)], color, Stroke::NONE)]
+                vec![Shape::convex_polygon(
+                    vec![at(-4.0, -6.5), at(7.0, 0.0), at(-4.0, 6.5)],
+                    color,
+                    Stroke::NONE,
+                )]
             }
             Self::Pause => vec![bar(-3.0), bar(3.0)],
             Self::Plus => vec![line(&[(-5.0, 0.0), (5.0, 0.0)]), line(&[(0.0, -5.0), (0.0, 5.0)])],
@@ -112,7 +151,8 @@ impl Icon {
     pub fn button(self, ui: &mut Ui, name: &str) -> Response {
         let (rect, response) = ui.allocate_exact_size(Vec2::splat(20.0), Sense::click());
         if response.hovered() || response.has_focus() {
-            ui.painter().rect_filled(rect, 4.0, ui.visuals().widgets.hovered.bg_fill);
+            ui.painter()
+                .rect_filled(rect, 4.0, ui.visuals().widgets.hovered.bg_fill);
         }
         let color = if matches!(self, Self::Revert) { ACCENT } else { TEXT };
         self.paint(ui, rect.center(), color);
@@ -148,12 +188,16 @@ pub fn dialog<T>(window: &Context, title: &str, width: f32, body: impl FnOnce(&m
         ui.add_space(8.0);
         body(ui)
     });
-    Dialog { is_dismissed: modal.should_close(), answer: modal.inner }
+    Dialog {
+        is_dismissed: modal.should_close(),
+        answer: modal.inner,
+    }
 }
 
 /// The row of buttons at the foot of a dialog, from the right.
 pub fn buttons<T>(ui: &mut Ui, row: impl FnOnce(&mut Ui) -> T) -> T {
     ui.add_space(10.0);
     ui.spacing_mut().button_padding = vec2(14.0, 5.0);
-    ui.horizontal(|ui| ui.with_layout(Layout::right_to_left(Align::Center), row).inner).inner
+    ui.horizontal(|ui| ui.with_layout(Layout::right_to_left(Align::Center), row).inner)
+        .inner
 }

@@ -40,17 +40,30 @@ fn clip_value(names: &[String], index: usize) -> Value {
 }
 
 fn position(clip: &ClipName, names: &[String]) -> Option<usize> {
-    let clips: Vec<Clip> = names.iter().map(|name| Clip { name: name.clone(), ..Clip::default() }).collect();
+    let clips: Vec<Clip> = names
+        .iter()
+        .map(|name| Clip {
+            name: name.clone(),
+            ..Clip::default()
+        })
+        .collect();
     clip.find(&clips).ok()
 }
 
 fn label(names: &[String], index: usize) -> String {
-    if names[index].is_empty() { format!("Clip {index}") } else { names[index].clone() }
+    if names[index].is_empty() {
+        format!("Clip {index}")
+    } else {
+        names[index].clone()
+    }
 }
 
 impl Timeline {
     pub fn moment(&self) -> Moment {
-        Moment { time: self.time, turn: 0.0 }
+        Moment {
+            time: self.time,
+            turn: 0.0,
+        }
     }
 
     /// Writes the moment on screen to the scene.
@@ -65,7 +78,11 @@ impl Timeline {
     pub fn keep_in_step(&mut self, document: &mut Document) {
         let named = document.scene().image().time.unwrap_or_default();
         if named != self.agreed {
-            *self = Self { time: named, agreed: named, started: None };
+            *self = Self {
+                time: named,
+                agreed: named,
+                started: None,
+            };
         } else if !self.is_playing() {
             self.record(document);
         }
@@ -86,7 +103,8 @@ impl Timeline {
             self.time = f64::from(due as u32 % frames) / fps();
             // egui wakes a predicted frame early.
             let wait = (1.0 - due.fract()) / fps();
-            ui.ctx().request_repaint_after_secs(wait as f32 + ui.input(|input| input.predicted_dt));
+            ui.ctx()
+                .request_repaint_after_secs(wait as f32 + ui.input(|input| input.predicted_dt));
         }
     }
 
@@ -96,18 +114,25 @@ impl Timeline {
         }
         ui.add_enabled_ui(info.frames > 1, |ui| {
             let is_playing = self.is_playing() && info.frames > 1;
-            let (icon, name) = if is_playing { (Icon::Pause, "Pause") } else { (Icon::Play, "Play") };
+            let (icon, name) = if is_playing {
+                (Icon::Pause, "Pause")
+            } else {
+                (Icon::Play, "Play")
+            };
             if icon.button(ui, name).on_hover_text(format!("{name} (Space)")).clicked() {
                 self.toggle(ui.input(|input| input.time));
             }
             ui.spacing_mut().slider_width = (ui.available_width() - 110.0).max(40.0);
             let mut frame = (self.time * fps()).round() as u32 % info.frames.max(1);
-            let slider = Slider::new(&mut frame, 0..=info.frames.max(2) - 1).show_value(false).smart_aim(false);
+            let slider = Slider::new(&mut frame, 0..=info.frames.max(2) - 1)
+                .show_value(false)
+                .smart_aim(false);
             if ui.add(slider).accessible_name("Frame").changed() {
                 self.started = None;
                 self.time = f64::from(frame) / fps();
             }
-            let (number, time) = (frame + 1, self.time);
+            let number = frame + 1;
+            let time = self.time;
             if info.frames > 1 {
                 ui.label(RichText::new(format!("{number} / {}   {time:.2} s", info.frames)).weak());
             }
@@ -119,19 +144,28 @@ impl Timeline {
         let named = placement.and_then(|placement| position(placement.clip.as_ref()?, names));
         let has_motion = placement.is_some_and(|placement| placement.motion.is_some());
         let current = named.or(has_motion.then_some(0));
-        let (text, mut chosen) = (current.map_or("No clip".to_owned(), |clip| label(names, clip)), current);
-        let list = ComboBox::from_id_salt(("clip", index)).width(170.0).selected_text(text).show_ui(ui, |ui| {
-            if !has_motion {
-                ui.selectable_value(&mut chosen, None, "No clip");
-            }
-            (0..names.len()).for_each(|clip| drop(ui.selectable_value(&mut chosen, Some(clip), label(names, clip))));
-        });
+        let text = current.map_or("No clip".to_owned(), |clip| label(names, clip));
+        let mut chosen = current;
+        let list = ComboBox::from_id_salt(("clip", index))
+            .width(170.0)
+            .selected_text(text)
+            .show_ui(ui, |ui| {
+                if !has_motion {
+                    ui.selectable_value(&mut chosen, None, "No clip");
+                }
+                (0..names.len())
+                    .for_each(|clip| drop(ui.selectable_value(&mut chosen, Some(clip), label(names, clip))));
+            });
         list.response.accessible_name(format!("model.{index}.clip"));
         if chosen != current {
             let value = chosen.map_or(Value::Null, |clip| clip_value(names, clip));
             document.set(&Key::new("model").at(index).at("clip"), value);
             document.set(&Key::new("image.time"), Value::Null);
-            *self = Self { time: 0.0, agreed: 0.0, started: chosen.map(|_| ui.input(|input| input.time)) };
+            *self = Self {
+                time: 0.0,
+                agreed: 0.0,
+                started: chosen.map(|_| ui.input(|input| input.time)),
+            };
         }
     }
 }

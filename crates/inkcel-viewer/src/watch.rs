@@ -51,8 +51,10 @@ pub struct Watcher {
 impl Watcher {
     /// Starts a thread that wakes `window` for each change, and ends when the watcher is dropped.
     pub fn start(window: &Context) -> Self {
-        let (files, (report, changes)) = (Arc::<Files>::default(), mpsc::channel());
-        let (shared, window) = (Arc::downgrade(&files), window.clone());
+        let files = Arc::<Files>::default();
+        let (report, changes) = mpsc::channel();
+        let shared = Arc::downgrade(&files);
+        let window = window.clone();
         std::thread::spawn(move || {
             while let Some(files) = shared.upgrade() {
                 let paths: Vec<PathBuf> = lock(&files).keys().cloned().collect();

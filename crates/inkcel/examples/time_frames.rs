@@ -23,23 +23,42 @@ fn median_ms(moments: &[Moment], mut step: impl FnMut(Moment) -> inkcel::Result<
 
 fn main() -> Result<(), Box<dyn Error>> {
     let (settings, words): (Vec<String>, Vec<String>) = env::args().skip(1).partition(|word| word.contains('='));
-    let [path, backend, frames, pattern @ ..] = &words[..] else { return Err("see the top of time_frames.rs".into()) };
+    let [path, backend, frames, pattern @ ..] = &words[..] else {
+        return Err("see the top of time_frames.rs".into());
+    };
     let mut loader = Loader::default();
     let mut scene = loader.open(path)?;
-    settings.iter().filter_map(|pair| pair.split_once('=')).try_for_each(|(key, value)| scene.set(key, value))?;
-    let (stage, renderer, frames) = (loader.stage(&scene)?, Renderer::new(backend.parse()?)?, frames.parse::<u32>()?);
-    let turn = |frame: u32| Moment { turn: f64::from(frame) / f64::from(frames), time: 0.0 };
+    settings
+        .iter()
+        .filter_map(|pair| pair.split_once('='))
+        .try_for_each(|(key, value)| scene.set(key, value))?;
+    let stage = loader.stage(&scene)?;
+    let renderer = Renderer::new(backend.parse()?)?;
+    let frames = frames.parse::<u32>()?;
+    let turn = |frame: u32| Moment {
+        turn: f64::from(frame) / f64::from(frames),
+        time: 0.0,
+    };
     let moments: Vec<Moment> = (0..frames.max(1)).map(turn).collect();
 
     if let [pattern] = pattern {
         let save = |index: usize, picture: &Picture| -> inkcel::Result<()> {
-            let file = Pattern::new(pattern).fill(Fields { frame: index as u32 + 1, model: "".as_ref(), pass: "" });
+            let file = Pattern::new(pattern).fill(Fields {
+                frame: index as u32 + 1,
+                model: "".as_ref(),
+                pass: "",
+            });
             Ok(inkcel::export::save(picture, &file)?)
         };
-        renderer.render_each(&stage, &moments[..moments.len().min(16)], |_, _| inkcel::Result::<()>::Ok(()))?;
+        renderer.render_each(&stage, &moments[..moments.len().min(16)], |_, _| {
+            inkcel::Result::<()>::Ok(())
+        })?;
         let start = Instant::now();
         renderer.render_each(&stage, &moments, save)?;
-        println!(r#"{{"to_png_ms": {:.3}}}"#, 1e3 * start.elapsed().as_secs_f64() / moments.len() as f64);
+        println!(
+            r#"{{"to_png_ms": {:.3}}}"#,
+            1e3 * start.elapsed().as_secs_f64() / moments.len() as f64
+        );
         return Ok(());
     }
     let mut picture = renderer.render(&stage, moments[0])?;

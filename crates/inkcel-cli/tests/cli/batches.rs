@@ -5,10 +5,16 @@ use crate::studio::*;
 #[test]
 fn a_bad_file_does_not_stop_the_rest() {
     let studio = Studio::new();
-    ["models/a.gltf", "models/deep/Z.GLTF", "models/.hidden/x.gltf"].iter().for_each(|name| studio.write(name, FIGURE));
-    ["models/broken.glb", "models/notes.txt"].iter().for_each(|name| studio.write(name, "not a model"));
+    ["models/a.gltf", "models/deep/Z.GLTF", "models/.hidden/x.gltf"]
+        .iter()
+        .for_each(|name| studio.write(name, FIGURE));
+    ["models/broken.glb", "models/notes.txt"]
+        .iter()
+        .for_each(|name| studio.write(name, "not a model"));
     let ended = studio.attempt("render models figure.gltf --size 48 -o out/{model}.png");
-    ended.exits(1).says(&["broken.glb: ", "wrote 3 files", "1 of 4 inputs failed"]);
+    ended
+        .exits(1)
+        .says(&["broken.glb: ", "wrote 3 files", "1 of 4 inputs failed"]);
     let alone = studio.run("render figure.gltf --size 48 -o -").out;
     assert!(studio.contents("out") == ["Z.png", "a.png", "figure.png"].map(|name| (name.into(), alone.clone())));
 }
@@ -16,10 +22,20 @@ fn a_bad_file_does_not_stop_the_rest() {
 #[test]
 fn inputs_that_would_share_an_output_are_refused_before_any_work() {
     let studio = Studio::new();
-    ["a.gltf", "z/figure.gltf"].iter().for_each(|name| studio.write(name, FIGURE));
-    studio.refuses(2, "render a.gltf figure.gltf -o out.png", &["a.gltf and figure.gltf", "{model}"]);
+    ["a.gltf", "z/figure.gltf"]
+        .iter()
+        .for_each(|name| studio.write(name, FIGURE));
+    studio.refuses(
+        2,
+        "render a.gltf figure.gltf -o out.png",
+        &["a.gltf and figure.gltf", "{model}"],
+    );
     studio.refuses(2, "render a.gltf figure.gltf -o -", &["standard output"]);
-    studio.refuses(2, "render a.gltf figure.gltf z -o out/{model}.png", &["out/figure.png", "Rename"]);
+    studio.refuses(
+        2,
+        "render a.gltf figure.gltf z -o out/{model}.png",
+        &["out/figure.png", "Rename"],
+    );
     studio.refuses(2, "sprites a.gltf figure.gltf -o sheet.png", &["sheet.png"]);
 }
 
@@ -27,7 +43,11 @@ fn inputs_that_would_share_an_output_are_refused_before_any_work() {
 fn frames_that_run_into_another_name_are_refused_too() {
     let studio = Studio::new();
     ["a.gltf", "a1.gltf"].iter().for_each(|name| studio.write(name, FIGURE));
-    studio.refuses(2, "render a.gltf a1.gltf --size 8 --turntable 11 -o {model}#.png", &["a11.png"]);
+    studio.refuses(
+        2,
+        "render a.gltf a1.gltf --size 8 --turntable 11 -o {model}#.png",
+        &["a11.png"],
+    );
 }
 
 #[test]
@@ -45,7 +65,9 @@ fn no_input_replaces_what_another_reads() {
 #[test]
 fn a_name_cannot_steer_the_output() {
     let studio = Studio::new();
-    ["...gltf", "##{pass}.gltf"].iter().for_each(|name| studio.write(name, FIGURE));
+    ["...gltf", "##{pass}.gltf"]
+        .iter()
+        .for_each(|name| studio.write(name, FIGURE));
     studio.run("render ...gltf ./##{pass}.gltf --size 8 -o out/{model}/a.png");
     assert_eq!(studio.files("out"), ["##{pass}/a.png", "__/a.png"]);
 }
@@ -55,8 +77,13 @@ fn skipping_leaves_what_exists_and_does_not_read_its_model() {
     let studio = Studio::new();
     studio.write("done.glb", "no longer a model");
     studio.write("out/done.png", "kept");
-    studio.run("render done.glb figure.gltf --size 16 --skip-existing -o out/{model}.png").says(&["skipped 1"]);
-    assert_eq!((studio.read("out/done.png"), studio.picture("out/figure.png").width()), (b"kept".into(), 16));
+    studio
+        .run("render done.glb figure.gltf --size 16 --skip-existing -o out/{model}.png")
+        .says(&["skipped 1"]);
+    assert_eq!(
+        (studio.read("out/done.png"), studio.picture("out/figure.png").width()),
+        (b"kept".into(), 16)
+    );
 }
 
 #[cfg(unix)]
@@ -75,11 +102,19 @@ fn a_killed_job_leaves_whole_files_and_resumes() {
     assert_eq!(child.wait().unwrap().code(), None);
     std::fs::remove_file(studio.path("killed/09.png")).unwrap();
 
-    let visible =
-        || studio.contents("killed").into_iter().filter(|(name, _)| !name.starts_with('.')).collect::<Vec<_>>();
-    let (left, whole) = (visible(), studio.contents("whole"));
+    let visible = || {
+        studio
+            .contents("killed")
+            .into_iter()
+            .filter(|(name, _)| !name.starts_with('.'))
+            .collect::<Vec<_>>()
+    };
+    let left = visible();
+    let whole = studio.contents("whole");
     assert!(left.len() < whole.len() && left.iter().all(|file| whole.contains(file)));
-    studio.run(&format!("{job} --skip-existing -o killed/##.png")).says(&[&format!("skipped {} ", left.len())]);
+    studio
+        .run(&format!("{job} --skip-existing -o killed/##.png"))
+        .says(&[&format!("skipped {} ", left.len())]);
     assert!(visible() == whole);
 }
 
@@ -93,5 +128,8 @@ fn a_full_disk_leaves_the_old_file() {
         let script = format!("trap '' XFSZ; ulimit -f 1; inkcel render --size 256 --turntable {frames} -o {name}");
         studio.shell(&script).exits(1).says(&["cannot write", name]);
     }
-    assert_eq!(studio.contents("out"), ["a.gif", "a.png", "a.psd"].map(|name| (name.into(), b"old".into())));
+    assert_eq!(
+        studio.contents("out"),
+        ["a.gif", "a.png", "a.psd"].map(|name| (name.into(), b"old".into()))
+    );
 }

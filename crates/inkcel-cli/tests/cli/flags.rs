@@ -8,7 +8,10 @@ const SMALL: &str = "figure.gltf --size 96 --background transparent";
 fn with_no_flags_the_demo_is_a_finished_picture() {
     let studio = Studio::new();
     let ended = studio.run("render").says(&["wrote demo.toon.png"]);
-    assert!(ended.out.is_empty() && !ended.messages.contains(['\x1b', '\r']), "a pipe gets no colour and no bar");
+    assert!(
+        ended.out.is_empty() && !ended.messages.contains(['\x1b', '\r']),
+        "a pipe gets no colour and no bar"
+    );
     let picture = studio.picture("demo.toon.png");
     let [left, top, right, bottom] = extent(&picture, |pixel| pixel != picture[(0, 0)].0).unwrap();
     assert_eq!(picture.dimensions(), (1024, 1024));
@@ -19,10 +22,18 @@ fn with_no_flags_the_demo_is_a_finished_picture() {
 fn default_names_tell_frames_and_passes_apart() {
     let studio = Studio::new();
     for flags in ["", "--turntable 2", "--pass lines", "--turntable 2 --format gif"] {
-        assert_eq!(studio.run(&format!("render {SMALL} --quiet -o new/folder/ {flags}")).messages, "");
+        assert_eq!(
+            studio
+                .run(&format!("render {SMALL} --quiet -o new/folder/ {flags}"))
+                .messages,
+            ""
+        );
     }
     let endings = ["0001.png", "0002.png", "gif", "lines.png", "png"];
-    assert_eq!(studio.files("new/folder"), endings.map(|ending| format!("figure.toon.{ending}")));
+    assert_eq!(
+        studio.files("new/folder"),
+        endings.map(|ending| format!("figure.toon.{ending}"))
+    );
 }
 
 #[test]
@@ -67,27 +78,47 @@ fn each_flag_is_a_scene_key() {
     ] {
         let flagged = studio.draw(&format!("{SMALL} {flag}"));
         assert!(flagged != plain, "{flag} changes nothing");
-        assert!(flagged == studio.draw(&format!("{SMALL} --set {key}")), "{flag} is not {key}");
+        assert!(
+            flagged == studio.draw(&format!("{SMALL} --set {key}")),
+            "{flag} is not {key}"
+        );
     }
 }
 
 #[test]
 fn flags_change_the_scene_file_and_set_comes_last() {
     let studio = Studio::new();
-    studio.write("in/scene.toml", "[[model]]\npath = '../figure.gltf'\nhide = ['Nose']\n[image]\nsize = [90, 70]\n");
+    studio.write(
+        "in/scene.toml",
+        "[[model]]\npath = '../figure.gltf'\nhide = ['Nose']\n[image]\nsize = [90, 70]\n",
+    );
     assert_eq!(studio.draw("in/scene.toml").dimensions(), (90, 70));
     assert_eq!(studio.draw("in/scene.toml --size 40x30").dimensions(), (40, 30));
-    assert_eq!(studio.draw("in/scene.toml --set image.size=20,10 --size 40x30").dimensions(), (20, 10));
-    assert_eq!(studio.draw("in/scene.toml --background '#102030'")[(0, 0)].0, [0x10, 0x20, 0x30, 255]);
+    assert_eq!(
+        studio
+            .draw("in/scene.toml --set image.size=20,10 --size 40x30")
+            .dimensions(),
+        (20, 10)
+    );
+    assert_eq!(
+        studio.draw("in/scene.toml --background '#102030'")[(0, 0)].0,
+        [0x10, 0x20, 0x30, 255]
+    );
     assert!(extent(&studio.draw("in/scene.toml --look none"), is_sword).is_some());
     let both_hidden = studio.draw("in/scene.toml --look none --hide Sword");
-    assert_eq!((extent(&both_hidden, is_sword), extent(&both_hidden, is_nose)), (None, None));
+    assert_eq!(
+        (extent(&both_hidden, is_sword), extent(&both_hidden, is_nose)),
+        (None, None)
+    );
 }
 
 #[test]
 fn a_look_replaces_the_preset_and_keeps_the_other_keys() {
     let studio = Studio::new();
-    studio.write("scene.toml", "[image]\nsize = [64, 64]\n[look]\npreset = 'manga'\ncolor = '#80ff80'\n");
+    studio.write(
+        "scene.toml",
+        "[image]\nsize = [64, 64]\n[look]\npreset = 'manga'\ncolor = '#80ff80'\n",
+    );
     studio.write("pale.toml", "[look]\nsaturation = 0.3\n");
     let tinted = "--size 64 --set 'look.color=#80ff80'";
     assert!(studio.draw("scene.toml --look comic") == studio.draw(&format!("{tinted} --look comic")));
@@ -99,7 +130,11 @@ fn a_printed_look_draws_what_its_name_does() {
     let studio = Studio::new();
     studio.write("Toon.mat", include_str!("../fixtures/Toon.mat"));
     let list = studio.run("looks");
-    let names: Vec<&str> = list.text().lines().map(|line| line.split(' ').next().unwrap()).collect();
+    let names: Vec<&str> = list
+        .text()
+        .lines()
+        .map(|line| line.split(' ').next().unwrap())
+        .collect();
     assert_eq!(names.len(), inkcel::presets::ALL.len());
     for name in names.into_iter().chain(["Toon.mat"]) {
         studio.write("mine.toml", studio.run(&format!("looks {name}")).out);
@@ -114,7 +149,9 @@ fn a_missing_texture_warns_unless_strict_and_assets_finds_it() {
     studio.write_card("model/card", "paint.png");
     studio.write_texture("elsewhere/paint.png");
     studio.refuses(1, "render model/card.obj --strict", &["paint.png", "--assets"]);
-    studio.run("render model/card.obj --size 32 --quiet").says(&["warning: model/card.obj", "paint.png"]);
+    studio
+        .run("render model/card.obj --size 32 --quiet")
+        .says(&["warning: model/card.obj", "paint.png"]);
     let found = studio.draw("model/card.obj --size 32 --look flat --view front --strict --assets elsewhere");
     assert_eq!(found[(16, 16)].0, [255, 128, 0, 255]);
 }
@@ -134,7 +171,10 @@ fn info_lists_what_a_model_holds() {
         .for_each(|word| assert!(report.text().contains(word)));
     studio.write("info.json", studio.run("info figure.gltf --json").out);
     let info = studio.json("info.json");
-    assert_eq!((&info["triangles"], &info["clips"][1]["seconds"]), (&48.into(), &1.0.into()));
+    assert_eq!(
+        (&info["triangles"], &info["clips"][1]["seconds"]),
+        (&48.into(), &1.0.into())
+    );
     studio.write("two.toml", "[[model]]\npath = 'figure.gltf'\n".repeat(2));
     studio.write("info.json", studio.run("info two.toml --json").out);
     assert_eq!(studio.json("info.json"), serde_json::json!([info, info]));

@@ -13,8 +13,14 @@ use crate::studio::*;
 fn turntables(studio: &Studio, output: &str, watch: impl Fn(Event) -> ControlFlow<()> + Sync) -> Result<Report> {
     let job = Job {
         inputs: vec![studio.path("figure.gltf").into(), studio.path("gone.glb").into()],
-        changes: Changes { set: vec![("image.size".into(), "16,16".into())], ..Changes::default() },
-        timing: Timing { turntable: Some(40), ..Timing::default() },
+        changes: Changes {
+            set: vec![("image.size".into(), "16,16".into())],
+            ..Changes::default()
+        },
+        timing: Timing {
+            turntable: Some(40),
+            ..Timing::default()
+        },
         output: Some(studio.path(output)),
         ..Job::default()
     };
@@ -23,14 +29,16 @@ fn turntables(studio: &Studio, output: &str, watch: impl Fn(Event) -> ControlFlo
 
 #[test]
 fn progress_only_rises_and_ends_at_one() {
-    let (studio, seen) = (Studio::new(), Mutex::new(Vec::new()));
+    let studio = Studio::new();
+    let seen = Mutex::new(Vec::new());
     let report = turntables(&studio, "out/{model}##.png", |event| {
         if let Event::Progress(progress) = event {
             seen.lock().unwrap().push(progress);
         }
         ControlFlow::Continue(())
     });
-    let (report, seen) = (report.unwrap(), seen.into_inner().unwrap());
+    let report = report.unwrap();
+    let seen = seen.into_inner().unwrap();
     assert_eq!((report.inputs, report.written.len(), report.failures.len()), (2, 40, 1));
     let last = seen[seen.len() - 1];
     assert!(seen.is_sorted_by_key(|progress| progress.share) && last.frames == 40 && last.share > 1.0 - 1e-9);
@@ -48,15 +56,29 @@ fn a_cancelled_animation_leaves_no_file() {
 
 #[test]
 fn a_panic_on_one_input_does_not_stop_the_rest() {
-    let (studio, mut loader) = (Studio::new(), Loader::default());
+    let studio = Studio::new();
+    let mut loader = Loader::default();
     let positions = vec![[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0]];
-    let mut model = Arrays { positions, triangles: vec![[0, 1, 2]], ..Arrays::default() }.into_model("sail").unwrap();
+    let mut model = Arrays {
+        positions,
+        triangles: vec![[0, 1, 2]],
+        ..Arrays::default()
+    }
+    .into_model("sail")
+    .unwrap();
     loader.insert("sound", model.clone());
     model.materials.clear();
     loader.insert("unsound", model);
-    let job =
-        Job { inputs: vec!["unsound".into(), "sound".into()], output: Some(studio.path("out/")), ..Job::default() };
-    let report = job.run(&loader, &Renderer::new(Backend::Cpu).unwrap(), |_| ControlFlow::Continue(())).unwrap();
+    let job = Job {
+        inputs: vec!["unsound".into(), "sound".into()],
+        output: Some(studio.path("out/")),
+        ..Job::default()
+    };
+    let report = job
+        .run(&loader, &Renderer::new(Backend::Cpu).unwrap(), |_| {
+            ControlFlow::Continue(())
+        })
+        .unwrap();
     assert!(matches!(report.failures[0].error, Error::Panicked));
     assert_eq!(studio.files("out"), ["sound.toon.png"]);
 }

@@ -6,16 +6,24 @@ use crate::studio::*;
 
 #[test]
 fn the_reference_and_the_man_pages_name_every_flag() {
-    let (studio, reference) = (Studio::new(), fs::read_to_string(in_project("docs/command-line.md")).unwrap());
+    let studio = Studio::new();
+    let reference = fs::read_to_string(in_project("docs/command-line.md")).unwrap();
     studio.run("man -o man");
     let completions = studio.run("completions bash");
     for subcommand in ["render", "sprites", "info", "looks"] {
-        let (help, page) =
-            (studio.run(&format!("{subcommand} --help")), studio.read(&format!("man/inkcel-{subcommand}.1")));
+        let help = studio.run(&format!("{subcommand} --help"));
+        let page = studio.read(&format!("man/inkcel-{subcommand}.1"));
         let page = String::from_utf8(page).unwrap().replace("\\-", "-");
-        let words = help.text().split(|letter: char| !letter.is_ascii_lowercase() && letter != '-');
+        let words = help
+            .text()
+            .split(|letter: char| !letter.is_ascii_lowercase() && letter != '-');
         for flag in words.filter(|word| word.starts_with("--")) {
-            assert!([&reference, &page, completions.text()].iter().all(|text| text.contains(flag)), "{flag}");
+            assert!(
+                [&reference, &page, completions.text()]
+                    .iter()
+                    .all(|text| text.contains(flag)),
+                "{flag}"
+            );
         }
         assert!(help.text().contains("Examples:"));
     }
@@ -26,7 +34,11 @@ fn the_schema_describes_the_scene_tables() {
     let studio = Studio::new();
     studio.write("schema.json", studio.run("schema").out);
     let schema = studio.json("schema.json");
-    assert!(["model", "image", "camera", "light", "look"].iter().all(|table| schema["properties"][table].is_object()));
+    assert!(
+        ["model", "image", "camera", "light", "look"]
+            .iter()
+            .all(|table| schema["properties"][table].is_object())
+    );
     assert_eq!(schema["$defs"]["Camera"]["properties"]["fov"]["default"], 30.0);
 }
 
@@ -49,15 +61,23 @@ mod commands {
         let run = |command: &str| {
             let before = studio.contents("");
             let ended = studio.shell(command);
-            assert!(ended.status == Some(0) && !ended.messages.contains("warning"), "{command}: {}", ended.messages);
-            assert!(!ended.out.is_empty() || studio.contents("") != before, "{command} does nothing");
+            assert!(
+                ended.status == Some(0) && !ended.messages.contains("warning"),
+                "{command}: {}",
+                ended.messages
+            );
+            assert!(
+                !ended.out.is_empty() || studio.contents("") != before,
+                "{command} does nothing"
+            );
         };
         commands.lines().map(run).count()
     }
 
     /// Runs the `sh` blocks of `page`. A `toml` block is saved under the name in its first line.
     fn follow(page: &str) {
-        let (studio, text) = (furnished(), fs::read_to_string(in_project(page)).unwrap());
+        let studio = furnished();
+        let text = fs::read_to_string(in_project(page)).unwrap();
         let mut commands = 0;
         for block in text.split("```").skip(1).step_by(2) {
             match block.split_once('\n').unwrap() {
@@ -75,7 +95,10 @@ mod commands {
             let studio = furnished();
             let help = studio.run(&format!("{subcommand} --help"));
             let examples = help.text().lines().filter(|line| line.starts_with("  inkcel "));
-            assert!(run_each(&studio, &examples.collect::<Vec<_>>().join("\n")) > 0, "{subcommand}");
+            assert!(
+                run_each(&studio, &examples.collect::<Vec<_>>().join("\n")) > 0,
+                "{subcommand}"
+            );
         }
     }
 

@@ -63,7 +63,11 @@ fn a_mistake_in_a_scene_file_is_shown_in_its_line() {
         studio.refuses(1, "render scene.toml", &[&["scene.toml"], words].concat());
     }
     studio.write("look.toml", "[look]\ncolour = '#fff'");
-    studio.refuses(1, "render figure.gltf --look look.toml", &["look.toml", "line 2", "\"color\""]);
+    studio.refuses(
+        1,
+        "render figure.gltf --look look.toml",
+        &["look.toml", "line 2", "\"color\""],
+    );
 }
 
 #[test]
@@ -75,22 +79,49 @@ fn a_file_that_cannot_be_used_is_named() {
     studio.refuses(1, "render cut.gltf", &["cut.gltf", "again"]);
     studio.refuses(1, "render empty.glb", &["empty.glb", "empty"]);
     studio.refuses(1, "render notes", &["notes", "no model"]);
-    for arguments in ["render gone.glb", "sprites gone.glb", "info gone.glb", "render figure.gltf --motion gone.glb"] {
+    for arguments in [
+        "render gone.glb",
+        "sprites gone.glb",
+        "info gone.glb",
+        "render figure.gltf --motion gone.glb",
+    ] {
         studio.refuses(1, arguments, &["gone.glb", "Check the path"]);
     }
-    studio.refuses(1, "render figure.gltf --look gone.toml", &["gone.toml", "Check the path"]);
-    studio.refuses(1, "render figure.gltf --clip Wlak", &["figure.gltf", "Did you mean \"Walk\""]);
-    studio.refuses(1, "sprites figure.gltf --clip Idle,Wlak", &["figure.gltf", "Did you mean \"Walk\""]);
+    studio.refuses(
+        1,
+        "render figure.gltf --look gone.toml",
+        &["gone.toml", "Check the path"],
+    );
+    studio.refuses(
+        1,
+        "render figure.gltf --clip Wlak",
+        &["figure.gltf", "Did you mean \"Walk\""],
+    );
+    studio.refuses(
+        1,
+        "sprites figure.gltf --clip Idle,Wlak",
+        &["figure.gltf", "Did you mean \"Walk\""],
+    );
     studio.refuses(1, "render figure.gltf --clip Walk --frames 30-", &["the last is 24"]);
-    studio.refuses(1, "render figure.gltf --size 32 -o figure.gltf/a.png", &["cannot write figure.gltf/a.png"]);
-    studio.refuses(1, "render --size 32 --turntable 2 --ffmpeg ./absent -o a.mp4", &["needs ffmpeg", ".gif"]);
+    studio.refuses(
+        1,
+        "render figure.gltf --size 32 -o figure.gltf/a.png",
+        &["cannot write figure.gltf/a.png"],
+    );
+    studio.refuses(
+        1,
+        "render --size 32 --turntable 2 --ffmpeg ./absent -o a.mp4",
+        &["needs ffmpeg", ".gif"],
+    );
 }
 
 #[test]
 fn no_output_replaces_a_file_that_the_job_read() {
     let studio = Studio::new();
     studio.write_card("card", "card.png");
-    ["card.png", "ramp2.png"].iter().for_each(|name| studio.write_texture(name));
+    ["card.png", "ramp2.png"]
+        .iter()
+        .for_each(|name| studio.write_texture(name));
     studio.write("look.toml", "[look]\ntexture = 'ramp2.png'");
     studio.write("walker.json", FIGURE);
     for arguments in [
@@ -105,7 +136,11 @@ fn no_output_replaces_a_file_that_the_job_read() {
         "sprites card.obj -o card.png",
         "sprites walker.json -o walker.png",
     ] {
-        studio.refuses(1, &format!("{arguments} --size 16"), &["would overwrite", "which this job reads"]);
+        studio.refuses(
+            1,
+            &format!("{arguments} --size 16"),
+            &["would overwrite", "which this job reads"],
+        );
     }
 }
 
@@ -122,7 +157,12 @@ fn names_cannot_steer_the_terminal() {
         "render --set '\x1b[2J\u{9b}=1'",
         "render -o '\x1b[2J\u{9b}.bmp'",
     ] {
-        let ended: Ended = studio.command(arguments).env("CLICOLOR_FORCE", "1").output().unwrap().into();
+        let ended: Ended = studio
+            .command(arguments)
+            .env("CLICOLOR_FORCE", "1")
+            .output()
+            .unwrap()
+            .into();
         let printed = format!("{}{}", ended.text(), ended.messages);
         assert!(
             !printed.is_empty() && !printed.contains("\x1b[2J") && !printed.contains(['\u{9b}', '\u{202e}']),
@@ -130,18 +170,41 @@ fn names_cannot_steer_the_terminal() {
         );
     }
     studio.write("info.json", studio.run("info evil.gltf --json").out);
-    assert_eq!(studio.json("info.json")["clips"][1]["name"], "W\x1b[2J\u{9b}\u{202e}alk");
+    assert_eq!(
+        studio.json("info.json")["clips"][1]["name"],
+        "W\x1b[2J\u{9b}\u{202e}alk"
+    );
 }
 
 #[test]
 fn a_closed_pipe_is_no_crash() {
     let studio = Studio::new();
     let closed = || std::io::pipe().unwrap().1;
-    for arguments in ["looks", "schema", "info figure.gltf", "completions bash", "man", "--help"] {
+    for arguments in [
+        "looks",
+        "schema",
+        "info figure.gltf",
+        "completions bash",
+        "man",
+        "--help",
+    ] {
         let ended: Ended = studio.command(arguments).stdout(closed()).output().unwrap().into();
         assert_eq!(ended.exits(0).messages, "");
     }
-    let ended: Ended = studio.command("render --size 32 -o -").stdout(closed()).output().unwrap().into();
+    let ended: Ended = studio
+        .command("render --size 32 -o -")
+        .stdout(closed())
+        .output()
+        .unwrap()
+        .into();
     ended.exits(1).says(&["cannot write standard output"]);
-    assert_eq!(studio.command("render gone.glb").stderr(closed()).status().unwrap().code(), Some(1));
+    assert_eq!(
+        studio
+            .command("render gone.glb")
+            .stderr(closed())
+            .status()
+            .unwrap()
+            .code(),
+        Some(1)
+    );
 }

@@ -27,18 +27,34 @@ fn frame_one_of_a_turntable_is_the_still() {
     studio.run("render figure.gltf --size 64 --yaw 0 --look none --turntable 4 -o turn/##.png");
     assert_eq!(studio.files("turn"), ["01.png", "02.png", "03.png", "04.png"]);
     assert!(studio.picture("turn/01.png") == studio.draw("figure.gltf --size 64 --yaw 0 --look none"));
-    assert_eq!(extent(&studio.picture("turn/03.png"), is_nose), None, "half way round, the back shows");
+    assert_eq!(
+        extent(&studio.picture("turn/03.png"), is_nose),
+        None,
+        "half way round, the back shows"
+    );
 }
 
 #[test]
 fn a_clip_lasts_its_length_and_is_never_cropped() {
     let studio = Studio::new();
     studio.run(&format!("render {WALK} --view side --fps 10 -o walk/##.png"));
-    let frames: Vec<_> = studio.files("walk").iter().map(|name| studio.picture(&format!("walk/{name}"))).collect();
+    let frames: Vec<_> = studio
+        .files("walk")
+        .iter()
+        .map(|name| studio.picture(&format!("walk/{name}")))
+        .collect();
     assert!(frames.len() == 10 && frames.iter().all(is_uncropped));
     let extents: Vec<_> = frames.iter().map(|frame| extent(frame, is_drawn).unwrap()).collect();
-    assert!(extents.is_sorted_by(|a, b| a[0] < b[0]), "it walks to the right: {extents:?}");
-    assert!(extents.iter().all(|it| (it[1], it[3]) == (extents[0][1], extents[0][3])), "it breathes: {extents:?}");
+    assert!(
+        extents.is_sorted_by(|a, b| a[0] < b[0]),
+        "it walks to the right: {extents:?}"
+    );
+    assert!(
+        extents
+            .iter()
+            .all(|it| (it[1], it[3]) == (extents[0][1], extents[0][3])),
+        "it breathes: {extents:?}"
+    );
     assert!(frames[5] == studio.draw(&format!("{WALK} --view side --fps 10 --time 0.5")));
     assert!(frames[0] == studio.draw(&format!("{WALK} --view side --fps 10")));
 }
@@ -46,8 +62,13 @@ fn a_clip_lasts_its_length_and_is_never_cropped() {
 #[test]
 fn in_place_takes_the_travel_out() {
     let studio = Studio::new();
-    let nose =
-        |time: &str| extent(&studio.draw(&format!("{WALK} --look none --in-place --time {time}")), is_nose).unwrap();
+    let nose = |time: &str| {
+        extent(
+            &studio.draw(&format!("{WALK} --look none --in-place --time {time}")),
+            is_nose,
+        )
+        .unwrap()
+    };
     assert_eq!(nose("0"), nose("0.75"));
 }
 
@@ -67,7 +88,10 @@ fn any_range_has_the_bytes_of_a_whole_run() {
 fn a_range_matches_with_spring_bones_too() {
     let studio = Studio::new();
     for (variable, name) in [("INKCEL_TEST_VRM", "avatar.vrm"), ("INKCEL_TEST_VRMA", "dance.vrma")] {
-        studio.write(name, std::fs::read(std::env::var_os(variable).expect(variable)).unwrap());
+        studio.write(
+            name,
+            std::fs::read(std::env::var_os(variable).expect(variable)).unwrap(),
+        );
     }
     assert!(studio.run("info avatar.vrm").text().contains("spring bones"));
     let job = "render avatar.vrm --motion dance.vrma --size 128";
@@ -83,7 +107,10 @@ fn steps_hold_each_drawing() {
     studio.run(&format!("render {WALK} --fps 7 -o ones/#.png"));
     studio.run(&format!("render {WALK} --fps 7 --step 3 -o threes/#.png"));
     for (frame, drawing) in (1..).zip([1, 1, 1, 4, 4, 4, 7]) {
-        assert!(studio.read(&format!("threes/{frame}.png")) == studio.read(&format!("ones/{drawing}.png")), "{frame}");
+        assert!(
+            studio.read(&format!("threes/{frame}.png")) == studio.read(&format!("ones/{drawing}.png")),
+            "{frame}"
+        );
     }
 }
 
@@ -95,24 +122,43 @@ fn animations_hold_the_numbered_frames_in_order_and_in_time() {
     for (name, tolerance) in [("a.apng", 0.0), ("a.webp", 0.0), ("a.gif", 0.2)] {
         studio.run(&format!("{job} -o {name}"));
         let frames = frames_of(&studio, name);
-        let seconds: f64 = frames.iter().map(|frame| std::time::Duration::from(frame.delay()).as_secs_f64()).sum();
-        assert!(frames.len() == 30 && (seconds - 1.0).abs() < 0.002, "{name}: {} in {seconds}", frames.len());
+        let seconds: f64 = frames
+            .iter()
+            .map(|frame| std::time::Duration::from(frame.delay()).as_secs_f64())
+            .sum();
+        assert!(
+            frames.len() == 30 && (seconds - 1.0).abs() < 0.002,
+            "{name}: {} in {seconds}",
+            frames.len()
+        );
         for (number, frame) in (1..).zip(&frames) {
-            assert!(difference(frame.buffer(), &studio.picture(&format!("{number:02}.png"))) <= tolerance, "{name}");
+            assert!(
+                difference(frame.buffer(), &studio.picture(&format!("{number:02}.png"))) <= tolerance,
+                "{name}"
+            );
         }
     }
     studio.run(&format!("{job} --frames 11-13 -o part.gif"));
     let [whole, part] = ["a.gif", "part.gif"].map(|name| frames_of(&studio, name));
-    assert!(part.iter().map(Frame::buffer).eq(whole[10..13].iter().map(Frame::buffer)), "parts share the palette");
+    assert!(
+        part.iter()
+            .map(Frame::buffer)
+            .eq(whole[10..13].iter().map(Frame::buffer)),
+        "parts share the palette"
+    );
 }
 
 #[test]
 fn an_animation_with_no_clip_named_plays_the_first() {
     let studio = Studio::new();
-    studio.run("render figure.gltf --size 32 -o unnamed.gif").says(&["warning", "--clip"]);
+    studio
+        .run("render figure.gltf --size 32 -o unnamed.gif")
+        .says(&["warning", "--clip"]);
     studio.run("render figure.gltf --size 32 --clip Idle -o idle.gif");
     assert!(studio.read("unnamed.gif") == studio.read("idle.gif"));
-    studio.run("render --size 32 -o still.gif").says(&["one frame", "--turntable"]);
+    studio
+        .run("render --size 32 -o still.gif")
+        .says(&["one frame", "--turntable"]);
 }
 
 #[test]
@@ -122,7 +168,10 @@ fn a_clip_may_come_from_another_file_and_passes_over_props() {
     let borrowed =
         studio.draw("figure.gltf --size 64 --background transparent --motion moves.gltf --clip Stroll --time 0.5");
     assert!(difference(&borrowed, &studio.draw(&format!("{WALK} --time 0.5"))) < 0.05);
-    studio.write("scene.toml", "[[model]]\nposition = [-3, 0, 0]\n[[model]]\npath = 'figure.gltf'\n");
+    studio.write(
+        "scene.toml",
+        "[[model]]\nposition = [-3, 0, 0]\n[[model]]\npath = 'figure.gltf'\n",
+    );
     studio.run("render scene.toml --size 32 --clip Jump -o jump/##.png");
     assert_eq!(studio.files("jump").len(), 12);
 }

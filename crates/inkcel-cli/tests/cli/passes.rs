@@ -38,15 +38,25 @@ fn the_layer_passes_stack_to_the_picture() {
 #[test]
 fn data_passes_describe_the_surface() {
     let studio = Studio::new();
-    studio.run(&format!("{FRONT} --look none --pass picture,normal --pass depth,id,mask -o {{pass}}.png"));
+    studio.run(&format!(
+        "{FRONT} --look none --pass picture,normal --pass depth,id,mask -o {{pass}}.png"
+    ));
     let [left, top, right, bottom] = extent(&studio.picture("picture.png"), is_nose).unwrap();
-    let (nose, body, nothing) = (((left + right) / 2, (top + bottom) / 2), ((left + right) / 2, 70), (0, 0));
+    let nose = ((left + right) / 2, (top + bottom) / 2);
+    let body = ((left + right) / 2, 70);
+    let nothing = (0, 0);
 
     let depth = image::load_from_memory(&studio.read("depth.png")).unwrap();
     let depth = depth.as_luma16().expect("16-bit grey");
     assert!(depth[nose][0] > depth[body][0] && depth[body][0] > 0 && depth[nothing][0] == 0);
     let [normal, id, mask] = ["normal.png", "id.png", "mask.png"].map(|name| studio.picture(name));
-    assert!(normal[body].0.iter().zip([128, 128, 255, 255]).all(|(got, wanted)| got.abs_diff(wanted) <= 1));
+    assert!(
+        normal[body]
+            .0
+            .iter()
+            .zip([128, 128, 255, 255])
+            .all(|(got, wanted)| got.abs_diff(wanted) <= 1)
+    );
     assert!(id[nose] != id[body] && id[nothing][3] == 0);
     assert_eq!((mask[body].0, mask[nothing].0), ([255; 4], [0, 0, 0, 255]));
 }
@@ -55,9 +65,14 @@ fn data_passes_describe_the_surface() {
 fn an_exr_holds_normals_as_vectors() {
     let studio = Studio::new();
     studio.run(&format!("{FRONT} --look none --hide Sword --pass normal -o normal.exr"));
-    let normals = image::load_from_memory(&studio.read("normal.exr")).unwrap().into_rgba32f();
+    let normals = image::load_from_memory(&studio.read("normal.exr"))
+        .unwrap()
+        .into_rgba32f();
     let [x, y, z, alpha] = normals[(48, 70)].0;
-    assert!(x.abs() < 0.01 && y.abs() < 0.01 && z == 1.0 && alpha == 1.0, "{x} {y} {z}");
+    assert!(
+        x.abs() < 0.01 && y.abs() < 0.01 && z == 1.0 && alpha == 1.0,
+        "{x} {y} {z}"
+    );
     assert_eq!(normals[(0, 0)].0, [0.0; 4]);
 }
 

@@ -14,8 +14,15 @@ fn files_of_version_1_keep_every_key_and_draw() {
         let again = Scene::from_toml(&text, "".as_ref()).unwrap().to_toml().unwrap();
         let keys = |text: &str| text.lines().filter(|line| line.contains(" = ")).count();
         assert!(keys(&again) >= keys(&text), "{}", path.display());
-        let as_look = if text.contains("[[model]]") { "" } else { "figure.gltf --look" };
-        let picture = Studio::new().draw(&format!("{as_look} '{}' --size 48 --background transparent", path.display()));
+        let as_look = if text.contains("[[model]]") {
+            ""
+        } else {
+            "figure.gltf --look"
+        };
+        let picture = Studio::new().draw(&format!(
+            "{as_look} '{}' --size 48 --background transparent",
+            path.display()
+        ));
         assert!(is_uncropped(&picture), "{}", path.display());
     }
 }

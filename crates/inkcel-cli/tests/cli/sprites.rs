@@ -7,7 +7,8 @@ use crate::studio::*;
 
 /// Each tag of the page `stem`, with its frames as an engine would show them.
 fn strips(studio: &Studio, stem: &str, ending: &str) -> Vec<(String, Vec<RgbaImage>)> {
-    let (json, page) = (studio.json(&format!("{stem}.json")), studio.picture(&format!("{stem}.{ending}")));
+    let json = studio.json(&format!("{stem}.json"));
+    let page = studio.picture(&format!("{stem}.{ending}"));
     let number = |value: &Value| value.as_u64().unwrap() as u32;
     let frame = |index: u32| {
         let about = &json["frames"][index.to_string()];
@@ -15,13 +16,24 @@ fn strips(studio: &Studio, stem: &str, ending: &str) -> Vec<(String, Vec<RgbaIma
         let [left, top] = ["x", "y"].map(|key| number(&about["spriteSourceSize"][key]).into());
         let mut frame = RgbaImage::new(number(&about["sourceSize"]["w"]), number(&about["sourceSize"]["h"]));
         imageops::replace(&mut frame, &page.view(x, y, width, height).to_image(), left, top);
-        frame.pixels_mut().filter(|pixel| pixel[3] == 0).for_each(|pixel| pixel.0 = [0; 4]);
+        frame
+            .pixels_mut()
+            .filter(|pixel| pixel[3] == 0)
+            .for_each(|pixel| pixel.0 = [0; 4]);
         frame
     };
     let strip = |tag: &Value| {
-        (tag["name"].as_str().unwrap().into(), (number(&tag["from"])..=number(&tag["to"])).map(frame).collect())
+        (
+            tag["name"].as_str().unwrap().into(),
+            (number(&tag["from"])..=number(&tag["to"])).map(frame).collect(),
+        )
     };
-    json["meta"]["frameTags"].as_array().unwrap().iter().map(strip).collect()
+    json["meta"]["frameTags"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(strip)
+        .collect()
 }
 
 fn sheet(studio: &Studio, arguments: &str) -> Vec<(String, Vec<RgbaImage>)> {
@@ -44,7 +56,10 @@ fn pivot(studio: &Studio) -> [f64; 2] {
 fn a_clip_is_seen_from_eight_sides_that_are_named_for_the_way_it_faces() {
     let studio = Studio::new();
     let strips = sheet(&studio, "figure.gltf --clip Walk --look none");
-    assert_eq!(tags(&strips), ["s", "sw", "w", "nw", "n", "ne", "e", "se"].map(|side| format!("Walk_{side}")));
+    assert_eq!(
+        tags(&strips),
+        ["s", "sw", "w", "nw", "n", "ne", "e", "se"].map(|side| format!("Walk_{side}"))
+    );
     assert_eq!(studio.picture("sheet.png").dimensions(), (12 * 128, 8 * 128));
     assert_eq!(studio.json("sheet.json")["frames"]["0"]["duration"], 83);
     assert!(strips.iter().flat_map(|(_, frames)| frames).all(is_uncropped));
@@ -55,33 +70,51 @@ fn a_clip_is_seen_from_eight_sides_that_are_named_for_the_way_it_faces() {
 #[test]
 fn clips_share_one_scale_and_stand_on_one_pivot_without_jitter() {
     let studio = Studio::new();
-    let strips =
-        sheet(&studio, "figure.gltf --clip '*' --view front --directions 4 --size 60x90 --look none --hide Sword");
+    let strips = sheet(
+        &studio,
+        "figure.gltf --clip '*' --view front --directions 4 --size 60x90 --look none --hide Sword",
+    );
     let [x, y] = pivot(&studio);
     assert!((x - 30.0).abs() < 1e-6 && (y - y.round()).abs() < 1e-6, "{x} {y}");
     assert!(strips.len() == 12 && strips.iter().flat_map(|(_, frames)| frames).all(is_uncropped));
     for (name, frames) in &strips {
-        assert_eq!(extent(&frames[0], is_drawn).unwrap()[3], y.round() as u32, "{name} stands on the pivot");
+        assert_eq!(
+            extent(&frames[0], is_drawn).unwrap()[3],
+            y.round() as u32,
+            "{name} stands on the pivot"
+        );
     }
     for ((_, idle), (name, walk)) in strips[..4].iter().zip(&strips[4..8]) {
-        assert!(walk.iter().all(|frame| *frame == idle[0]), "what does not move in {name} keeps its pixels");
+        assert!(
+            walk.iter().all(|frame| *frame == idle[0]),
+            "what does not move in {name} keeps its pixels"
+        );
     }
 }
 
 #[test]
 fn hard_pixels_get_a_pivot_on_their_own_grid() {
     let studio = Studio::new();
-    sheet(&studio, "figure.gltf --directions 1 --size 120 --look pixel --set look.pixels=30");
+    sheet(
+        &studio,
+        "figure.gltf --directions 1 --size 120 --look pixel --set look.pixels=30",
+    );
     assert_eq!(pivot(&studio).map(|at| (at * 1000.0).round() % 4000.0), [0.0; 2]);
 }
 
 #[test]
 fn a_model_far_from_its_origin_still_fills_the_frame() {
     let studio = Studio::new();
-    studio.write("far.gltf", FIGURE.replace("\"name\": \"Figure\",", "\"translation\": [500, 70, 0],"));
+    studio.write(
+        "far.gltf",
+        FIGURE.replace("\"name\": \"Figure\",", "\"translation\": [500, 70, 0],"),
+    );
     for (name, frames) in sheet(&studio, "far.gltf") {
         let [_, top, _, bottom] = extent(&frames[0], is_drawn).unwrap();
-        assert!(name.starts_with("still_") && is_uncropped(&frames[0]) && bottom - top > 90, "{name}");
+        assert!(
+            name.starts_with("still_") && is_uncropped(&frames[0]) && bottom - top > 90,
+            "{name}"
+        );
     }
 }
 
@@ -93,8 +126,17 @@ fn views_and_clips_are_chosen_by_name() {
         tags(&sheet(&studio, &format!("{small} --view side --clip jump,0"))),
         ["Jump_e", "Jump_w", "Idle_e", "Idle_w"]
     );
-    assert_eq!(tags(&sheet(&studio, &format!("{small} --view isometric --clip 'W*'"))), ["Walk_sw", "Walk_ne"]);
-    assert_eq!(tags(&sheet(&studio, &format!("{small} --view top-down --set model.clip=Jump"))), ["Jump_s", "Jump_n"]);
+    assert_eq!(
+        tags(&sheet(&studio, &format!("{small} --view isometric --clip 'W*'"))),
+        ["Walk_sw", "Walk_ne"]
+    );
+    assert_eq!(
+        tags(&sheet(
+            &studio,
+            &format!("{small} --view top-down --set model.clip=Jump")
+        )),
+        ["Jump_s", "Jump_n"]
+    );
 }
 
 #[test]
@@ -106,15 +148,32 @@ fn packing_and_pages_keep_every_frame() {
     assert!(sheet(&studio, &format!("{job} --pack --padding 2 --bleed 1")) == grid);
     assert!(studio.picture("sheet.png").len() < grid_pixels);
 
-    studio.run(&format!("sprites {job} --max-size 288 --normals --godot -o pages/a.png"));
-    let files = ["a-2.json", "a-2.normal.png", "a-2.png", "a.json", "a.normal.png", "a.png", "a.tres"];
+    studio.run(&format!(
+        "sprites {job} --max-size 288 --normals --godot -o pages/a.png"
+    ));
+    let files = [
+        "a-2.json",
+        "a-2.normal.png",
+        "a-2.png",
+        "a.json",
+        "a.normal.png",
+        "a.png",
+        "a.tres",
+    ];
     assert_eq!(studio.files("pages"), files);
     assert!([strips(&studio, "pages/a", "png"), strips(&studio, "pages/a-2", "png")].concat() == grid);
-    assert!(String::from_utf8(studio.read("pages/a.tres")).unwrap().contains("Jump_e"));
+    assert!(
+        String::from_utf8(studio.read("pages/a.tres"))
+            .unwrap()
+            .contains("Jump_e")
+    );
     let normals = strips(&studio, "pages/a", "normal.png");
     for (normal, frame) in normals.iter().zip(&grid).flat_map(|(a, b)| a.1.iter().zip(&b.1)) {
         let [normal, frame] = [normal, frame].map(|picture| extent(picture, is_drawn).unwrap());
-        assert!(normal.iter().zip(frame).all(|(a, b)| a.abs_diff(b) <= 2), "{normal:?} {frame:?}");
+        assert!(
+            normal.iter().zip(frame).all(|(a, b)| a.abs_diff(b) <= 2),
+            "{normal:?} {frame:?}"
+        );
     }
 }
 

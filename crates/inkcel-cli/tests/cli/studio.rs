@@ -30,7 +30,11 @@ pub struct Ended {
 
 impl From<Output> for Ended {
     fn from(output: Output) -> Self {
-        Self { status: output.status.code(), out: output.stdout, messages: String::from_utf8(output.stderr).unwrap() }
+        Self {
+            status: output.status.code(),
+            out: output.stdout,
+            messages: String::from_utf8(output.stderr).unwrap(),
+        }
     }
 }
 
@@ -47,7 +51,9 @@ impl Ended {
 
     #[track_caller]
     pub fn says(self, words: &[&str]) -> Self {
-        words.iter().for_each(|word| assert!(self.messages.contains(word), "no {word:?} in: {}", self.messages));
+        words
+            .iter()
+            .for_each(|word| assert!(self.messages.contains(word), "no {word:?} in: {}", self.messages));
         self
     }
 }
@@ -74,11 +80,17 @@ impl Studio {
         let library = stem.rsplit('/').next().unwrap();
         let square = "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nvt 0 0\nusemtl paint\nf 1/1 2/1 3/1 4/1\n";
         self.write(&format!("{stem}.obj"), format!("mtllib {library}.mtl\n{square}"));
-        self.write(&format!("{stem}.mtl"), format!("newmtl paint\nKd 1 1 1\nmap_Kd {texture}\n"));
+        self.write(
+            &format!("{stem}.mtl"),
+            format!("newmtl paint\nKd 1 1 1\nmap_Kd {texture}\n"),
+        );
     }
 
     pub fn write_texture(&self, name: &str) {
-        self.write(name, encode_png(&Bitmap::from_fn(4, 4, |_, _| [255, 128, 0, 255])).unwrap());
+        self.write(
+            name,
+            encode_png(&Bitmap::from_fn(4, 4, |_, _| [255, 128, 0, 255])).unwrap(),
+        );
     }
 
     #[track_caller]
@@ -98,7 +110,11 @@ impl Studio {
     /// The files in and below `folder`, hidden ones too, in order.
     pub fn files(&self, folder: &str) -> Vec<String> {
         let mut names = Vec::new();
-        for entry in fs::read_dir(self.path(folder)).into_iter().flatten().map(Result::unwrap) {
+        for entry in fs::read_dir(self.path(folder))
+            .into_iter()
+            .flatten()
+            .map(Result::unwrap)
+        {
             let name = entry.file_name().into_string().unwrap();
             if entry.path().is_dir() {
                 let below = self.files(Path::new(folder).join(&name).to_str().unwrap());
@@ -144,29 +160,45 @@ impl Studio {
     pub fn refuses(&self, status: i32, arguments: &str, words: &[&str]) {
         let before = self.contents("");
         let ended = self.attempt(arguments).exits(status).says(words);
-        assert!(ended.out.is_empty() && self.contents("") == before, "{arguments} left something behind");
+        assert!(
+            ended.out.is_empty() && self.contents("") == before,
+            "{arguments} left something behind"
+        );
     }
 
     /// The picture that `render` gives with `arguments`.
     #[track_caller]
     pub fn draw(&self, arguments: &str) -> RgbaImage {
-        image::load_from_memory(&self.run(&format!("render {arguments} -o -")).out).unwrap().into_rgba8()
+        image::load_from_memory(&self.run(&format!("render {arguments} -o -")).out)
+            .unwrap()
+            .into_rgba8()
     }
 
     /// Runs `script` in a shell that finds the command.
     #[cfg(unix)]
     pub fn shell(&self, script: &str) -> Ended {
         let path = std::env::var_os("PATH").unwrap_or_default();
-        let folders = Path::new(INKCEL).parent().map(Path::to_owned).into_iter().chain(std::env::split_paths(&path));
+        let folders = Path::new(INKCEL)
+            .parent()
+            .map(Path::to_owned)
+            .into_iter()
+            .chain(std::env::split_paths(&path));
         let path = std::env::join_paths(folders).unwrap();
-        self.program("sh").args(["-ec", script]).env("PATH", path).output().unwrap().into()
+        self.program("sh")
+            .args(["-ec", script])
+            .env("PATH", path)
+            .output()
+            .unwrap()
+            .into()
     }
 }
 
 /// Left, top, right and bottom of the pixels that are `wanted`, if any are. The last two lie just outside.
 pub fn extent(picture: &RgbaImage, wanted: impl Fn([u8; 4]) -> bool) -> Option<[u32; 4]> {
-    let found =
-        picture.enumerate_pixels().filter(|(_, _, pixel)| wanted(pixel.0)).map(|(x, y, _)| [x, y, x + 1, y + 1]);
+    let found = picture
+        .enumerate_pixels()
+        .filter(|(_, _, pixel)| wanted(pixel.0))
+        .map(|(x, y, _)| [x, y, x + 1, y + 1]);
     found.reduce(|a, b| [a[0].min(b[0]), a[1].min(b[1]), a[2].max(b[2]), a[3].max(b[3])])
 }
 
@@ -192,5 +224,9 @@ pub fn is_uncropped(picture: &RgbaImage) -> bool {
 /// The mean difference of a channel.
 pub fn difference(a: &RgbaImage, b: &RgbaImage) -> f64 {
     assert_eq!(a.dimensions(), b.dimensions());
-    a.iter().zip(b.iter()).map(|(a, b)| f64::from(a.abs_diff(*b))).sum::<f64>() / a.len() as f64
+    a.iter()
+        .zip(b.iter())
+        .map(|(a, b)| f64::from(a.abs_diff(*b)))
+        .sum::<f64>()
+        / a.len() as f64
 }

@@ -25,7 +25,11 @@ impl Apng {
         let mut out = Sink::buffered(destination)?;
         png::write_header(&mut out, size, Samples::Rgba8)?;
         write_chunk(&mut out, b"acTL", &[&timeline.frames.to_be_bytes(), &LOOP_FOREVER])?;
-        Ok(Self { out, delay: delay(timeline.fps), sequence: 0 })
+        Ok(Self {
+            out,
+            delay: delay(timeline.fps),
+            sequence: 0,
+        })
     }
 
     fn write_numbered(&mut self, name: &[u8; 4], data: &[u8]) -> io::Result<()> {
@@ -51,9 +55,16 @@ impl Codec for Apng {
         let is_first = self.sequence == 0;
         let place = [region.width, region.height, region.x, region.y].map(u32::to_be_bytes);
         let delay = self.delay.map(u16::to_be_bytes);
-        self.write_numbered(b"fcTL", &[place.as_flattened(), delay.as_flattened(), &KEEP_AND_REPLACE].concat())?;
+        self.write_numbered(
+            b"fcTL",
+            &[place.as_flattened(), delay.as_flattened(), &KEEP_AND_REPLACE].concat(),
+        )?;
         pieces.iter().try_for_each(|piece| {
-            if is_first { write_chunk(&mut self.out, b"IDAT", &[piece]) } else { self.write_numbered(b"fdAT", piece) }
+            if is_first {
+                write_chunk(&mut self.out, b"IDAT", &[piece])
+            } else {
+                self.write_numbered(b"fdAT", piece)
+            }
         })
     }
 

@@ -51,11 +51,20 @@ impl<C: Codec> Batched<C> {
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        let (settings, waiting, last_written) = (self.codec.settings(), &self.waiting, self.last_written.as_ref());
+        let settings = self.codec.settings();
+        let waiting = &self.waiting;
+        let last_written = self.last_written.as_ref();
         let first = self.written;
         let packets = waiting.par_iter().enumerate().map(|(offset, picture)| {
             let previous = waiting[..offset].last().or(last_written);
-            C::encode(settings, PlacedFrame { index: first + offset as u32, picture, previous })
+            C::encode(
+                settings,
+                PlacedFrame {
+                    index: first + offset as u32,
+                    picture,
+                    previous,
+                },
+            )
         });
         for packet in packets.collect::<io::Result<Vec<_>>>()? {
             self.codec.write(packet)?;

@@ -35,7 +35,10 @@ impl Gif {
         let mut encoder =
             gif::Encoder::new(Sink::buffered(destination)?, width, height, &palette.table()).map_err(to_io)?;
         encoder.set_repeat(Repeat::Infinite).map_err(to_io)?;
-        Ok(Self { encoder, settings: (timeline, palette) })
+        Ok(Self {
+            encoder,
+            settings: (timeline, palette),
+        })
     }
 }
 
@@ -59,7 +62,9 @@ impl Codec for Gif {
             Some(_) => Rect::visible(frame.picture),
         };
         let mut indices = Vec::with_capacity(region.width as usize * region.height as usize);
-        region.rows(frame.picture).for_each(|row| palette.index_row(row, &mut indices));
+        region
+            .rows(frame.picture)
+            .for_each(|row| palette.index_row(row, &mut indices));
         let [left, top, width, height, delay] =
             [region.x, region.y, region.width, region.height, delay].map(|n| n as u16);
         let mut packet = gif::Frame {
@@ -78,7 +83,9 @@ impl Codec for Gif {
     }
 
     fn write(&mut self, packet: Self::Packet) -> io::Result<()> {
-        packet.map_or(Ok(()), |packet| self.encoder.write_lzw_pre_encoded_frame(&packet).map_err(to_io))
+        packet.map_or(Ok(()), |packet| {
+            self.encoder.write_lzw_pre_encoded_frame(&packet).map_err(to_io)
+        })
     }
 
     fn finish(self) -> io::Result<()> {

@@ -39,7 +39,11 @@ impl Palette {
     pub fn choose(samples: &[Bitmap]) -> Self {
         let colors = choose_colors(sample_colors(samples));
         let channels = [0, 1, 2].map(|channel| colors.iter().map(|color| f32::from(color[channel])).collect());
-        Self { colors, channels, cache: (0..1 << CACHE_BITS).map(|_| AtomicU32::new(CLEAR.into())).collect() }
+        Self {
+            colors,
+            channels,
+            cache: (0..1 << CACHE_BITS).map(|_| AtomicU32::new(CLEAR.into())).collect(),
+        }
     }
 
     /// The colour table, as the file holds it.
@@ -72,14 +76,16 @@ impl Palette {
 
     /// Distances are whole numbers that an `f32` holds exactly, so every machine agrees.
     fn nearest(&self, color: Rgb) -> u8 {
-        let ([r, g, b], [reds, greens, blues]) = (color.map(f32::from), &self.channels);
+        let [r, g, b] = color.map(f32::from);
+        let [reds, greens, blues] = &self.channels;
         let distances = reds.iter().zip(greens).zip(blues).map(|((red, green), blue)| {
             let [r, g, b] = [red - r, green - g, blue - b];
             3.0 * r * r + 4.0 * g * g + 2.0 * b * b
         });
         // Adding 2^23 puts the whole number in the low bits, from where it moves up to make room for the index.
-        let ranks =
-            distances.zip(1..).map(|(distance, index)| ((distance + 8_388_608.0).to_bits() << 9) as i32 | index);
+        let ranks = distances
+            .zip(1..)
+            .map(|(distance, index)| ((distance + 8_388_608.0).to_bits() << 9) as i32 | index);
         ranks.fold(i32::MAX, i32::min) as u8
     }
 }
@@ -123,14 +129,22 @@ fn choose_colors(mut pixels: Vec<Rgb>) -> Vec<Rgb> {
 fn quantize(groups: &[&[Rgb]], count: usize) -> Vec<Rgb> {
     let pixels: Vec<Srgb<u8>> = groups.iter().copied().flatten().map(|&color| color.into()).collect();
     match WuU8x3::run_slice(&pixels, BinnerU8x3::rgb()) {
-        Ok(wu) => wu.palette(PaletteSize::from_usize_clamped(count)).iter().map(|&color| color.into()).collect(),
+        Ok(wu) => wu
+            .palette(PaletteSize::from_usize_clamped(count))
+            .iter()
+            .map(|&color| color.into())
+            .collect(),
         Err(_) => Vec::new(),
     }
 }
 
 /// Up to `count` evenly spread colours, for whatever the samples did not show.
 fn color_cube(count: usize) -> Vec<Rgb> {
-    let Some(side) = (2..=6).rfind(|side| side * side * side <= count) else { return Vec::new() };
+    let Some(side) = (2..=6).rfind(|side| side * side * side <= count) else {
+        return Vec::new();
+    };
     let level = |step: usize| (step % side * 255 / (side - 1)) as u8;
-    (0..side * side * side).map(|index| [index, index / side, index / side / side].map(level)).collect()
+    (0..side * side * side)
+        .map(|index| [index, index / side, index / side / side].map(level))
+        .collect()
 }

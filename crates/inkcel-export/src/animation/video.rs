@@ -52,9 +52,21 @@ impl Video {
             .stdout(Stdio::null())
             .stderr(log.try_clone().map_err(destination.blame())?)
             .spawn()
-            .map_err(|reason| ExportError::FfmpegMissing { program: options.ffmpeg.clone(), reason })?;
+            .map_err(|reason| ExportError::FfmpegMissing {
+                program: options.ffmpeg.clone(),
+                reason,
+            })?;
         let matte = (format == Format::Mp4).then(|| options.matte_bytes());
-        Ok(Self { ffmpeg: Ffmpeg { child, log, output_name }, out, destination: destination.clone(), matte })
+        Ok(Self {
+            ffmpeg: Ffmpeg {
+                child,
+                log,
+                output_name,
+            },
+            out,
+            destination: destination.clone(),
+            matte,
+        })
     }
 }
 
@@ -80,10 +92,18 @@ fn arguments(format: Format, size: [u32; 2], fps: f64, quality: u8) -> String {
             even(size),
             "rgb24",
             "yuv420p",
-            format!("libx264 -preset veryfast -crf {} -movflags +faststart -f mp4", crf(10, 51)),
+            format!(
+                "libx264 -preset veryfast -crf {} -movflags +faststart -f mp4",
+                crf(10, 51)
+            ),
         )
     } else {
-        (size, "rgba", "yuva420p", format!("libvpx-vp9 -cpu-used 5 -row-mt 1 -b:v 0 -crf {} -f webm", crf(14, 63)))
+        (
+            size,
+            "rgba",
+            "yuva420p",
+            format!("libvpx-vp9 -cpu-used 5 -row-mt 1 -b:v 0 -crf {} -f webm", crf(14, 63)),
+        )
     };
     let threads = rayon::current_num_threads().min(16);
     format!(
@@ -103,7 +123,9 @@ fn flatten_to_even_size(frame: &Bitmap, matte: [u8; 3]) -> Vec<[u8; 3]> {
     let mut flat = vec![[0; 3]; width * height];
     flat.par_chunks_mut(width).enumerate().for_each(|(y, row)| {
         let source = &frame.pixels[y.min(frame.height as usize - 1) * frame.width as usize..][..frame.width as usize];
-        row.iter_mut().zip(source).for_each(|(out, &pixel)| *out = flatten(pixel, matte));
+        row.iter_mut()
+            .zip(source)
+            .for_each(|(out, &pixel)| *out = flatten(pixel, matte));
         row[width - 1] = row[source.len() - 1];
     });
     flat
@@ -120,20 +142,33 @@ struct Ffmpeg {
 
 impl Ffmpeg {
     fn send(&mut self, bytes: &[u8]) -> Result<()> {
-        let sent =
-            self.child.stdin.as_mut().map_or(Err(io::ErrorKind::BrokenPipe.into()), |pipe| pipe.write_all(bytes));
-        sent.or_else(|error| self.wait().and(Err(ExportError::FfmpegFailed(format!("it stopped reading ({error})")))))
+        let sent = self
+            .child
+            .stdin
+            .as_mut()
+            .map_or(Err(io::ErrorKind::BrokenPipe.into()), |pipe| pipe.write_all(bytes));
+        sent.or_else(|error| {
+            self.wait()
+                .and(Err(ExportError::FfmpegFailed(format!("it stopped reading ({error})"))))
+        })
     }
 
     /// Ends its input and waits for it to finish.
     fn wait(&mut self) -> Result<()> {
-        let status = self.child.wait().map_err(|error| ExportError::FfmpegFailed(error.to_string()))?;
+        let status = self
+            .child
+            .wait()
+            .map_err(|error| ExportError::FfmpegFailed(error.to_string()))?;
         let words = self.last_words();
         // Some versions exit with 0 although a full disk cut the file short.
         if status.success() && !words.contains("Error writing trailer") && !words.contains("Error closing file") {
             return Ok(());
         }
-        Err(ExportError::FfmpegFailed(if words.is_empty() { status.to_string() } else { words }))
+        Err(ExportError::FfmpegFailed(if words.is_empty() {
+            status.to_string()
+        } else {
+            words
+        }))
     }
 
     fn last_words(&mut self) -> String {

@@ -22,14 +22,18 @@ impl WebP {
         let mut out = Spool::open(destination)?;
         let features = chunk(b"VP8X", &[&ANIMATED_WITH_ALPHA, &fields(size.map(|side| side - 1))]);
         let playback = chunk(b"ANIM", &[&CLEAR_BACKGROUND_LOOP_FOREVER]);
-        out.staged.file.write_all(&[RIFF_HEADER, &features, &playback].concat())?;
+        out.staged
+            .file
+            .write_all(&[RIFF_HEADER, &features, &playback].concat())?;
         Ok(Self { out, timeline })
     }
 
     /// What the RIFF header must say of the bytes written so far.
     fn riff_length(&mut self) -> io::Result<u32> {
         let length = self.out.staged.file.stream_position()? - CHUNK_HEADER_BYTES as u64;
-        length.try_into().map_err(|_| io::Error::other("a WebP file cannot exceed 4 GB"))
+        length
+            .try_into()
+            .map_err(|_| io::Error::other("a WebP file cannot exceed 4 GB"))
     }
 }
 
@@ -44,12 +48,25 @@ impl Codec for WebP {
     fn encode(timeline: &Timeline, frame: PlacedFrame) -> io::Result<Vec<u8>> {
         let changed = Rect::changed(frame.picture, frame.previous);
         // Offsets are stored halved.
-        let region = changed.union(Rect { x: changed.x & !1, y: changed.y & !1, ..changed });
+        let region = changed.union(Rect {
+            x: changed.x & !1,
+            y: changed.y & !1,
+            ..changed
+        });
         let pixels = region.rows(frame.picture).collect::<Vec<_>>().concat();
         let still = webp::encode(&pixels, region.size())?;
         let milliseconds = timeline.ticks(frame.index, 1000);
-        let header = fields([region.x / 2, region.y / 2, region.width - 1, region.height - 1, milliseconds]);
-        Ok(chunk(b"ANMF", &[&header, &[KEEP_AND_REPLACE], &still[RIFF_HEADER.len()..]]))
+        let header = fields([
+            region.x / 2,
+            region.y / 2,
+            region.width - 1,
+            region.height - 1,
+            milliseconds,
+        ]);
+        Ok(chunk(
+            b"ANMF",
+            &[&header, &[KEEP_AND_REPLACE], &still[RIFF_HEADER.len()..]],
+        ))
     }
 
     fn write(&mut self, packet: Vec<u8>) -> io::Result<()> {
@@ -73,5 +90,8 @@ fn chunk(name: &[u8; 4], parts: &[&[u8]]) -> Vec<u8> {
 
 /// Numbers of 24 bits each.
 fn fields<const N: usize>(values: [u32; N]) -> Vec<u8> {
-    values.into_iter().flat_map(|value| value.to_le_bytes().into_iter().take(3)).collect()
+    values
+        .into_iter()
+        .flat_map(|value| value.to_le_bytes().into_iter().take(3))
+        .collect()
 }

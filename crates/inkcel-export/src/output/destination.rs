@@ -23,7 +23,11 @@ impl Destination {
     /// The file at `path`, or standard output for `-`.
     pub fn new(path: impl Into<PathBuf>) -> Self {
         let path = path.into();
-        if path.as_os_str() == "-" { Self::Stdout } else { Self::File(path) }
+        if path.as_os_str() == "-" {
+            Self::Stdout
+        } else {
+            Self::File(path)
+        }
     }
 
     /// The file's path.
@@ -44,12 +48,15 @@ impl Destination {
 
     /// The file that writing reaches, as an absolute path with no links and no `..`.
     pub fn resolved(&self) -> Option<PathBuf> {
-        self.path().map(|path| super::resolve::resolve(path).unwrap_or_else(|_| path.to_owned()))
+        self.path()
+            .map(|path| super::resolve::resolve(path).unwrap_or_else(|_| path.to_owned()))
     }
 
     /// Whether it is a file with something in it.
     pub fn is_written(&self) -> bool {
-        self.path().and_then(|path| path.metadata().ok()).is_some_and(|file| file.is_file() && file.len() > 0)
+        self.path()
+            .and_then(|path| path.metadata().ok())
+            .is_some_and(|file| file.is_file() && file.len() > 0)
     }
 
     /// Writes `bytes` as the whole output.
@@ -69,7 +76,10 @@ impl Destination {
 
     /// Turns a system error into one that names this destination.
     pub(crate) fn blame(&self) -> impl Fn(io::Error) -> ExportError {
-        |reason| ExportError::Write { destination: self.clone(), reason }
+        |reason| ExportError::Write {
+            destination: self.clone(),
+            reason,
+        }
     }
 }
 

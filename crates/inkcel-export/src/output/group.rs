@@ -20,7 +20,11 @@ impl Group {
         let write = || {
             let mut sink = Sink::open(&destination)?;
             sink.write_all(bytes)?;
-            if self.waiting.len() >= MOST_OPEN { sink.closed() } else { Ok(sink) }
+            if self.waiting.len() >= MOST_OPEN {
+                sink.closed()
+            } else {
+                Ok(sink)
+            }
         };
         let sink = write().map_err(destination.blame())?;
         self.waiting.push((destination, sink));

@@ -16,14 +16,20 @@ impl InputGuard {
     /// Protects the file at `path`. Anything but a regular file is ignored, since writing cannot destroy it.
     pub fn protect(&mut self, path: impl AsRef<Path>) {
         let path = path.as_ref();
-        self.inputs.extend(identify(path).map(|identity| (identity, path.into())));
+        self.inputs
+            .extend(identify(path).map(|identity| (identity, path.into())));
     }
 
     /// Refuses a destination that is a protected file.
     pub fn check(&self, destination: &Destination) -> Result<()> {
-        let Some(output) = destination.path() else { return Ok(()) };
+        let Some(output) = destination.path() else {
+            return Ok(());
+        };
         match identify(output).and_then(|identity| self.inputs.get(&identity)) {
-            Some(input) => Err(ExportError::OverwritesInput { output: output.into(), input: input.clone() }),
+            Some(input) => Err(ExportError::OverwritesInput {
+                output: output.into(),
+                input: input.clone(),
+            }),
             None => Ok(()),
         }
     }

@@ -59,13 +59,17 @@ impl Piece {
         if digits > 0 && !is_prose {
             return Some((Self::Frame { digits }, digits));
         }
-        text.chars().next().map(|letter| (Self::Text(letter.to_string().into()), letter.len_utf8()))
+        text.chars()
+            .next()
+            .map(|letter| (Self::Text(letter.to_string().into()), letter.len_utf8()))
     }
 }
 
 /// Names that are not Unicode have no blanks.
 fn pieces(name: &OsStr) -> Vec<Piece> {
-    let Some(mut rest) = name.to_str() else { return vec![Piece::Text(name.into())] };
+    let Some(mut rest) = name.to_str() else {
+        return vec![Piece::Text(name.into())];
+    };
     let mut pieces = Vec::new();
     while let Some((piece, length)) = Piece::first(rest) {
         pieces.push(piece);
@@ -80,16 +84,27 @@ impl Pattern {
         let path = path.into();
         let names_folder = super::sink::names_folder(&path);
         if !path.to_string_lossy().contains(['#', '{']) {
-            return Self { start: path, names: Vec::new(), names_folder: false };
+            return Self {
+                start: path,
+                names: Vec::new(),
+                names_folder: false,
+            };
         }
         let start = path.ancestors().find(|folder| folder.is_dir()).unwrap_or("".as_ref());
         let names = path.strip_prefix(start).unwrap_or(&path).iter().map(pieces).collect();
-        Self { start: start.to_owned(), names, names_folder }
+        Self {
+            start: start.to_owned(),
+            names,
+            names_folder,
+        }
     }
 
     /// Whether each frame gets a file of its own.
     pub fn has_frame(&self) -> bool {
-        self.names.iter().flatten().any(|piece| matches!(piece, Piece::Frame { .. }))
+        self.names
+            .iter()
+            .flatten()
+            .any(|piece| matches!(piece, Piece::Frame { .. }))
     }
 
     /// Whether each input gets a file of its own.
@@ -133,12 +148,20 @@ fn fill_name(pieces: &[Piece], fields: Fields) -> OsString {
     };
     let name: OsString = pieces.iter().map(fill).collect();
     let is_plain = matches!(Path::new(&name).components().next(), Some(Component::Normal(_)));
-    if is_plain || !pieces.iter().any(Piece::is_blank) { name } else { "_".repeat(name.len().max(1)).into() }
+    if is_plain || !pieces.iter().any(Piece::is_blank) {
+        name
+    } else {
+        "_".repeat(name.len().max(1)).into()
+    }
 }
 
 /// `value` without the characters that give a path its structure.
 fn as_text(value: &OsStr) -> OsString {
     let steers = |c: char| path::is_separator(c) || c == '\0' || (cfg!(windows) && c == ':');
     let text = value.to_string_lossy();
-    if text.contains(steers) { text.replace(steers, "_").into() } else { value.into() }
+    if text.contains(steers) {
+        text.replace(steers, "_").into()
+    } else {
+        value.into()
+    }
 }

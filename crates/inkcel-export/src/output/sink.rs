@@ -53,13 +53,21 @@ impl Sink {
         }
         let folder = target.parent().ok_or(ErrorKind::IsADirectory)?;
         fs::create_dir_all(folder)?;
-        Ok(Self::File { staged: Staged::create(folder)?, target })
+        Ok(Self::File {
+            staged: Staged::create(folder)?,
+            target,
+        })
     }
 
     /// Ends the writing of a file, so that committing is only a rename.
     pub fn closed(self) -> io::Result<Self> {
-        let Self::File { staged, target } = self else { return Ok(self) };
-        Ok(Self::Closed { name: staged.into_hidden(&target)?, target })
+        let Self::File { staged, target } = self else {
+            return Ok(self);
+        };
+        Ok(Self::Closed {
+            name: staged.into_hidden(&target)?,
+            target,
+        })
     }
 
     pub fn commit(self) -> io::Result<()> {
@@ -103,8 +111,14 @@ enum SpoolEnd {
 impl Spool {
     pub fn open(destination: &Destination) -> io::Result<Self> {
         Ok(match Sink::open(destination)? {
-            Sink::File { staged, target } => Self { staged, end: SpoolEnd::Publish(target) },
-            stream => Self { staged: Staged::create(&env::temp_dir())?, end: SpoolEnd::Copy(stream) },
+            Sink::File { staged, target } => Self {
+                staged,
+                end: SpoolEnd::Publish(target),
+            },
+            stream => Self {
+                staged: Staged::create(&env::temp_dir())?,
+                end: SpoolEnd::Copy(stream),
+            },
         })
     }
 
@@ -122,11 +136,16 @@ impl Spool {
 
 /// Whether `path` is a device, a FIFO, or a descriptor that the shell has opened already.
 pub fn is_stream(path: &Path) -> bool {
-    let is_descriptor = ["/dev/stdout", "/dev/fd", "/proc/self/fd"].iter().any(|name| path.starts_with(name));
+    let is_descriptor = ["/dev/stdout", "/dev/fd", "/proc/self/fd"]
+        .iter()
+        .any(|name| path.starts_with(name));
     fs::metadata(path).is_ok_and(|found| !found.is_dir() && (is_descriptor || !found.is_file()))
 }
 
 /// Whether `path` ends with a separator.
 pub fn names_folder(path: &Path) -> bool {
-    path.as_os_str().as_encoded_bytes().last().is_some_and(|&last| path::is_separator(last.into()))
+    path.as_os_str()
+        .as_encoded_bytes()
+        .last()
+        .is_some_and(|&last| path::is_separator(last.into()))
 }

@@ -19,19 +19,29 @@ impl Staged {
     /// An empty file in `folder`, with the permissions that any new file gets.
     pub fn create(folder: &Path) -> io::Result<Self> {
         match unnamed::create(folder) {
-            Some(file) => Ok(Self { file, hidden_name: None }),
+            Some(file) => Ok(Self {
+                file,
+                hidden_name: None,
+            }),
             None => Self::create_named(folder),
         }
     }
 
     fn create_named(folder: &Path) -> io::Result<Self> {
-        let (file, name) = hidden_names().make_in(folder, |path| File::create_new(path))?.into_parts();
-        Ok(Self { file, hidden_name: Some(name) })
+        let (file, name) = hidden_names()
+            .make_in(folder, |path| File::create_new(path))?
+            .into_parts();
+        Ok(Self {
+            file,
+            hidden_name: Some(name),
+        })
     }
 
     /// A path by which another program can open it.
     pub fn path(&self) -> PathBuf {
-        self.hidden_name.as_ref().map_or_else(|| unnamed::path(&self.file), |name| name.to_path_buf())
+        self.hidden_name
+            .as_ref()
+            .map_or_else(|| unnamed::path(&self.file), |name| name.to_path_buf())
     }
 
     /// Names it `target`, in the folder where it was created, replacing any file there in one step.
@@ -50,7 +60,11 @@ impl Staged {
             _ = self.file.set_permissions(replaced.permissions());
         }
         let folder = target.parent().unwrap_or(target);
-        let link = || Ok(hidden_names().make_in(folder, |name| unnamed::link(&self.file, name))?.into_temp_path());
+        let link = || {
+            Ok(hidden_names()
+                .make_in(folder, |name| unnamed::link(&self.file, name))?
+                .into_temp_path())
+        };
         self.hidden_name.map_or_else(link, Ok)
     }
 }
@@ -79,7 +93,9 @@ mod unnamed {
     pub fn path(file: &File) -> PathBuf {
         // /proc numbers processes as its own namespace does, which `process::id` may not.
         let process = fs::read_link("/proc/self").unwrap_or_default();
-        Path::new("/proc").join(process).join(format!("fd/{}", file.as_raw_fd()))
+        Path::new("/proc")
+            .join(process)
+            .join(format!("fd/{}", file.as_raw_fd()))
     }
 
     pub fn link(file: &File, name: &Path) -> io::Result<()> {

@@ -15,7 +15,10 @@ impl Adler {
     pub fn of(bytes: &[u8]) -> Self {
         let mut hasher = simd_adler32::Adler32::new();
         hasher.write(bytes);
-        Self { checksum: hasher.finish(), length: bytes.len() as u64 }
+        Self {
+            checksum: hasher.finish(),
+            length: bytes.len() as u64,
+        }
     }
 
     pub fn of_byte(byte: u8) -> Self {
@@ -28,9 +31,13 @@ impl Adler {
 
     /// The checksum of these bytes followed by those of `next`.
     pub fn then(self, next: Self) -> Self {
-        let ([a, b], [next_a, next_b]) = (self.sums(), next.sums());
+        let [a, b] = self.sums();
+        let [next_a, next_b] = next.sums();
         let byte_sum = a + MODULUS - 1;
-        Self::from_sums([byte_sum + next_a, b + next_b + next.length * byte_sum], self.length + next.length)
+        Self::from_sums(
+            [byte_sum + next_a, b + next_b + next.length * byte_sum],
+            self.length + next.length,
+        )
     }
 
     fn sums(self) -> [u64; 2] {
@@ -38,7 +45,10 @@ impl Adler {
     }
 
     fn from_sums([a, b]: [u64; 2], length: u64) -> Self {
-        Self { checksum: (((b % MODULUS) << 16) | (a % MODULUS)) as u32, length }
+        Self {
+            checksum: (((b % MODULUS) << 16) | (a % MODULUS)) as u32,
+            length,
+        }
     }
 }
 
@@ -48,8 +58,12 @@ mod tests {
 
     #[test]
     fn parts_join_to_the_checksum_of_the_whole() {
-        let (text, zeros) = ([251; 70_000], [0; 80_000]);
+        let text = [251; 70_000];
+        let zeros = [0; 80_000];
         let parts = [Adler::of(&text), Adler::of_zeros(zeros.len()), Adler::of_byte(7)];
-        assert_eq!(parts.into_iter().fold(Adler::EMPTY, Adler::then), Adler::of(&[&text[..], &zeros, &[7]].concat()));
+        assert_eq!(
+            parts.into_iter().fold(Adler::EMPTY, Adler::then),
+            Adler::of(&[&text[..], &zeros, &[7]].concat())
+        );
     }
 }

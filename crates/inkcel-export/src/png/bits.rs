@@ -18,7 +18,10 @@ impl Bits {
     /// These bits and then `next`. The value is only meaningful while the count stays within 64.
     #[inline(always)]
     pub fn then(self, next: Self) -> Self {
-        Self { value: self.value | next.value.wrapping_shl(self.count), count: self.count + next.count }
+        Self {
+            value: self.value | next.value.wrapping_shl(self.count),
+            count: self.count + next.count,
+        }
     }
 }
 
@@ -39,9 +42,14 @@ impl BitStream {
         if self.bytes.len() < needed {
             self.bytes.resize(needed, 0);
         }
-        let mut writer = BitWriter { bytes: &mut self.bytes, length: self.length, waiting: self.waiting };
+        let mut writer = BitWriter {
+            bytes: &mut self.bytes,
+            length: self.length,
+            waiting: self.waiting,
+        };
         write(&mut writer);
-        (self.length, self.waiting) = (writer.length, writer.waiting);
+        self.length = writer.length;
+        self.waiting = writer.waiting;
     }
 
     pub fn put(&mut self, bits: Bits) {

@@ -84,10 +84,16 @@ impl Code {
         let symbols = huffman::codes(&lengths);
         let gaps = std::array::from_fn(|gap| {
             let mut bits = Bits::default();
-            spell_zeros(gap * size_of::<Quad>(), |symbol, extra| bits = bits.then(symbols[symbol]).then(extra));
+            spell_zeros(gap * size_of::<Quad>(), |symbol, extra| {
+                bits = bits.then(symbols[symbol]).then(extra)
+            });
             bits
         });
-        Self { symbols, gaps, block_start: block_start(&lengths) }
+        Self {
+            symbols,
+            gaps,
+            block_start: block_start(&lengths),
+        }
     }
 
     pub fn end_of_block(&self) -> Bits {
@@ -100,7 +106,13 @@ fn block_start(lengths: &[u8; SYMBOLS]) -> BitStream {
     let mut out = BitStream::default();
     // Two distance codes rather than one, since some decoders refuse an incomplete code.
     let distance_lengths = [1, 1];
-    for (value, count) in [(0, 1), (2, 2), (SYMBOLS - 257, 5), (distance_lengths.len() - 1, 5), (19 - 4, 4)] {
+    for (value, count) in [
+        (0, 1),
+        (2, 2),
+        (SYMBOLS - 257, 5),
+        (distance_lengths.len() - 1, 5),
+        (19 - 4, 4),
+    ] {
         out.put(Bits::new(value as u64, count));
     }
     // The three repeat symbols go unused, and the sixteen lengths take four bits each.

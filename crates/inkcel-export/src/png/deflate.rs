@@ -51,7 +51,8 @@ pub fn compress(level: Level, rows: Rows) -> Vec<Vec<u8>> {
 
 #[inline(always)]
 fn sample<S: Simd>(simd: S, rows: Rows) -> Histogram {
-    let (mut filter, mut histogram) = (Filter::new(rows), Histogram::default());
+    let mut filter = Filter::new(rows);
+    let mut histogram = Histogram::default();
     // An odd step does not fall in with dither patterns or doubled pixels.
     let step = (rows.count / SAMPLE_ROWS) | 1;
     for y in (step / 2..rows.count).step_by(step) {
@@ -65,7 +66,8 @@ fn sample<S: Simd>(simd: S, rows: Rows) -> Histogram {
 fn compress_band<S: Simd>(simd: S, rows: Rows, span: Range<usize>, filter: &mut Filter, code: &Code) -> Band {
     let is_last = span.end == rows.count;
     let worst_row = ((rows.row_bytes + 1) * MAX_CODE_BITS as usize).div_ceil(8);
-    let (mut stream, mut checksum) = (code.block_start.clone(), Adler::EMPTY);
+    let mut stream = code.block_start.clone();
+    let mut checksum = Adler::EMPTY;
     for y in span {
         let row = filter.row(simd, y);
         stream.append(
@@ -88,7 +90,9 @@ mod tests {
 
     #[test]
     fn the_baseline_instruction_set_gives_the_same_bytes() {
-        let picture = Bitmap::from_fn(333, 444, |x, y| [(x * y / 999) as u8, (y / 9) as u8, (x / 70) as u8, 255]);
+        let picture = Bitmap::from_fn(333, 444, |x, y| {
+            [(x * y / 999) as u8, (y / 9) as u8, (x / 70) as u8, 255]
+        });
         let rows = Rows::of(&picture, Rect::sized([333, 444]));
         assert!(compress(Level::new(), rows) == compress(Level::baseline(), rows));
     }

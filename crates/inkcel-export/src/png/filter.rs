@@ -65,7 +65,12 @@ pub struct Filter<'a> {
 impl<'a> Filter<'a> {
     pub fn new(rows: Rows<'a>) -> Self {
         let [up, sub] = [FILTER_UP, FILTER_SUB].map(|filter| FilteredRow::new(filter, rows.row_bytes));
-        Self { rows, up, sub, shifted: vec![0; rows.row_bytes] }
+        Self {
+            rows,
+            up,
+            sub,
+            shifted: vec![0; rows.row_bytes],
+        }
     }
 
     /// Row `y` less the row above, or, where that leaves far more (a horizon, a vertical gradient), less its left
@@ -82,7 +87,11 @@ impl<'a> Filter<'a> {
         }
         let pixel = self.rows.pixel_bytes;
         self.shifted[pixel..].copy_from_slice(&row[..row.len() - pixel]);
-        if self.sub.subtract(simd, row, &self.shifted) < up_changes / 2 { &self.sub } else { &self.up }
+        if self.sub.subtract(simd, row, &self.shifted) < up_changes / 2 {
+            &self.sub
+        } else {
+            &self.up
+        }
     }
 }
 
@@ -103,13 +112,19 @@ struct Group([u8; GROUP_BYTES]);
 impl FilteredRow {
     fn new(filter: u8, length: usize) -> Self {
         let groups = length.div_ceil(GROUP_BYTES);
-        Self { filter, length, groups: vec![Group([0; GROUP_BYTES]); groups], masks: vec![0; groups] }
+        Self {
+            filter,
+            length,
+            groups: vec![Group([0; GROUP_BYTES]); groups],
+            masks: vec![0; groups],
+        }
     }
 
     /// Becomes `row - prediction`, and says how many quads of that are not zero.
     #[inline(always)]
     fn subtract<S: Simd>(&mut self, simd: S, row: &[u8], prediction: &[u8]) -> usize {
-        let ((row, row_end), (prediction, prediction_end)) = (row.as_chunks(), prediction.as_chunks());
+        let (row, row_end) = row.as_chunks();
+        let (prediction, prediction_end) = prediction.as_chunks();
         let outputs = self.groups.iter_mut().zip(&mut self.masks);
         for ((group, mask), (row, prediction)) in outputs.zip(row.iter().zip(prediction)) {
             *mask = subtract_group(simd, row, prediction, group);
@@ -147,7 +162,11 @@ impl FilteredRow {
     pub fn checksum(&self) -> Adler {
         let offset = |group: usize| (group * GROUP_BYTES).min(self.length);
         let start = self.masks.iter().position(|&mask| mask != 0).map_or(0, offset);
-        let end = self.masks.iter().rposition(|&mask| mask != 0).map_or(0, |last| offset(last + 1));
+        let end = self
+            .masks
+            .iter()
+            .rposition(|&mask| mask != 0)
+            .map_or(0, |last| offset(last + 1));
         Adler::of_byte(self.filter)
             .then(Adler::of_zeros(start))
             .then(Adler::of(&self.bytes()[start..end]))

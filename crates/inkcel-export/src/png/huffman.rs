@@ -8,7 +8,10 @@ use super::bits::Bits;
 pub fn lengths<const N: usize>(counts: &[u32; N], limit: u32) -> [u8; N] {
     let mut rarest_first: [usize; N] = std::array::from_fn(|symbol| symbol);
     rarest_first.sort_by_key(|&symbol| counts[symbol]);
-    let leaves = rarest_first.map(|symbol| Item { weight: u64::from(counts[symbol]), is_leaf: true });
+    let leaves = rarest_first.map(|symbol| Item {
+        weight: u64::from(counts[symbol]),
+        is_leaf: true,
+    });
 
     let mut levels = vec![leaves.to_vec()];
     for depth in 1..limit as usize {
@@ -19,7 +22,9 @@ pub fn lengths<const N: usize>(counts: &[u32; N], limit: u32) -> [u8; N] {
     let mut taken = 2 * N - 2;
     for level in levels.iter().rev() {
         let leaves_taken = level[..taken].iter().filter(|item| item.is_leaf).count();
-        rarest_first[..leaves_taken].iter().for_each(|&symbol| lengths[symbol] += 1);
+        rarest_first[..leaves_taken]
+            .iter()
+            .for_each(|&symbol| lengths[symbol] += 1);
         taken = 2 * (taken - leaves_taken);
     }
     lengths
@@ -75,7 +80,13 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(1);
         for _ in 0..200 {
             let counts: [u32; 286] = std::array::from_fn(|_| random.u32(..).checked_shr(random.u32(..64)).unwrap_or(0));
-            assert_eq!(lengths(&counts, 14).iter().map(|length| 1 << (14 - length)).sum::<u32>(), 1 << 14);
+            assert_eq!(
+                lengths(&counts, 14)
+                    .iter()
+                    .map(|length| 1 << (14 - length))
+                    .sum::<u32>(),
+                1 << 14
+            );
         }
     }
 }

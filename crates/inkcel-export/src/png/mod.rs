@@ -40,7 +40,15 @@ pub fn write(out: &mut dyn Write, picture: &Bitmap) -> io::Result<()> {
 
 pub fn write_grey(out: &mut dyn Write, picture: &Bitmap<u16>) -> io::Result<()> {
     let pixels = picture.pixels.par_iter().map(|value| value.to_be_bytes()).collect();
-    write_still(out, &Bitmap { width: picture.width, height: picture.height, pixels }, Samples::Grey16)
+    write_still(
+        out,
+        &Bitmap {
+            width: picture.width,
+            height: picture.height,
+            pixels,
+        },
+        Samples::Grey16,
+    )
 }
 
 fn write_still<P: Pod + Sync>(out: &mut dyn Write, picture: &Bitmap<P>, samples: Samples) -> io::Result<()> {
@@ -62,7 +70,15 @@ pub fn write_header(out: &mut dyn Write, [width, height]: [u32; 2], samples: Sam
         Samples::Grey16 => [16, 0],
     };
     out.write_all(SIGNATURE)?;
-    write_chunk(out, b"IHDR", &[&width.to_be_bytes(), &height.to_be_bytes(), &[depth, color_type, 0, 0, 0]])?;
+    write_chunk(
+        out,
+        b"IHDR",
+        &[
+            &width.to_be_bytes(),
+            &height.to_be_bytes(),
+            &[depth, color_type, 0, 0, 0],
+        ],
+    )?;
     if samples == Samples::Rgba8 {
         write_chunk(out, b"sRGB", &[&[0]])?;
     }

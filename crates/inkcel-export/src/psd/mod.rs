@@ -65,12 +65,18 @@ impl Blend {
 pub fn save_layers(layers: &[Layer], merged: &Bitmap, destination: &Destination) -> Result<()> {
     check(merged, Format::Psd)?;
     let count = layers.len();
-    require((1..=MAX_LAYERS).contains(&count), || format!("a PSD takes 1 to {MAX_LAYERS} layers, not {count}"))?;
-    layers.iter().try_for_each(|layer| check_matches(layer.picture, dimensions(merged)))?;
+    require((1..=MAX_LAYERS).contains(&count), || {
+        format!("a PSD takes 1 to {MAX_LAYERS} layers, not {count}")
+    })?;
+    layers
+        .iter()
+        .try_for_each(|layer| check_matches(layer.picture, dimensions(merged)))?;
 
     let document = Document::new(layers, merged);
     let length = document.layer_info_length() + document.merged.iter().map(Plane::length).sum::<usize>();
-    require(length <= MAX_FILE_BYTES, || "the PSD would exceed the format's 2 GB; use a smaller size".into())?;
+    require(length <= MAX_FILE_BYTES, || {
+        "the PSD would exceed the format's 2 GB; use a smaller size".into()
+    })?;
     destination.write_with(|out| document.write(out))
 }
 
@@ -87,14 +93,20 @@ impl Document {
         let has_alpha = !is_opaque(&merged.pixels);
         // A negative count says that the merged picture's fourth channel is its transparency.
         let count = layers.len() as i16 * if has_alpha { -1 } else { 1 };
-        let (mut records, mut layer_planes) = (count.to_be_bytes().to_vec(), Vec::new());
+        let mut records = count.to_be_bytes().to_vec();
+        let mut layer_planes = Vec::new();
         for layer in layers {
             let bounds = Rect::visible(layer.picture);
             let planes = CHANNELS.map(|(_, index)| Plane::new(layer.picture, bounds, |pixel| pixel[index]));
             records.extend(layer_record(layer, bounds, &planes));
             layer_planes.extend(planes);
         }
-        Self { size: dimensions(merged), records, layer_planes, merged: merged_planes(merged, has_alpha) }
+        Self {
+            size: dimensions(merged),
+            records,
+            layer_planes,
+            merged: merged_planes(merged, has_alpha),
+        }
     }
 
     fn layer_info_length(&self) -> usize {
@@ -112,7 +124,19 @@ impl Document {
     fn write_header(&self, out: &mut dyn Write) -> io::Result<()> {
         let [width, height] = self.size.map(u32::to_be_bytes);
         let [version, channels, depth, rgb_mode] = [1, self.merged.len() as u16, 8, 3].map(u16::to_be_bytes);
-        out.write_all(&[&b"8BPS"[..], &version, &[0; 6], &channels, &height, &width, &depth, &rgb_mode].concat())
+        out.write_all(
+            &[
+                &b"8BPS"[..],
+                &version,
+                &[0; 6],
+                &channels,
+                &height,
+                &width,
+                &depth,
+                &rgb_mode,
+            ]
+            .concat(),
+        )
     }
 
     fn write_layers(&self, out: &mut dyn Write) -> io::Result<()> {
@@ -122,7 +146,9 @@ impl Document {
         out.write_all(&length_field(4 + padded + no_global_mask.len()))?;
         out.write_all(&length_field(padded))?;
         out.write_all(&self.records)?;
-        self.layer_planes.iter().try_for_each(|plane| write_planes(out, slice::from_ref(plane)))?;
+        self.layer_planes
+            .iter()
+            .try_for_each(|plane| write_planes(out, slice::from_ref(plane)))?;
         out.write_all(&[0; 4][..padded - length])?;
         out.write_all(&no_global_mask)
     }
@@ -132,7 +158,10 @@ impl Document {
 fn merged_planes(merged: &Bitmap, has_alpha: bool) -> Vec<Plane> {
     let whole = Rect::sized(dimensions(merged));
     let color = |index: usize| Plane::new(merged, whole, |pixel| flatten(pixel, [255; 3])[index]);
-    (0..3).map(color).chain(has_alpha.then(|| Plane::new(merged, whole, |pixel| pixel[3]))).collect()
+    (0..3)
+        .map(color)
+        .chain(has_alpha.then(|| Plane::new(merged, whole, |pixel| pixel[3])))
+        .collect()
 }
 
 fn layer_record(layer: &Layer, bounds: Rect, planes: &[Plane; 4]) -> Vec<u8> {
@@ -156,7 +185,9 @@ fn layer_record(layer: &Layer, bounds: Rect, planes: &[Plane; 4]) -> Vec<u8> {
 
 /// The name for old readers, as a Pascal string.
 fn ascii_name(name: &str) -> Vec<u8> {
-    let letters = name.chars().map(|letter| if letter.is_ascii() { letter as u8 } else { b'?' });
+    let letters = name
+        .chars()
+        .map(|letter| if letter.is_ascii() { letter as u8 } else { b'?' });
     padded([name.chars().count() as u8].into_iter().chain(letters).collect())
 }
 

@@ -23,7 +23,12 @@ pub fn pack(mut row: &[u8], out: &mut Vec<u8>) {
 }
 
 fn run_length(bytes: &[u8], value: u8) -> usize {
-    let in_words = 8 * bytes.as_chunks().0.iter().take_while(|&&word| word == [value; 8]).count();
+    let in_words = 8 * bytes
+        .as_chunks()
+        .0
+        .iter()
+        .take_while(|&&word| word == [value; 8])
+        .count();
     in_words + bytes[in_words..].iter().take_while(|&&byte| byte == value).count()
 }
 
@@ -39,7 +44,10 @@ mod tests {
 
     #[test]
     fn runs_and_literals_alternate() {
-        assert_eq!(packed(&[7, 7, 7, 1, 2, 2, 9, 9, 9, 9, 5]), [254, 7, 2, 1, 2, 2, 253, 9, 0, 5]);
+        assert_eq!(
+            packed(&[7, 7, 7, 1, 2, 2, 9, 9, 9, 9, 5]),
+            [254, 7, 2, 1, 2, 2, 253, 9, 0, 5]
+        );
     }
 
     #[test]

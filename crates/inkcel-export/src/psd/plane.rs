@@ -27,22 +27,35 @@ impl Plane {
     /// Packs the `channel` of each pixel in `region`.
     pub fn new(picture: &Bitmap, region: Rect, channel: impl Fn(Pixel) -> u8 + Sync) -> Self {
         let pack_band = |top: u32| {
-            let (mut band, mut values) = (Band::default(), Vec::new());
+            let mut band = Band::default();
+            let mut values = Vec::new();
             for y in top..region.height.min(top + BAND_ROWS) {
                 values.clear();
                 values.extend(region.row(picture, y).iter().map(|&pixel| channel(pixel)));
                 let start = band.packets.len();
                 packbits::pack(&values, &mut band.packets);
-                band.row_lengths.push(((band.packets.len() - start) as u16).to_be_bytes());
+                band.row_lengths
+                    .push(((band.packets.len() - start) as u16).to_be_bytes());
             }
             band
         };
-        Self((0..region.height).into_par_iter().step_by(BAND_ROWS as usize).map(pack_band).collect())
+        Self(
+            (0..region.height)
+                .into_par_iter()
+                .step_by(BAND_ROWS as usize)
+                .map(pack_band)
+                .collect(),
+        )
     }
 
     /// How many bytes it takes when written alone.
     pub fn length(&self) -> usize {
-        PACKBITS.len() + self.0.iter().map(|band| 2 * band.row_lengths.len() + band.packets.len()).sum::<usize>()
+        PACKBITS.len()
+            + self
+                .0
+                .iter()
+                .map(|band| 2 * band.row_lengths.len() + band.packets.len())
+                .sum::<usize>()
     }
 }
 

@@ -16,8 +16,12 @@ pub(super) fn describe(sheet: &Sheet, index: usize, page_files: &[PageFiles], go
     let page = &sheet.pages[index];
     let files = &page_files[index];
     // Phaser finds a tag's frames by these keys, so they must be the frames' numbers.
-    let frames: Map<_, _> =
-        page.cells.iter().enumerate().map(|(index, cell)| (index.to_string(), frame(sheet, cell))).collect();
+    let frames: Map<_, _> = page
+        .cells
+        .iter()
+        .enumerate()
+        .map(|(index, cell)| (index.to_string(), frame(sheet, cell)))
+        .collect();
     let mut meta = json!({
         "app": "inkcel",
         "version": env!("CARGO_PKG_VERSION"),

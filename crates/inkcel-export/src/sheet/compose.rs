@@ -15,8 +15,13 @@ const BATCH: usize = 256;
 
 /// `page`, drawn with the pictures that `pictures` picks from each strip.
 pub fn page(sheet: &Sheet, page: &Page, pictures: fn(&Strip) -> &Vec<Bitmap>) -> Bitmap {
-    let ([width, height], bleed) = (page.size, sheet.options.bleed);
-    let mut canvas = Bitmap { width, height, pixels: vec![[0; 4]; width as usize * height as usize] };
+    let [width, height] = page.size;
+    let bleed = sheet.options.bleed;
+    let mut canvas = Bitmap {
+        width,
+        height,
+        pixels: vec![[0; 4]; width as usize * height as usize],
+    };
     for cells in page.cells.chunks(BATCH) {
         let sprites = cells.par_iter().map(|cell| {
             let mut sprite = extrude(&pictures(&sheet.strips[cell.strip])[cell.frame], cell.source, bleed);
@@ -53,9 +58,15 @@ fn spread_color(sprite: &mut Bitmap, distance: u32) {
     let mut ring: Vec<usize> = (0..colored.len()).filter(|&index| colored[index]).collect();
     for _ in 0..distance {
         let next = ring.iter().flat_map(|&index| around(index, size));
-        ring = next.filter(|&index| !std::mem::replace(&mut reached[index], true)).collect();
+        ring = next
+            .filter(|&index| !std::mem::replace(&mut reached[index], true))
+            .collect();
         for &index in &ring {
-            sprite.pixels[index] = mean(around(index, size).filter(|&at| colored[at]).map(|at| sprite.pixels[at]));
+            sprite.pixels[index] = mean(
+                around(index, size)
+                    .filter(|&at| colored[at])
+                    .map(|at| sprite.pixels[at]),
+            );
         }
         ring.iter().for_each(|&index| colored[index] = true);
     }

@@ -39,19 +39,34 @@ impl SheetFiles {
     pub fn new(destination: &Destination, normals: bool, godot: bool) -> Result<Self> {
         let is_picture = |path: &&Path| matches!(Format::of(path), Ok(Format::Png | Format::WebP));
         let problem = || ExportError::Invalid(format!("a sheet cannot go to {destination}; name a .png or .webp file"));
-        Ok(Self { path: destination.path().filter(is_picture).ok_or_else(problem)?.into(), pages: 1, normals, godot })
+        Ok(Self {
+            path: destination.path().filter(is_picture).ok_or_else(problem)?.into(),
+            pages: 1,
+            normals,
+            godot,
+        })
     }
 
     /// All of them.
     pub fn all(&self) -> Vec<Destination> {
-        let pages = self.page_files().flat_map(|page| [Some(page.picture), page.normals, Some(page.json)]);
-        pages.chain([self.godot_file()]).flatten().map(Destination::File).collect()
+        let pages = self
+            .page_files()
+            .flat_map(|page| [Some(page.picture), page.normals, Some(page.json)]);
+        pages
+            .chain([self.godot_file()])
+            .flatten()
+            .map(Destination::File)
+            .collect()
     }
 
     /// The files of the sheet that is there, if it has all of its own and all that these ask for.
     pub fn finished(&self) -> Option<Vec<Destination>> {
         let older = self.older()?;
-        let wanted = Self { pages: older.pages, ..self.clone() }.all();
+        let wanted = Self {
+            pages: older.pages,
+            ..self.clone()
+        }
+        .all();
         let is_whole = wanted.iter().chain(&older.all()).all(Destination::is_written);
         (is_whole && (older.normals || !self.normals) && (older.godot || !self.godot)).then_some(wanted)
     }
@@ -59,7 +74,11 @@ impl SheetFiles {
     /// The files of the older sheet that these do not replace.
     pub fn stale(&self) -> Vec<Destination> {
         let kept: std::collections::HashSet<Destination> = self.all().into_iter().collect();
-        self.older().iter().flat_map(Self::all).filter(|file| !kept.contains(file)).collect()
+        self.older()
+            .iter()
+            .flat_map(Self::all)
+            .filter(|file| !kept.contains(file))
+            .collect()
     }
 
     /// Refuses to go on if any file but the one that the user named exists, and is no part of the older sheet.
@@ -67,7 +86,10 @@ impl SheetFiles {
         let own = self.older().map(|older| older.all()).unwrap_or_default();
         let is_foreign = |file: &Destination| file.is_written() && !own.contains(file);
         match self.all().into_iter().skip(1).find(is_foreign) {
-            Some(file) => Err(ExportError::NotOfSheet { file, sheet: self.path.clone() }),
+            Some(file) => Err(ExportError::NotOfSheet {
+                file,
+                sheet: self.path.clone(),
+            }),
             None => Ok(()),
         }
     }
@@ -78,8 +100,12 @@ impl SheetFiles {
         if meta["firstPage"].is_string() {
             return None;
         }
-        let mut older =
-            Self { pages: 1, normals: meta["normalMap"].is_string(), godot: false, path: self.path.clone() };
+        let mut older = Self {
+            pages: 1,
+            normals: meta["normalMap"].is_string(),
+            godot: false,
+            path: self.path.clone(),
+        };
         if let Some(further) = meta["related_multi_packs"].as_array() {
             older.pages += further.len();
             older.godot = meta["godot"].is_string();
@@ -89,7 +115,9 @@ impl SheetFiles {
         let continues = |page: &Value| {
             page["slices"] == meta["slices"] && page["frameTags"][0]["name"] != meta["frameTags"][0]["name"]
         };
-        older.pages += (2..).map_while(|number| own_meta(&older.page(number).json).filter(continues)).count();
+        older.pages += (2..)
+            .map_while(|number| own_meta(&older.page(number).json).filter(continues))
+            .count();
         let resource = std::fs::read_to_string(self.path.with_extension("tres")).unwrap_or_default();
         older.godot = resource.contains("metadata/pivot") && resource.contains(&file_name(&self.path));
         Some(older)
@@ -97,9 +125,17 @@ impl SheetFiles {
 
     /// Those of page `number`, counted from 1.
     fn page(&self, number: usize) -> PageFiles {
-        let picture = if number == 1 { self.path.clone() } else { with_suffix(&self.path, &format!("-{number}")) };
+        let picture = if number == 1 {
+            self.path.clone()
+        } else {
+            with_suffix(&self.path, &format!("-{number}"))
+        };
         let normals = self.normals.then(|| with_suffix(&picture, ".normal"));
-        PageFiles { json: picture.with_extension("json"), normals, picture }
+        PageFiles {
+            json: picture.with_extension("json"),
+            normals,
+            picture,
+        }
     }
 
     pub(super) fn page_files(&self) -> impl Iterator<Item = PageFiles> {

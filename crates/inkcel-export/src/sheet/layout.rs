@@ -33,12 +33,15 @@ pub struct Page {
 
 pub fn paginate(strips: &[Strip], options: SheetOptions) -> Result<Vec<Page>> {
     let cells = cut(strips, options.layout);
-    let (mut pages, mut rest) = (Vec::new(), &cells[..]);
+    let mut pages = Vec::new();
+    let mut rest = &cells[..];
     while let Some(next) = rest.first() {
         let page = fill_page(rest, options).ok_or_else(|| {
             let [width, height] = next.source.size().map(|side| side + 2 * options.bleed);
             let limit = options.max_size;
-            ExportError::Invalid(format!("a frame of {width}x{height} does not fit a page of {limit}x{limit}"))
+            ExportError::Invalid(format!(
+                "a frame of {width}x{height} does not fit a page of {limit}x{limit}"
+            ))
         })?;
         rest = &rest[page.cells.len()..];
         pages.push(page);
@@ -48,15 +51,23 @@ pub fn paginate(strips: &[Strip], options: SheetOptions) -> Result<Vec<Page>> {
 
 /// A cell for each frame, not yet placed.
 fn cut(strips: &[Strip], layout: Layout) -> Vec<Cell> {
-    let cells = strips.par_iter().enumerate().flat_map_iter(|(strip, Strip { frames, .. })| {
-        frames.iter().enumerate().map(move |(frame, picture)| {
-            let source = match layout {
-                Layout::Grid => Rect::sized(dimensions(picture)),
-                Layout::Packed => Rect::visible(picture),
-            };
-            Cell { strip, frame, source, place: source }
-        })
-    });
+    let cells = strips
+        .par_iter()
+        .enumerate()
+        .flat_map_iter(|(strip, Strip { frames, .. })| {
+            frames.iter().enumerate().map(move |(frame, picture)| {
+                let source = match layout {
+                    Layout::Grid => Rect::sized(dimensions(picture)),
+                    Layout::Packed => Rect::visible(picture),
+                };
+                Cell {
+                    strip,
+                    frame,
+                    source,
+                    place: source,
+                }
+            })
+        });
     cells.collect()
 }
 
@@ -67,7 +78,10 @@ fn fill_page(cells: &[Cell], options: SheetOptions) -> Option<Page> {
     let frame_ends: Vec<usize> = (1..strip_ends[0]).collect();
     [strip_ends, frame_ends].iter().find_map(|counts| {
         let fitting = counts.partition_point(|&count| shelve(&cells[..count], options.max_size, options).is_some());
-        counts[..fitting].iter().rev().find_map(|&count| arrange(&cells[..count], options))
+        counts[..fitting]
+            .iter()
+            .rev()
+            .find_map(|&count| arrange(&cells[..count], options))
     })
 }
 
@@ -84,8 +98,17 @@ fn arrange(cells: &[Cell], options: SheetOptions) -> Option<Page> {
 
 /// Places cells from left to right on shelves of this `width`, if they fit. Packing takes the tallest first.
 fn shelve(cells: &[Cell], width: u32, options: SheetOptions) -> Option<Page> {
-    let SheetOptions { layout, padding, bleed, max_size, .. } = options;
-    let mut page = Page { size: [0; 2], cells: cells.to_vec() };
+    let SheetOptions {
+        layout,
+        padding,
+        bleed,
+        max_size,
+        ..
+    } = options;
+    let mut page = Page {
+        size: [0; 2],
+        cells: cells.to_vec(),
+    };
     let mut order: Vec<&mut Cell> = page.cells.iter_mut().collect();
     order.sort_by_key(|cell| Reverse(cell.source.height));
 
@@ -99,7 +122,11 @@ fn shelve(cells: &[Cell], width: u32, options: SheetOptions) -> Option<Page> {
         if x + outer_width > width || y + outer_height > max_size {
             return None;
         }
-        cell.place = Rect { x: x + bleed, y: y + bleed, ..cell.source };
+        cell.place = Rect {
+            x: x + bleed,
+            y: y + bleed,
+            ..cell.source
+        };
         page.size = [page.size[0].max(x + outer_width), page.size[1].max(y + outer_height)];
         x += outer_width + padding;
     }

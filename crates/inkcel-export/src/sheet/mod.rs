@@ -41,12 +41,19 @@ pub struct Strip {
 impl Strip {
     /// The name of its animation in an engine.
     fn tag(&self) -> String {
-        let separator = if self.clip.is_empty() || self.direction.is_empty() { "" } else { "_" };
+        let separator = if self.clip.is_empty() || self.direction.is_empty() {
+            ""
+        } else {
+            "_"
+        };
         format!("{}{separator}{}", self.clip, self.direction)
     }
 
     fn timeline(&self) -> Timeline {
-        Timeline { frames: self.frames.len() as u32, fps: self.fps }
+        Timeline {
+            frames: self.frames.len() as u32,
+            fps: self.fps,
+        }
     }
 }
 
@@ -77,7 +84,13 @@ pub struct SheetOptions {
 
 impl Default for SheetOptions {
     fn default() -> Self {
-        Self { layout: Layout::Grid, padding: 0, bleed: 0, max_size: 4096, godot: false }
+        Self {
+            layout: Layout::Grid,
+            padding: 0,
+            bleed: 0,
+            max_size: 4096,
+            godot: false,
+        }
     }
 }
 
@@ -95,13 +108,25 @@ impl<'a> Sheet<'a> {
     /// Lays out `strips`. `pivot` is the point that stays put, in pixels from a frame's top left corner.
     pub fn new(strips: &'a [Strip], pivot: [f32; 2], options: SheetOptions) -> Result<Self> {
         let frame_size = check_strips(strips)?;
-        require(pivot.iter().all(|value| value.is_finite()), || format!("the pivot {pivot:?} is not a point"))?;
-        for (name, value) in
-            [("maximum size", options.max_size), ("padding", options.padding), ("bleed", options.bleed)]
-        {
-            require(value <= MAX_PAGE_SIDE, || format!("a sheet's {name} is at most {MAX_PAGE_SIDE}, not {value}"))?;
+        require(pivot.iter().all(|value| value.is_finite()), || {
+            format!("the pivot {pivot:?} is not a point")
+        })?;
+        for (name, value) in [
+            ("maximum size", options.max_size),
+            ("padding", options.padding),
+            ("bleed", options.bleed),
+        ] {
+            require(value <= MAX_PAGE_SIDE, || {
+                format!("a sheet's {name} is at most {MAX_PAGE_SIDE}, not {value}")
+            })?;
         }
-        Ok(Self { strips, frame_size, pivot, options, pages: layout::paginate(strips, options)? })
+        Ok(Self {
+            strips,
+            frame_size,
+            pivot,
+            options,
+            pages: layout::paginate(strips, options)?,
+        })
     }
 
     /// The files that [`Sheet::save`] would write, to check with an [`InputGuard`](crate::InputGuard) first.
@@ -129,7 +154,10 @@ impl<'a> Sheet<'a> {
             let picture = encode(compose::page(self, page, |strip| &strip.frames))?;
             group.add(Destination::File(own.picture.clone()), &picture)?;
             if let Some(path) = own.normals.clone() {
-                group.add(Destination::File(path), &encode(compose::page(self, page, |strip| &strip.normals))?)?;
+                group.add(
+                    Destination::File(path),
+                    &encode(compose::page(self, page, |strip| &strip.normals))?,
+                )?;
             }
         }
         if let Some(path) = files.godot_file() {
@@ -151,9 +179,15 @@ fn check_strips(strips: &[Strip]) -> Result<[u32; 2]> {
         let tag = strip.tag();
         strip.timeline().check()?;
         let normals_match = !has_normals || strip.normals.len() == strip.frames.len();
-        require(normals_match, || format!("{tag:?} needs a normal map for each of its frames"))?;
+        require(normals_match, || {
+            format!("{tag:?} needs a normal map for each of its frames")
+        })?;
         require(tags.insert(tag.clone()), || format!("two animations are named {tag:?}"))?;
-        strip.frames.iter().chain(&strip.normals).try_for_each(|frame| check_matches(frame, dimensions(first)))?;
+        strip
+            .frames
+            .iter()
+            .chain(&strip.normals)
+            .try_for_each(|frame| check_matches(frame, dimensions(first)))?;
     }
     Ok(dimensions(first))
 }

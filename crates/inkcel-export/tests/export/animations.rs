@@ -5,7 +5,13 @@ use inkcel_export::*;
 use crate::{animate, decode, is_empty, on_threads, short_film, toon};
 
 fn start(path: &Path, frames: u32, fps: f64, options: &Options) -> Result<Animation> {
-    Animation::create(&Destination::new(path), [101, 75], Timeline { frames, fps }, &short_film(), options)
+    Animation::create(
+        &Destination::new(path),
+        [101, 75],
+        Timeline { frames, fps },
+        &short_film(),
+        options,
+    )
 }
 
 fn seconds(frames: &[decode::Shown]) -> f64 {
@@ -14,10 +20,13 @@ fn seconds(frames: &[decode::Shown]) -> f64 {
 
 #[test]
 fn apng_and_webp_are_lossless_and_on_time() {
-    let (folder, film) = (tempfile::tempdir().unwrap(), short_film());
-    for (name, decode) in
-        [("a.apng", decode::apng as fn(&Path) -> _), ("a.png", decode::apng), ("a.webp", decode::webp)]
-    {
+    let folder = tempfile::tempdir().unwrap();
+    let film = short_film();
+    for (name, decode) in [
+        ("a.apng", decode::apng as fn(&Path) -> _),
+        ("a.png", decode::apng),
+        ("a.webp", decode::webp),
+    ] {
         let path = folder.path().join(name);
         animate(&path, &film, 29.97).unwrap();
         let shown = decode(&path);
@@ -28,17 +37,30 @@ fn apng_and_webp_are_lossless_and_on_time() {
 
 #[test]
 fn a_gif_gives_each_colour_one_close_entry_throughout() {
-    let (folder, film) = (tempfile::tempdir().unwrap(), short_film());
+    let folder = tempfile::tempdir().unwrap();
+    let film = short_film();
     let path = folder.path().join("a.gif");
     animate(&path, &film, 10.0).unwrap();
-    let (shown, mut entries) = (decode::gif(&path), HashMap::new());
+    let shown = decode::gif(&path);
+    let mut entries = HashMap::new();
     assert_eq!(shown.len(), film.len());
-    for (given, got) in film.iter().zip(&shown).flat_map(|(given, got)| given.pixels.iter().zip(&got.0.pixels)) {
+    for (given, got) in film
+        .iter()
+        .zip(&shown)
+        .flat_map(|(given, got)| given.pixels.iter().zip(&got.0.pixels))
+    {
         assert_eq!(got[3], if given[3] < 128 { 0 } else { 255 });
         assert_eq!(*entries.entry(given).or_insert(got), got);
-        assert!(got[3] == 0 || (0..3).all(|channel| given[channel].abs_diff(got[channel]) <= 20), "{given:?} {got:?}");
+        assert!(
+            got[3] == 0 || (0..3).all(|channel| given[channel].abs_diff(got[channel]) <= 20),
+            "{given:?} {got:?}"
+        );
     }
-    assert_eq!(entries[&[40, 16, 24, 255]], &[40, 16, 24, 255], "the ink is a flat colour");
+    assert_eq!(
+        entries[&[40, 16, 24, 255]],
+        &[40, 16, 24, 255],
+        "the ink is a flat colour"
+    );
 }
 
 #[test]
@@ -60,13 +82,19 @@ fn a_gif_keeps_its_length_with_delays_that_browsers_honour() {
         animate(&path, &vec![toon::frame([4, 4], 0, [0; 4]); 2 * fps], fps as f64).unwrap();
         let shown = decode::gif(&path);
         assert!((seconds(&shown) - 2.0).abs() < 1e-9, "{fps}");
-        assert!(shown.len() == 2 * fps.min(50) && shown.iter().all(|(_, seconds)| *seconds >= 0.02), "{fps}");
+        assert!(
+            shown.len() == 2 * fps.min(50) && shown.iter().all(|(_, seconds)| *seconds >= 0.02),
+            "{fps}"
+        );
     }
 }
 
 #[test]
 fn samples_are_spread_over_a_gif_and_not_needed_elsewhere() {
-    assert_eq!(Animation::sample_frames(Format::Gif, 80), [0, 10, 20, 30, 40, 50, 60, 70]);
+    assert_eq!(
+        Animation::sample_frames(Format::Gif, 80),
+        [0, 10, 20, 30, 40, 50, 60, 70]
+    );
     assert_eq!(Animation::sample_frames(Format::Gif, 2), [0, 1]);
     assert!(Animation::sample_frames(Format::WebP, 80).is_empty());
 }
@@ -89,9 +117,14 @@ fn an_unfinished_animation_leaves_the_old_file_alone() {
     for path in ["a.apng", "a.webp", "a.gif"].map(|name| folder.path().join(name)) {
         fs::write(&path, "old").unwrap();
         let mut animation = start(&path, 8, 24.0, &Options::default()).unwrap();
-        short_film().into_iter().for_each(|frame| animation.push(frame).unwrap());
+        short_film()
+            .into_iter()
+            .for_each(|frame| animation.push(frame).unwrap());
         assert_eq!(fs::read(&path).unwrap(), b"old");
-        assert!(matches!(animation.finish(), Err(ExportError::FrameCount { expected: 8, found: 7 })));
+        assert!(matches!(
+            animation.finish(),
+            Err(ExportError::FrameCount { expected: 8, found: 7 })
+        ));
         assert_eq!(fs::read(&path).unwrap(), b"old");
         fs::remove_file(path).unwrap();
         assert!(is_empty(folder.path()));
@@ -100,24 +133,46 @@ fn an_unfinished_animation_leaves_the_old_file_alone() {
 
 #[test]
 fn misuse_is_refused() {
-    let (folder, options) = (tempfile::tempdir().unwrap(), Options::default());
+    let folder = tempfile::tempdir().unwrap();
+    let options = Options::default();
     let path = folder.path().join("a.gif");
     for (frames, fps) in [(0, 24.0), (1, 0.0), (1, f64::NAN), (1, 1e9)] {
-        assert!(matches!(start(&path, frames, fps, &options), Err(ExportError::Invalid(_))));
+        assert!(matches!(
+            start(&path, frames, fps, &options),
+            Err(ExportError::Invalid(_))
+        ));
     }
-    assert!(matches!(start(&path.with_extension("jpg"), 2, 24.0, &options), Err(ExportError::NotAnimated(_))));
+    assert!(matches!(
+        start(&path.with_extension("jpg"), 2, 24.0, &options),
+        Err(ExportError::NotAnimated(_))
+    ));
     let mut animation = start(&path, 1, 24.0, &options).unwrap();
-    assert!(matches!(animation.push(Bitmap::default()), Err(ExportError::SizeMismatch { .. })));
+    assert!(matches!(
+        animation.push(Bitmap::default()),
+        Err(ExportError::SizeMismatch { .. })
+    ));
     animation.push(short_film().remove(0)).unwrap();
-    assert!(matches!(animation.push(short_film().remove(0)), Err(ExportError::FrameCount { .. })));
+    assert!(matches!(
+        animation.push(short_film().remove(0)),
+        Err(ExportError::FrameCount { .. })
+    ));
 }
 
 #[test]
 fn a_missing_ffmpeg_is_named() {
     let folder = tempfile::tempdir().unwrap();
-    let options = Options { ffmpeg: folder.path().join("no-such-program"), ..Options::default() };
-    let message = start(&folder.path().join("a.mp4"), 1, 24.0, &options).err().unwrap().to_string();
-    assert!(message.contains("no-such-program") && message.contains("install"), "{message}");
+    let options = Options {
+        ffmpeg: folder.path().join("no-such-program"),
+        ..Options::default()
+    };
+    let message = start(&folder.path().join("a.mp4"), 1, 24.0, &options)
+        .err()
+        .unwrap()
+        .to_string();
+    assert!(
+        message.contains("no-such-program") && message.contains("install"),
+        "{message}"
+    );
     assert!(is_empty(folder.path()));
 }
 
@@ -125,9 +180,18 @@ fn a_missing_ffmpeg_is_named() {
 #[test]
 fn a_failing_ffmpeg_is_quoted_and_leaves_no_file() {
     let folder = tempfile::tempdir().unwrap();
-    let options = Options { ffmpeg: crate::beside_tests("failing-ffmpeg.sh"), ..Options::default() };
+    let options = Options {
+        ffmpeg: crate::beside_tests("failing-ffmpeg.sh"),
+        ..Options::default()
+    };
     let mut animation = start(&folder.path().join("a.webm"), 7, 24.0, &options).unwrap();
-    let error = short_film().into_iter().try_for_each(|frame| animation.push(frame)).and(animation.finish());
-    assert_eq!(error.unwrap_err().to_string(), "ffmpeg failed: Unknown encoder 'libvpx-vp9'");
+    let error = short_film()
+        .into_iter()
+        .try_for_each(|frame| animation.push(frame))
+        .and(animation.finish());
+    assert_eq!(
+        error.unwrap_err().to_string(),
+        "ffmpeg failed: Unknown encoder 'libvpx-vp9'"
+    );
     assert!(is_empty(folder.path()));
 }

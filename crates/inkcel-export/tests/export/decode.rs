@@ -8,7 +8,11 @@ use inkcel_export::Bitmap;
 pub type Shown = (Bitmap, f64);
 
 pub fn bitmap(width: u32, height: u32, bytes: &[u8]) -> Bitmap {
-    Bitmap { width, height, pixels: bytes.as_chunks().0[..(width * height) as usize].to_vec() }
+    Bitmap {
+        width,
+        height,
+        pixels: bytes.as_chunks().0[..(width * height) as usize].to_vec(),
+    }
 }
 
 fn png_reader(bytes: &[u8]) -> (png::Reader<Cursor<&[u8]>>, Vec<u8>) {
@@ -39,16 +43,28 @@ pub fn apng(path: &Path) -> Vec<Shown> {
     let frames = (0..reader.info().animation_control.unwrap().num_frames).map(|_| {
         reader.next_frame(&mut buffer).unwrap();
         let control = reader.info().frame_control.unwrap();
-        assert_eq!((control.blend_op, control.dispose_op), (png::BlendOp::Source, png::DisposeOp::None));
-        paste(&mut canvas, &bitmap(control.width, control.height, &buffer), control.x_offset, control.y_offset);
-        (canvas.clone(), f64::from(control.delay_num) / f64::from(control.delay_den))
+        assert_eq!(
+            (control.blend_op, control.dispose_op),
+            (png::BlendOp::Source, png::DisposeOp::None)
+        );
+        paste(
+            &mut canvas,
+            &bitmap(control.width, control.height, &buffer),
+            control.x_offset,
+            control.y_offset,
+        );
+        (
+            canvas.clone(),
+            f64::from(control.delay_num) / f64::from(control.delay_den),
+        )
     });
     frames.collect()
 }
 
 pub fn webp(path: &Path) -> Vec<Shown> {
     let mut decoder = image_webp::WebPDecoder::new(Cursor::new(fs::read(path).unwrap())).unwrap();
-    let ((width, height), mut buffer) = (decoder.dimensions(), vec![0; decoder.output_buffer_size().unwrap()]);
+    let (width, height) = decoder.dimensions();
+    let mut buffer = vec![0; decoder.output_buffer_size().unwrap()];
     let frames = (0..decoder.num_frames()).map(|_| {
         let milliseconds = decoder.read_frame(&mut buffer).unwrap();
         (bitmap(width, height, &buffer), f64::from(milliseconds) / 1000.0)
@@ -64,7 +80,8 @@ pub fn gif(path: &Path) -> Vec<Shown> {
     let mut frames = Vec::new();
     while let Some(frame) = decoder.read_next_frame().unwrap() {
         assert!(frame.palette.is_none() && frame.dispose == gif::DisposalMethod::Background);
-        let (mut canvas, patch) = (clear.clone(), bitmap(frame.width.into(), frame.height.into(), &frame.buffer));
+        let mut canvas = clear.clone();
+        let patch = bitmap(frame.width.into(), frame.height.into(), &frame.buffer);
         paste(&mut canvas, &patch, frame.left.into(), frame.top.into());
         frames.push((canvas, f64::from(frame.delay) / 100.0));
     }

@@ -17,7 +17,11 @@ use inkcel_export::{Animation, Bitmap, Destination, Options, Result, Timeline};
 
 /// Writes `frames` to `path`, all of them serving as samples.
 fn animate(path: &Path, frames: &[Bitmap], fps: f64) -> Result<()> {
-    let (size, timeline) = ([frames[0].width, frames[0].height], Timeline { frames: frames.len() as u32, fps });
+    let size = [frames[0].width, frames[0].height];
+    let timeline = Timeline {
+        frames: frames.len() as u32,
+        fps,
+    };
     let mut animation = Animation::create(&Destination::new(path), size, timeline, frames, &Options::default())?;
     frames.iter().try_for_each(|frame| animation.push(frame.clone()))?;
     animation.finish()
@@ -25,11 +29,17 @@ fn animate(path: &Path, frames: &[Bitmap], fps: f64) -> Result<()> {
 
 /// A few frames of an odd size on a transparent background, two of them alike.
 fn short_film() -> Vec<Bitmap> {
-    [0, 1, 2, 2, 3, 4, 5].map(|frame| toon::frame([101, 75], frame, [0; 4])).into()
+    [0, 1, 2, 2, 3, 4, 5]
+        .map(|frame| toon::frame([101, 75], frame, [0; 4]))
+        .into()
 }
 
 fn on_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {
-    rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(work)
+    rayon::ThreadPoolBuilder::new()
+        .num_threads(threads)
+        .build()
+        .unwrap()
+        .install(work)
 }
 
 fn is_empty(folder: &Path) -> bool {

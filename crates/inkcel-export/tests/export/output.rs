@@ -5,7 +5,11 @@ use std::{ffi::OsStr, fs, path::Path};
 use inkcel_export::{Destination, ExportError, Fields, Format, InputGuard, Pattern};
 
 fn filled(pattern: &str, model: &str) -> Destination {
-    Pattern::new(pattern).fill(Fields { frame: 12, model: OsStr::new(model), pass: "depth" })
+    Pattern::new(pattern).fill(Fields {
+        frame: 12,
+        model: OsStr::new(model),
+        pass: "depth",
+    })
 }
 
 fn file(path: impl AsRef<Path>) -> Destination {
@@ -14,12 +18,18 @@ fn file(path: impl AsRef<Path>) -> Destination {
 
 #[test]
 fn blanks_are_filled() {
-    assert_eq!(filled("out/{model}/{pass}-####.png", "knight"), file("out/knight/depth-0012.png"));
+    assert_eq!(
+        filled("out/{model}/{pass}-####.png", "knight"),
+        file("out/knight/depth-0012.png")
+    );
     assert_eq!(filled("#_###.png", ""), file("12_012.png"));
     assert_eq!(filled("../é{other}.png", ""), file("../é{other}.png"));
     assert_eq!(filled("-", "knight"), Destination::Stdout);
     let pattern = Pattern::new("{model}/##.png");
-    assert_eq!([pattern.has_frame(), pattern.has_model(), pattern.has_pass()], [true, true, false]);
+    assert_eq!(
+        [pattern.has_frame(), pattern.has_model(), pattern.has_pass()],
+        [true, true, false]
+    );
 }
 
 #[test]
@@ -60,8 +70,16 @@ fn a_folder_or_a_read_only_file_is_refused() {
     let mut permissions = locked.metadata().unwrap().permissions();
     permissions.set_readonly(true);
     fs::set_permissions(&locked, permissions).unwrap();
-    for path in [folder.path(), &folder.path().join("new.png/"), &locked, &locked.join("a.png")] {
-        assert!(matches!(file(path).write(b"x"), Err(ExportError::Write { .. })), "{path:?}");
+    for path in [
+        folder.path(),
+        &folder.path().join("new.png/"),
+        &locked,
+        &locked.join("a.png"),
+    ] {
+        assert!(
+            matches!(file(path).write(b"x"), Err(ExportError::Write { .. })),
+            "{path:?}"
+        );
     }
     assert_eq!(fs::read(locked).unwrap(), b"kept");
 }
@@ -86,8 +104,18 @@ mod unix {
         symlink("skin.png", at("soft.png")).unwrap();
         symlink(".", at("here")).unwrap();
         let guard = InputGuard::from_iter([at("skin.png")]);
-        for name in ["skin.png", "./skin.png", "hard.png", "soft.png", "here/skin.png", "missing/../skin.png"] {
-            assert!(matches!(guard.check(&file(at(name))), Err(ExportError::OverwritesInput { .. })), "{name}");
+        for name in [
+            "skin.png",
+            "./skin.png",
+            "hard.png",
+            "soft.png",
+            "here/skin.png",
+            "missing/../skin.png",
+        ] {
+            assert!(
+                matches!(guard.check(&file(at(name))), Err(ExportError::OverwritesInput { .. })),
+                "{name}"
+            );
         }
         assert!(guard.check(&file(at("copy.png"))).is_ok() && guard.check(&file(at("new.png"))).is_ok());
     }

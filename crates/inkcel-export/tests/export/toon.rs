@@ -6,7 +6,10 @@ use inkcel_export::Bitmap;
 pub fn frame([width, height]: [u32; 2], frame: u32, background: [u8; 4]) -> Bitmap {
     let radius = 0.42 * width.min(height) as f32;
     let turn = frame as f32 * 0.4;
-    let center = [width as f32 / 2.0 + 0.2 * radius * turn.sin(), height as f32 / 2.0 + 0.1 * radius * turn.cos()];
+    let center = [
+        width as f32 / 2.0 + 0.2 * radius * turn.sin(),
+        height as f32 / 2.0 + 0.1 * radius * turn.cos(),
+    ];
     Bitmap::from_fn(width, height, |x, y| {
         let [u, v] = [(x as f32 - center[0]) / radius, (y as f32 - center[1]) / radius];
         let distance = u.hypot(v);
@@ -14,7 +17,11 @@ pub fn frame([width, height]: [u32; 2], frame: u32, background: [u8; 4]) -> Bitm
         if coverage == 0.0 {
             return background;
         }
-        let [r, g, b] = if distance > 0.96 { [40, 16, 24] } else { surface(u, v, turn) };
+        let [r, g, b] = if distance > 0.96 {
+            [40, 16, 24]
+        } else {
+            surface(u, v, turn)
+        };
         if background[3] == 0 {
             return [r, g, b, (coverage * 255.0).ceil() as u8];
         }

@@ -38,7 +38,14 @@ pub struct Maps<'a> {
 
 impl<'a> Maps<'a> {
     pub fn new(files: &'a dyn Files, texels: &'a Texels, space: ColorSpace) -> Self {
-        Self { files, texels, space, wanted: Vec::new(), required: Vec::new(), opacity: Vec::new() }
+        Self {
+            files,
+            texels,
+            space,
+            wanted: Vec::new(),
+            required: Vec::new(),
+            opacity: Vec::new(),
+        }
     }
     fn find(&mut self, source: Source, sampler: Sampler, content: Content, required: bool) -> Texture {
         let entry = self.texels.find(&source).unwrap_or_default();
@@ -52,7 +59,11 @@ impl<'a> Maps<'a> {
             Wrap::Clamp => WRAP_CLAMP,
             Wrap::Mirror => WRAP_MIRROR,
         });
-        let nearest = if sampler.filter == Filter::Nearest { TEXTURE_NEAREST } else { 0 };
+        let nearest = if sampler.filter == Filter::Nearest {
+            TEXTURE_NEAREST
+        } else {
+            0
+        };
         Texture {
             across: Vec3::X,
             down: Vec3::Y,
@@ -71,7 +82,10 @@ impl<'a> Maps<'a> {
 
     fn open(&self, map: &Map) -> Result<model::Texture, Fault> {
         match map {
-            Map::File(path, sampler) => Ok(model::Texture { sampler: *sampler, ..self.files.image(path)?.into() }),
+            Map::File(path, sampler) => Ok(model::Texture {
+                sampler: *sampler,
+                ..self.files.image(path)?.into()
+            }),
             Map::Loaded(texture) => Ok(texture.clone()),
         }
     }
@@ -92,22 +106,50 @@ impl<'a> Maps<'a> {
     /// A texture that lies on the surface. `tiling` applies before its own transform.
     pub fn surface(&mut self, map: Option<&Map>, content: Content, tiling: Affine2) -> Result<Texture, Fault> {
         let Some(map) = map else { return Ok(Texture::default()) };
-        let model::Texture { image, sampler, uv_set, transform } = self.open(map)?;
+        let model::Texture {
+            image,
+            sampler,
+            uv_set,
+            transform,
+        } = self.open(map)?;
         let encoding = match content {
             Content::Normals => Encoding::Normals,
             _ if self.is_srgb(content) => Encoding::Srgb,
             _ => Encoding::Plain,
         };
-        let alpha = self.opacity.iter().find(|(masked, _)| *masked == image).map(|(_, alpha)| *alpha);
-        let source = Source::Picture { image, mipmaps: sampler.mipmaps, encoding, alpha: alpha.unwrap_or_default() };
+        let alpha = self
+            .opacity
+            .iter()
+            .find(|(masked, _)| *masked == image)
+            .map(|(_, alpha)| *alpha);
+        let source = Source::Picture {
+            image,
+            mipmaps: sampler.mipmaps,
+            encoding,
+            alpha: alpha.unwrap_or_default(),
+        };
         let texture = self.find(source, sampler, content, matches!(map, Map::File(..)));
         let rows = glam::Mat3::from(transform * tiling).transpose();
         let flags = texture.flags | if uv_set == 1 { TEXTURE_SECOND_UV } else { 0 };
-        Ok(Texture { across: rows.x_axis, down: rows.y_axis, flags, ..texture })
+        Ok(Texture {
+            across: rows.x_axis,
+            down: rows.y_axis,
+            flags,
+            ..texture
+        })
     }
 
     fn lookup(&mut self, source: Source, filter: Filter) -> Texture {
-        self.find(source, Sampler { wrap: [Wrap::Clamp; 2], filter, mipmaps: false }, Content::Colors, true)
+        self.find(
+            source,
+            Sampler {
+                wrap: [Wrap::Clamp; 2],
+                filter,
+                mipmaps: false,
+            },
+            Content::Colors,
+            true,
+        )
     }
 
     fn lookup_in(&mut self, map: &Map, source: fn(Image) -> Source) -> Result<Texture, Fault> {
@@ -124,7 +166,9 @@ impl<'a> Maps<'a> {
 
     /// A stack of cube faces, or a square sphere map.
     pub fn cube(&mut self, map: Option<&Map>) -> Result<Texture, Fault> {
-        let Some(map) = map else { return Ok(self.lookup(Source::Rings, Filter::Linear)) };
+        let Some(map) = map else {
+            return Ok(self.lookup(Source::Rings, Filter::Linear));
+        };
         if let Map::File(path, sampler) = map
             && let Some(faces) = self.files.cube_faces(path)?
         {

@@ -63,7 +63,10 @@ pub fn ground(color: Color, look: &ResolvedLook, space: ColorSpace) -> Style {
         features: FEATURE_GROUND | FEATURE_SHADOWS | FEATURE_SMOOTH | FEATURE_SLOPES | FEATURE_RECOLOR,
         paint: 1.0,
         saturation: (look.paint * look.saturation).min(1.0) as f32,
-        shade: Shade { terminator: 0.5, ..Shade::default() },
+        shade: Shade {
+            terminator: 0.5,
+            ..Shade::default()
+        },
         ..Style::default()
     }
 }
@@ -71,7 +74,11 @@ pub fn ground(color: Color, look: &ResolvedLook, space: ColorSpace) -> Style {
 /// The colour that `material` has before its texture.
 pub fn base_color(look: &ResolvedLook, material: &Material, vertex_colors: bool, space: ColorSpace) -> Vec4 {
     let painted = vertex_colors || material.texture.is_some() || look.texture.is_some();
-    material.color.unwrap_or(if painted { Color::WHITE } else { look.bare }).rgba(space) * look.color.rgba(space)
+    material
+        .color
+        .unwrap_or(if painted { Color::WHITE } else { look.bare })
+        .rgba(space)
+        * look.color.rgba(space)
 }
 
 /// What the alpha of the textures of `material` does under `look`.
@@ -116,7 +123,10 @@ pub fn make(
     builder.screen();
     builder.hull()?;
     builder.feature(FEATURE_SLOPES, builder.style.features & FEATURES_WITH_SLOPES != 0);
-    Ok(Style { ink: ink::strokes(look, &picture.resolution), ..builder.style })
+    Ok(Style {
+        ink: ink::strokes(look, &picture.resolution),
+        ..builder.style
+    })
 }
 
 impl StyleBuilder<'_, '_> {
@@ -135,7 +145,9 @@ impl StyleBuilder<'_, '_> {
     /// A texture that lies on the surface.
     fn map(&mut self, map: Option<&Map>, content: Content) -> Result<Texture, Fault> {
         let [scale, offset] = [self.look.tiling, self.look.offset].map(|pair| DVec2::from(pair).as_vec2());
-        let texture = self.maps.surface(map, content, Affine2::from_scale_angle_translation(scale, 0.0, offset))?;
+        let texture = self
+            .maps
+            .surface(map, content, Affine2::from_scale_angle_translation(scale, 0.0, offset))?;
         self.feature(FEATURE_TEXTURES, map.is_some());
         self.feature(FEATURE_SECOND_UV, texture.flags & TEXTURE_SECOND_UV != 0);
         Ok(texture)
@@ -152,14 +164,26 @@ impl StyleBuilder<'_, '_> {
     }
 
     fn textures(&mut self, alpha_use: AlphaUse) -> Result<(), Fault> {
-        let color = self.look.texture.clone().or(self.material.texture.clone().map(Map::Loaded));
-        let opacity = self.material.opacity_texture.clone().filter(|_| alpha_use != AlphaUse::Ignored).map(Map::Loaded);
+        let color = self
+            .look
+            .texture
+            .clone()
+            .or(self.material.texture.clone().map(Map::Loaded));
+        let opacity = self
+            .material
+            .opacity_texture
+            .clone()
+            .filter(|_| alpha_use != AlphaUse::Ignored)
+            .map(Map::Loaded);
         self.maps.opacity.clear();
         self.maps.use_alpha(color.as_ref(), alpha_use)?;
         self.maps.use_alpha(opacity.as_ref(), alpha_use)?;
         self.style.texture = self.map(color.as_ref(), Colors)?;
-        self.style.opacity_map =
-            if opacity.is_some() { self.map(opacity.as_ref(), Numbers)? } else { self.style.texture };
+        self.style.opacity_map = if opacity.is_some() {
+            self.map(opacity.as_ref(), Numbers)?
+        } else {
+            self.style.texture
+        };
         self.feature(FEATURE_OPACITY_MAP, opacity.is_some());
         let is_cut = matches!(alpha_use, AlphaUse::CutBelow(_)) && self.maps.has_holes(&self.style.opacity_map);
         self.feature(FEATURE_COVERAGE, is_cut);
@@ -167,25 +191,40 @@ impl StyleBuilder<'_, '_> {
     }
 
     fn surface(&mut self, vertex_colors: bool) -> Result<(), Fault> {
-        let (look, material) = (self.look, self.material);
+        let look = self.look;
+        let material = self.material;
         let vertex_colors = vertex_colors && !ink::outline(look).is_some_and(|outline| outline.vertex_width);
         self.style.color = base_color(look, material, vertex_colors, self.picture.space);
         match alpha(look) {
             Alpha::Opaque => {}
             Alpha::Mask(cutoff) => self.style.cutoff = cutoff,
             // A blended surface throws a shadow where it is more there than not.
-            Alpha::Blend => (self.style.translucent, self.style.cutoff) = (1, 0.5),
+            Alpha::Blend => {
+                self.style.translucent = 1;
+                self.style.cutoff = 0.5;
+            }
         }
         self.style.queue = (look.queue + 128.0) as u32;
         self.style.depth_write = look.depth_write.into();
-        (self.style.paint, self.style.saturation) = (look.paint as f32, look.saturation as f32);
+        self.style.paint = look.paint as f32;
+        self.style.saturation = look.saturation as f32;
         self.feature(FEATURE_RECOLOR, look.paint != 1.0 || look.saturation != 1.0);
         self.feature(FEATURE_VERTEX_COLOR, vertex_colors);
         self.feature(FEATURE_SMOOTH, look.smooth);
         self.feature(FEATURE_TWO_SIDED, material.double_sided);
-        if let Some(flow) = look.flow.as_ref().filter(|flow| flow.scroll != [0.0; 2] || flow.spin != 0.0) {
-            let (scroll, spin) = (DVec2::from(flow.scroll).as_vec2(), flow.spin.to_radians() as f32);
-            self.style.flow = Flow { mask: self.map(flow.mask.as_ref(), Numbers)?, scroll, spin, ..Flow::default() };
+        if let Some(flow) = look
+            .flow
+            .as_ref()
+            .filter(|flow| flow.scroll != [0.0; 2] || flow.spin != 0.0)
+        {
+            let scroll = DVec2::from(flow.scroll).as_vec2();
+            let spin = flow.spin.to_radians() as f32;
+            self.style.flow = Flow {
+                mask: self.map(flow.mask.as_ref(), Numbers)?,
+                scroll,
+                spin,
+                ..Flow::default()
+            };
             self.feature(FEATURE_FLOW, true);
         }
         Ok(())
@@ -193,12 +232,18 @@ impl StyleBuilder<'_, '_> {
 
     fn normals(&mut self) -> Result<(), Fault> {
         let normals = &self.look.normals;
-        let strength = normals.strength as f32 * if normals.map.is_some() { 1.0 } else { self.material.normal_scale };
+        let strength = normals.strength as f32
+            * if normals.map.is_some() {
+                1.0
+            } else {
+                self.material.normal_scale
+            };
         if strength != 0.0 {
             self.style.normals.map =
                 self.map_or(normals.map.as_ref(), &self.material.normal_texture, Content::Normals)?;
         }
-        (self.style.normals.strength, self.style.normals.sphere) = (strength, normals.sphere as f32);
+        self.style.normals.strength = strength;
+        self.style.normals.sphere = normals.sphere as f32;
         self.feature(FEATURE_NORMAL_MAP, self.style.normals.map.levels > 0);
         self.feature(FEATURE_SPHERE, normals.sphere > 0.0);
         Ok(())
@@ -207,14 +252,23 @@ impl StyleBuilder<'_, '_> {
     fn lights(&mut self) {
         let look = self.look;
         let shaded = self.style.features & FEATURES_OF_SHADE != 0;
-        (self.style.ambient, self.style.ambient_evenness) = (look.ambient as f32, look.ambient_evenness as f32);
+        self.style.ambient = look.ambient as f32;
+        self.style.ambient_evenness = look.ambient_evenness as f32;
         self.feature(FEATURE_AMBIENT, shaded && self.picture.ambient && look.ambient > 0.0);
-        self.feature(FEATURE_ADDED_LIGHTS, look.lights == LightMix::Added && !self.picture.default_light);
-        self.feature(FEATURE_SHADOWS, look.shadow.as_ref().is_some_and(|shadow| shadow.receive));
+        self.feature(
+            FEATURE_ADDED_LIGHTS,
+            look.lights == LightMix::Added && !self.picture.default_light,
+        );
+        self.feature(
+            FEATURE_SHADOWS,
+            look.shadow.as_ref().is_some_and(|shadow| shadow.receive),
+        );
     }
 
     fn specular(&mut self) -> Result<(), Fault> {
-        let Some(specular) = &self.look.specular else { return Ok(()) };
+        let Some(specular) = &self.look.specular else {
+            return Ok(());
+        };
         let kind = match specular.kind {
             SpecularKind::None => return Ok(()),
             SpecularKind::Cel => SPECULAR_CEL,
@@ -224,7 +278,11 @@ impl StyleBuilder<'_, '_> {
         };
         self.style.specular = Specular {
             color: self.rgba(specular.color),
-            ramp: if kind == SPECULAR_RAMP { self.maps.ramp(&specular.ramp)? } else { Texture::default() },
+            ramp: if kind == SPECULAR_RAMP {
+                self.maps.ramp(&specular.ramp)?
+            } else {
+                Texture::default()
+            },
             mask: self.map(specular.mask.as_ref(), Numbers)?,
             kind,
             power: specular.power as f32,
@@ -241,15 +299,31 @@ impl StyleBuilder<'_, '_> {
         if let Some(sheen) = look.sheen.as_ref().filter(|sheen| sheen.color.alpha() > 0.0) {
             let [position, width, jag, strands] =
                 [sheen.position, sheen.width, sheen.jag, sheen.strands.round()].map(|value| value as f32);
-            self.style.sheen = Sheen { color: self.rgba(sheen.color), position, width, jag, strands };
+            self.style.sheen = Sheen {
+                color: self.rgba(sheen.color),
+                position,
+                width,
+                jag,
+                strands,
+            };
             self.feature(FEATURE_SHEEN, true);
         }
         if let Some(rim) = look.rim.as_ref().filter(|rim| rim.kind != RimKind::None) {
             let [width, power, lift, lighting] =
                 [rim.width, rim.power, rim.lift, rim.lighting].map(|value| value as f32);
             let kind = if rim.kind == RimKind::Cel { RIM_CEL } else { RIM_FRESNEL };
-            let (color, mask) = (self.rgba(rim.color), self.map(rim.mask.as_ref(), Colors)?);
-            self.style.rim = Rim { color, mask, kind, width, power, lift, lighting, ..Rim::default() };
+            let color = self.rgba(rim.color);
+            let mask = self.map(rim.mask.as_ref(), Colors)?;
+            self.style.rim = Rim {
+                color,
+                mask,
+                kind,
+                width,
+                power,
+                lift,
+                lighting,
+                ..Rim::default()
+            };
             self.feature(FEATURE_RIM, true);
         }
         if let Some(matcap) = &look.matcap {
@@ -286,7 +360,14 @@ impl StyleBuilder<'_, '_> {
     }
 
     fn screen(&mut self) {
-        let Some(screen) = self.look.screen.as_ref().filter(|screen| screen.kind != ScreenKind::None) else { return };
+        let Some(screen) = self
+            .look
+            .screen
+            .as_ref()
+            .filter(|screen| screen.kind != ScreenKind::None)
+        else {
+            return;
+        };
         let resolution = self.picture.resolution;
         let size = resolution.measure(screen.size).x;
         self.style.screen = Screen {
@@ -308,7 +389,9 @@ impl StyleBuilder<'_, '_> {
     }
 
     fn hull(&mut self) -> Result<(), Fault> {
-        let Some(outline) = ink::outline(self.look) else { return Ok(()) };
+        let Some(outline) = ink::outline(self.look) else {
+            return Ok(());
+        };
         self.style.hull = Hull {
             color: self.rgba(outline.color),
             width_map: self.map(outline.width_map.as_ref(), Numbers)?,

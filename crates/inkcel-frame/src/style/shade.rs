@@ -57,7 +57,10 @@ impl StyleBuilder<'_, '_> {
         }
         self.style.shade.count = tones.len() as u32;
         // The main shade is the tone that begins nearest to where the surface turns from the light.
-        if let Some(main) = tones.iter().min_by(|a, b| (a.at - 0.5).abs().total_cmp(&(b.at - 0.5).abs())) {
+        if let Some(main) = tones
+            .iter()
+            .min_by(|a, b| (a.at - 0.5).abs().total_cmp(&(b.at - 0.5).abs()))
+        {
             self.style.shade.terminator = main.at as f32;
             self.style.shade.softness = main.softness as f32;
         }
@@ -68,7 +71,8 @@ impl StyleBuilder<'_, '_> {
         let mut made = self.style.shade;
         match shade.kind {
             ShadeKind::Ramp => {
-                (made.kind, made.lookup) = (SHADE_RAMP, self.maps.ramp(&shade.ramp)?);
+                made.kind = SHADE_RAMP;
+                made.lookup = self.maps.ramp(&shade.ramp)?;
                 made.color = self.rgb(shade.tint) * shade.gain as f32;
             }
             ShadeKind::Bands => {
@@ -80,12 +84,21 @@ impl StyleBuilder<'_, '_> {
                 made.count = shade.levels.len().min(made.bands.len()) as u32;
             }
             ShadeKind::Steps => {
-                (made.kind, made.width, made.steps) = (SHADE_STEPS, shade.width as f32, shade.steps as f32)
+                made.kind = SHADE_STEPS;
+                made.width = shade.width as f32;
+                made.steps = shade.steps as f32;
             }
-            ShadeKind::TwoTone => (made.kind, made.color) = (SHADE_TWO_TONE, self.rgb(shade.shadow)),
+            ShadeKind::TwoTone => {
+                made.kind = SHADE_TWO_TONE;
+                made.color = self.rgb(shade.shadow);
+            }
             ShadeKind::Cube => {
                 made.lookup = self.maps.cube(shade.cube.as_ref())?;
-                made.kind = if made.lookup.size.x == made.lookup.size.y { SHADE_SPHERE_MAP } else { SHADE_CUBE };
+                made.kind = if made.lookup.size.x == made.lookup.size.y {
+                    SHADE_SPHERE_MAP
+                } else {
+                    SHADE_CUBE
+                };
             }
             ShadeKind::None | ShadeKind::Cel | ShadeKind::Physical => {}
         }

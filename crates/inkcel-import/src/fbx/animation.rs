@@ -12,13 +12,21 @@ const SAMPLE_RATE: f64 = 60.0;
 impl Reader<'_> {
     pub(super) fn read_clips(&mut self) -> Result<()> {
         let mut morphs = HashMap::<u32, Vec<Target>>::default();
-        for (source, mesh) in self.scene.nodes.iter().filter_map(|node| Some((node, node.mesh.as_ref()?))) {
+        for (source, mesh) in self
+            .scene
+            .nodes
+            .iter()
+            .filter_map(|node| Some((node, node.mesh.as_ref()?)))
+        {
             for (morph, channel) in blend_channels(mesh).enumerate() {
                 self.context.budget.spend::<Target>(1)?;
                 morphs
                     .entry(channel.element.element_id)
                     .or_default()
-                    .push(Target::Weight { node: self.node(source), morph });
+                    .push(Target::Weight {
+                        node: self.node(source),
+                        morph,
+                    });
             }
         }
         for stack in &self.scene.anim_stacks {
@@ -41,7 +49,11 @@ impl Reader<'_> {
             ..Default::default()
         };
         let baked = ufbx::bake_anim(self.scene, &stack.anim, options).map_err(failure)?;
-        let mut take = Take { channels: Vec::new(), duration: baked.playback_duration, budget: &self.context.budget };
+        let mut take = Take {
+            channels: Vec::new(),
+            duration: baked.playback_duration,
+            budget: &self.context.budget,
+        };
         for keys in &baked.nodes {
             let node = self.nodes[keys.typed_id as usize];
             let numbers = |key: &ufbx::BakedVec3| (key.time, vector(key.value).to_array());
@@ -51,10 +63,17 @@ impl Reader<'_> {
                 (key.time, [key.value.x, key.value.y, key.value.z, key.value.w])
             })?;
         }
-        for (element, prop) in
-            baked.elements.iter().flat_map(|element| element.props.iter().map(|prop| (element.element_id, prop)))
+        for (element, prop) in baked
+            .elements
+            .iter()
+            .flat_map(|element| element.props.iter().map(|prop| (element.element_id, prop)))
         {
-            for &target in morphs.get(&element).into_iter().flatten().filter(|_| prop.name == "DeformPercent") {
+            for &target in morphs
+                .get(&element)
+                .into_iter()
+                .flatten()
+                .filter(|_| prop.name == "DeformPercent")
+            {
                 take.add(target, &prop.keys, |key| (key.time, [key.value.x / 100.0]))?;
             }
             if let Some(node) = ufbx::as_node(&self.scene.elements[element as usize])
@@ -62,7 +81,9 @@ impl Reader<'_> {
             {
                 take.add_switch(Target::Visibility(self.node(node)), &prop.keys)?;
             }
-            let Some(camera) = ufbx::as_camera(&self.scene.elements[element as usize]) else { continue };
+            let Some(camera) = ufbx::as_camera(&self.scene.elements[element as usize]) else {
+                continue;
+            };
             for node in &camera.element.instances {
                 if let Some(field_of_view) = field_of_view(camera, &prop.name) {
                     let target = Target::FieldOfView(self.nodes[node.element.typed_id as usize]);
@@ -98,7 +119,9 @@ impl Take<'_> {
     fn add_switch(&mut self, target: Target, keys: &[ufbx::BakedVec3]) -> Result<()> {
         let before = self.channels.len();
         self.add(target, keys, |key| (key.time, [f64::from(key.value.x != 0.0)]))?;
-        self.channels[before..].iter_mut().for_each(|channel| channel.curve.interpolation = Interpolation::Step);
+        self.channels[before..]
+            .iter_mut()
+            .for_each(|channel| channel.curve.interpolation = Interpolation::Step);
         Ok(())
     }
     /// Takes are often stretches of one long timeline. A curve that runs on is ended where the take ends.
@@ -113,7 +136,11 @@ impl Take<'_> {
         }
         self.budget.spend::<(f64, [f64; N])>(keys.len())?;
         let (times, values): (Vec<f64>, Vec<[f64; N]>) = keys.iter().map(read).unzip();
-        let mut curve = Curve { interpolation: Interpolation::Linear, times, values: values.into_flattened() };
+        let mut curve = Curve {
+            interpolation: Interpolation::Linear,
+            times,
+            values: values.into_flattened(),
+        };
         if self.duration > 0.0 && curve.times[keys.len() - 1] > self.duration {
             let last = if N == 4 {
                 curve.rotation(self.duration).to_array()

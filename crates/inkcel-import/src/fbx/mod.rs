@@ -42,11 +42,18 @@ pub fn read(bytes: &[u8], context: &mut Context) -> Result<Model> {
     let scene = &*ufbx::load_memory(bytes, options(context)).map_err(failure)?;
     NODES.check(scene.nodes.len())?;
     let generator = &scene.metadata.original_application.name;
-    let generator = if generator.is_empty() { &scene.metadata.creator } else { generator };
+    let generator = if generator.is_empty() {
+        &scene.metadata.creator
+    } else {
+        generator
+    };
     let mut reader = Reader {
         scene,
         context,
-        model: Model { credits: vec![("generator", generator.to_string())], ..Model::default() },
+        model: Model {
+            credits: vec![("generator", generator.to_string())],
+            ..Model::default()
+        },
         nodes: vec![0; scene.nodes.len()],
         materials: HashMap::default(),
         meshes: HashMap::default(),
@@ -55,7 +62,10 @@ pub fn read(bytes: &[u8], context: &mut Context) -> Result<Model> {
     reader.read_nodes()?;
     if scene.metadata.version < OLDEST_VERSION && reader.model.meshes.is_empty() && !reader.context.skeleton_only {
         let version = f64::from(scene.metadata.version) / 1000.0;
-        return Err(error!(Unsupported, "FBX {version} is too old a version. Export it as FBX 2020 or glTF"));
+        return Err(error!(
+            Unsupported,
+            "FBX {version} is too old a version. Export it as FBX 2020 or glTF"
+        ));
     }
     reader.read_clips()?;
     if !reader.context.skeleton_only {
@@ -67,7 +77,10 @@ pub fn read(bytes: &[u8], context: &mut Context) -> Result<Model> {
 
 fn allocator(context: &Context) -> ufbx::AllocatorOpts {
     // To ufbx a limit of 0 means none.
-    ufbx::AllocatorOpts { memory_limit: context.budget.remaining().clamp(1, 1_500_000_000), ..Default::default() }
+    ufbx::AllocatorOpts {
+        memory_limit: context.budget.remaining().clamp(1, 1_500_000_000),
+        ..Default::default()
+    }
 }
 
 fn options(context: &Context) -> ufbx::LoadOpts<'static> {
@@ -99,10 +112,17 @@ fn failure(error: ufbx::Error) -> Error {
         }
         ErrorType::NodeDepthLimit => error!(Limit, "its nodes are more than {} levels deep", DEPTH.max),
         ErrorType::UnsupportedVersion => {
-            error!(Unsupported, "its version of FBX is not read. Export it as FBX 2020 or glTF")
+            error!(
+                Unsupported,
+                "its version of FBX is not read. Export it as FBX 2020 or glTF"
+            )
         }
         ErrorType::TruncatedFile => error!(Damaged, "it is cut off"),
-        _ => error!(Damaged, "it is not valid FBX ({})", format!("{} {}", error.description, error.info()).trim()),
+        _ => error!(
+            Damaged,
+            "it is not valid FBX ({})",
+            format!("{} {}", error.description, error.info()).trim()
+        ),
     }
 }
 
@@ -111,7 +131,9 @@ fn vector(vector: ufbx::Vec3) -> DVec3 {
 }
 
 fn matrix(m: &ufbx::Matrix) -> DAffine3 {
-    DAffine3::from_cols_array(&[m.m00, m.m10, m.m20, m.m01, m.m11, m.m21, m.m02, m.m12, m.m22, m.m03, m.m13, m.m23])
+    DAffine3::from_cols_array(&[
+        m.m00, m.m10, m.m20, m.m01, m.m11, m.m21, m.m02, m.m12, m.m22, m.m03, m.m13, m.m23,
+    ])
 }
 
 impl Reader<'_> {
@@ -121,30 +143,53 @@ impl Reader<'_> {
 
     fn read_nodes(&mut self) -> Result<()> {
         let scene = self.scene;
-        let parents: Vec<_> =
-            scene.nodes.iter().map(|node| Some(node.parent.as_ref()?.element.typed_id as usize)).collect();
+        let parents: Vec<_> = scene
+            .nodes
+            .iter()
+            .map(|node| Some(node.parent.as_ref()?.element.typed_id as usize))
+            .collect();
         let order = tree::parents_first(&parents)?;
         let visibility = visibility::of_nodes(scene, &order);
         for index in order {
             let source = &scene.nodes[index];
-            let light = source.light.as_deref().filter(|light| light.cast_light && visibility[index].ever);
+            let light = source
+                .light
+                .as_deref()
+                .filter(|light| light.cast_light && visibility[index].ever);
             let light = light.filter(|_| !is_blenders_first_lamp(source));
-            let ufbx::Transform { translation, rotation: turn, scale } = source.local_transform;
+            let ufbx::Transform {
+                translation,
+                rotation: turn,
+                scale,
+            } = source.local_transform;
             let rotation = tree::rotation([turn.x, turn.y, turn.z, turn.w]);
             let node = Node {
                 name: source.element.name.to_string(),
                 parent: parents[index].map(|parent| self.nodes[parent]),
-                transform: Transform { translation: vector(translation), rotation, scale: vector(scale) },
+                transform: Transform {
+                    translation: vector(translation),
+                    rotation,
+                    scale: vector(scale),
+                },
                 hidden: visibility[index].waits,
                 lamp: light.map(lamp),
-                camera: source.camera.as_deref().map(|camera| lens(camera, scene.settings.unit_meters)),
+                camera: source
+                    .camera
+                    .as_deref()
+                    .map(|camera| lens(camera, scene.settings.unit_meters)),
                 ..Node::default()
             };
             self.nodes[index] = tree::push(&mut self.model.nodes, node);
         }
-        for (node, _) in scene.nodes.iter().zip(visibility).filter(|(_, visibility)| visibility.ever) {
+        for (node, _) in scene
+            .nodes
+            .iter()
+            .zip(visibility)
+            .filter(|(_, visibility)| visibility.ever)
+        {
             if let Some(mesh) = node.mesh.as_ref().filter(|mesh| mesh.num_triangles > 0) {
-                self.show(node, mesh).at(format_args!("mesh {:?}", &*node.element.name))?;
+                self.show(node, mesh)
+                    .at(format_args!("mesh {:?}", &*node.element.name))?;
             }
         }
         Ok(())
@@ -177,12 +222,19 @@ fn lamp(light: &ufbx::Light) -> Lamp {
 
 fn lens(camera: &ufbx::Camera, metres: f64) -> NodeCamera {
     let orthographic = camera.projection_mode == ufbx::ProjectionMode::Orthographic;
-    let field_of_view =
-        if orthographic { camera.orthographic_size.y * metres / 2.0 } else { camera.field_of_view_deg.y.to_radians() };
+    let field_of_view = if orthographic {
+        camera.orthographic_size.y * metres / 2.0
+    } else {
+        camera.field_of_view_deg.y.to_radians()
+    };
     // Exporters disagree on the unit of the clipping planes, so they are left to be fitted.
     NodeCamera {
         orthographic,
-        field_of_view: if field_of_view.is_normal() { field_of_view.abs() } else { 1.0 },
+        field_of_view: if field_of_view.is_normal() {
+            field_of_view.abs()
+        } else {
+            1.0
+        },
         near: 0.0,
         far: None,
     }

@@ -26,7 +26,10 @@ pub fn of_nodes(scene: &ufbx::Scene, order: &[usize]) -> Vec<Visibility> {
         let parent_shows = parent.is_none_or(|parent| all[parent.element.typed_id as usize].ever);
         let is_helper = node.is_geometry_transform_helper || node.is_scale_helper;
         let shows = (is_helper || node.visible || waits) && !left_out.contains(&id);
-        all[index] = Visibility { ever: shows && parent_shows, waits };
+        all[index] = Visibility {
+            ever: shows && parent_shows,
+            waits,
+        };
     }
     all
 }
@@ -37,7 +40,9 @@ fn inherits(node: &ufbx::Node) -> bool {
 
 fn shown_by_take(scene: &ufbx::Scene) -> HashSet<u32> {
     let turns_on = |value: &ufbx::AnimValue| {
-        value.curves[0].as_ref().is_some_and(|curve| curve.keyframes.iter().any(|key| key.value != 0.0))
+        value.curves[0]
+            .as_ref()
+            .is_some_and(|curve| curve.keyframes.iter().any(|key| key.value != 0.0))
     };
     let animated = scene.anim_layers.iter().flat_map(|layer| layer.anim_props.iter());
     let switches = animated.filter(|animated| animated.prop_name == PROPERTY && turns_on(&animated.anim_value));
@@ -46,7 +51,11 @@ fn shown_by_take(scene: &ufbx::Scene) -> HashSet<u32> {
 
 /// The nodes of hidden layers, and each child of a level-of-detail group but the first, which is the finest.
 fn left_out(scene: &ufbx::Scene) -> HashSet<u32> {
-    let in_layers = scene.display_layers.iter().filter(|layer| !layer.visible).flat_map(|layer| layer.nodes.iter());
+    let in_layers = scene
+        .display_layers
+        .iter()
+        .filter(|layer| !layer.visible)
+        .flat_map(|layer| layer.nodes.iter());
     let groups = scene.lod_groups.iter().flat_map(|group| group.element.instances.iter());
     let coarse = groups.flat_map(|group| group.children.iter().skip(1));
     in_layers.chain(coarse).map(|node| node.element.element_id).collect()

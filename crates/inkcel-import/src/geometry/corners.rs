@@ -19,7 +19,8 @@ impl<K: Copy + Eq + Hash> Corners<K> {
         if self.firsts.len() <= position as usize {
             self.firsts.resize(position as usize + 1, u32::MAX);
         }
-        let (fresh, first) = (self.list.len() as u32, &mut self.firsts[position as usize]);
+        let fresh = self.list.len() as u32;
+        let first = &mut self.firsts[position as usize];
         let vertex = match self.list.get(*first as usize) {
             Some((_, known)) if *known == values => *first,
             Some(_) => *self.others.entry((position, values)).or_insert(fresh),

@@ -20,7 +20,11 @@ type Edge = (usize, usize);
 /// of junctions, which would show in their shading.
 pub fn seal_flat_faces(primitives: &mut [Primitive], budget: &Budget) -> Result<Vec<Vec<u32>>> {
     let mut lone_edges = HashMap::default();
-    for (index, primitive) in primitives.iter().enumerate().filter(|(_, primitive)| is_rigid(primitive)) {
+    for (index, primitive) in primitives
+        .iter()
+        .enumerate()
+        .filter(|(_, primitive)| is_rigid(primitive))
+    {
         let normal = |vertex: u32| primitive.normals.get(vertex as usize);
         let is_flat = |&(_, &[a, b, c]): &(usize, &[u32; 3])| normal(a) == normal(b) && normal(a) == normal(c);
         for (triangle, _) in primitive.triangles.iter().enumerate().filter(is_flat) {
@@ -50,11 +54,17 @@ fn ends(primitive: &Primitive, edge: usize) -> [Vec3; 2] {
 /// Cuts each of `edges`, which are in order, at the ends of the others that lie on it. The new triangles come last in
 /// each primitive, and this gives the triangle that each was cut from.
 pub fn seal(primitives: &mut [Primitive], edges: &[Edge], budget: &Budget) -> Result<Vec<Vec<u32>>> {
-    let mut points: Vec<Vec3> = edges.iter().flat_map(|&(index, edge)| ends(&primitives[index], edge)).collect();
+    let mut points: Vec<Vec3> = edges
+        .iter()
+        .flat_map(|&(index, edge)| ends(&primitives[index], edge))
+        .collect();
     points.retain(|point| point.is_finite());
     points.sort_unstable_by_key(|&point| position_key(point));
     points.dedup();
-    let tolerance = TOLERANCE * points.iter().fold(0.0, |largest, point| point.abs().max_element().max(largest));
+    let tolerance = TOLERANCE
+        * points
+            .iter()
+            .fold(0.0, |largest, point| point.abs().max_element().max(largest));
     arrange(&mut points, 0);
 
     let mut steps = STEPS_AN_EDGE * edges.len().max(10_000);
@@ -64,7 +74,10 @@ pub fn seal(primitives: &mut [Primitive], edges: &[Edge], budget: &Budget) -> Re
         let primitive = &mut primitives[index];
         let mut cuts: [Vec<(f32, Vec3)>; 3] = Default::default();
         for &(_, edge) in of_triangle {
-            let segment = Segment { ends: ends(primitive, edge), tolerance };
+            let segment = Segment {
+                ends: ends(primitive, edge),
+                tolerance,
+            };
             segment.search(&points, 0, &mut steps, &mut cuts[edge % 3]);
         }
         budget.spend::<[u32; 32]>(cuts.iter().map(Vec::len).sum())?;
@@ -100,7 +113,9 @@ impl Segment {
 
     fn search(&self, points: &[Vec3], axis: usize, steps: &mut usize, found: &mut Vec<(f32, Vec3)>) {
         let middle = points.len() / 2;
-        let Some(&point) = points.get(middle).filter(|_| *steps > 0) else { return };
+        let Some(&point) = points.get(middle).filter(|_| *steps > 0) else {
+            return;
+        };
         *steps -= 1;
         found.extend(self.share_at(point).map(|share| (share, point)));
         let [from, to] = self.ends.map(|end| end[axis]);
@@ -122,7 +137,10 @@ fn cut(primitive: &mut Primitive, triangle: usize, mut cuts: [Vec<(f32, Vec3)>; 
     let on_edges: [Vec<u32>; 3] = std::array::from_fn(|edge| {
         cuts[edge].sort_by(|a, b| a.0.total_cmp(&b.0));
         let ends = [corners[edge], corners[(edge + 1) % 3]];
-        cuts[edge].iter().map(|&(share, position)| add_vertex(primitive, ends, share, position)).collect()
+        cuts[edge]
+            .iter()
+            .map(|&(share, position)| add_vertex(primitive, ends, share, position))
+            .collect()
     });
     let mut pieces = Vec::new();
     let mut waiting = vec![(corners, on_edges.each_ref().map(Vec::as_slice))];

@@ -26,9 +26,20 @@ pub use wire::{beads, cloud, tubes};
 /// out that they would lose their shape.
 pub fn recentre(positions: &[DVec3]) -> (DVec3, Vec<Vec3>) {
     const FAR: f64 = 16.0;
-    let bounds: Bounds = positions.iter().copied().filter(|position| position.is_finite()).collect();
-    let origin = if bounds.center().length() > FAR * bounds.radius() { bounds.center() } else { DVec3::ZERO };
-    (origin, positions.iter().map(|position| (position - origin).as_vec3()).collect())
+    let bounds: Bounds = positions
+        .iter()
+        .copied()
+        .filter(|position| position.is_finite())
+        .collect();
+    let origin = if bounds.center().length() > FAR * bounds.radius() {
+        bounds.center()
+    } else {
+        DVec3::ZERO
+    };
+    (
+        origin,
+        positions.iter().map(|position| (position - origin).as_vec3()).collect(),
+    )
 }
 
 /// The unit vector along `vector`. In single precision the square of a tiny or a huge one would be lost.

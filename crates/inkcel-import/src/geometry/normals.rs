@@ -28,7 +28,11 @@ pub fn ensure_normals(primitive: &mut Primitive, budget: &Budget) -> Result<()> 
         *normal = direction(*normal).unwrap_or_default();
         whole &= *normal != Vec3::ZERO;
     }
-    if whole { Ok(()) } else { generate(primitive, &Topology::new(primitive, budget)?, &[], budget) }
+    if whole {
+        Ok(())
+    } else {
+        generate(primitive, &Topology::new(primitive, budget)?, &[], budget)
+    }
 }
 
 /// What [`mend`] found and did.
@@ -47,7 +51,10 @@ pub fn mend(primitive: &mut Primitive, groups: &[u32], budget: &Budget) -> Resul
     if !primitive.normals.is_empty() {
         ensure_normals(primitive, budget)?;
         let parents = junctions::seal_flat_faces(std::slice::from_mut(primitive), budget)?.concat();
-        return Ok(Mended { is_closed: false, parents });
+        return Ok(Mended {
+            is_closed: false,
+            parents,
+        });
     }
     let mut topology = Topology::new(primitive, budget)?;
     let mut parents = Vec::new();
@@ -64,7 +71,10 @@ pub fn mend(primitive: &mut Primitive, groups: &[u32], budget: &Budget) -> Resul
     let inherited = parents.iter().filter_map(|&parent| groups.get(parent as usize));
     let groups: Vec<u32> = groups.iter().chain(inherited).copied().collect();
     generate(primitive, &topology, &groups, budget)?;
-    Ok(Mended { is_closed: topology.closed, parents })
+    Ok(Mended {
+        is_closed: topology.closed,
+        parents,
+    })
 }
 
 fn generate(primitive: &mut Primitive, topology: &Topology, groups: &[u32], budget: &Budget) -> Result<()> {
@@ -75,7 +85,11 @@ fn generate(primitive: &mut Primitive, topology: &Topology, groups: &[u32], budg
         .unzip();
     let sums = sums.as_flattened_mut();
     let fans = smooth_fans(topology, &faces, groups);
-    for (corner, &first) in fans.iter().enumerate().filter(|&(corner, &first)| first as usize != corner) {
+    for (corner, &first) in fans
+        .iter()
+        .enumerate()
+        .filter(|&(corner, &first)| first as usize != corner)
+    {
         let share = sums[corner];
         sums[first as usize] += share;
     }
@@ -97,9 +111,13 @@ fn face(corners: [Vec3; 3]) -> (Vec3, [Vec3; 3]) {
     let [a, b, c] = corners.map(|corner| corner.as_dvec3());
     let area = (b - a).cross(c - a);
     let angle = |cosine: f64| area.length().atan2(cosine);
-    let (at_a, at_b) = (angle((b - a).dot(c - a)), angle((a - b).dot(c - b)));
+    let at_a = angle((b - a).dot(c - a));
+    let at_b = angle((a - b).dot(c - b));
     let angles = [at_a, at_b, std::f64::consts::PI - at_a - at_b];
-    (area.normalize_or_zero().as_vec3(), angles.map(|angle| (area * angle).as_vec3()))
+    (
+        area.normalize_or_zero().as_vec3(),
+        angles.map(|angle| (area * angle).as_vec3()),
+    )
 }
 
 /// For each corner, the first of the corners that it reaches around its vertex without crossing a crease.
@@ -108,10 +126,13 @@ fn smooth_fans(topology: &Topology, faces: &[Vec3], groups: &[u32]) -> Vec<u32> 
     let joins = (0..corners).filter_map(|edge| Some((edge, topology.twin(edge).filter(|&twin| twin > edge)?)));
     let joins = joins.filter(|&(edge, twin)| topology.agree(edge, twin));
     let cosine = |(edge, twin): (usize, usize)| faces[edge / 3].dot(faces[twin / 3]);
-    let (all, flat) =
-        joins.clone().fold((0, 0), |(all, flat), join| (all + 1, flat + usize::from(cosine(join) > FLAT_COSINE)));
+    let (all, flat) = joins.clone().fold((0, 0), |(all, flat), join| {
+        (all + 1, flat + usize::from(cosine(join) > FLAT_COSINE))
+    });
     let machined = all < FEW_EDGES || flat as f32 > FLAT_SHARE * all as f32;
-    let crease = if machined { MACHINED_CREASE } else { SCULPTED_CREASE }.to_radians().cos();
+    let crease = if machined { MACHINED_CREASE } else { SCULPTED_CREASE }
+        .to_radians()
+        .cos();
 
     let is_smooth = |&(edge, twin): &(usize, usize)| match groups {
         [] => cosine((edge, twin)) > crease,

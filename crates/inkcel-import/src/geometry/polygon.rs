@@ -10,8 +10,10 @@ use crate::{
 
 /// The triangles of a strip, all facing as the first does.
 pub fn strip(corners: &[u32]) -> impl Iterator<Item = [u32; 3]> {
-    let triangles =
-        corners.array_windows().enumerate().map(|(at, &[a, b, c])| if at % 2 == 0 { [a, b, c] } else { [a, c, b] });
+    let triangles = corners
+        .array_windows()
+        .enumerate()
+        .map(|(at, &[a, b, c])| if at % 2 == 0 { [a, b, c] } else { [a, c, b] });
     triangles.filter(|[a, b, c]| a != b && b != c && c != a)
 }
 
@@ -44,7 +46,8 @@ impl Triangulator {
 
         let origin = position(corners[0]);
         self.points.clear();
-        self.points.extend(corners.iter().map(|&corner| position(corner) - origin));
+        self.points
+            .extend(corners.iter().map(|&corner| position(corner) - origin));
         let areas = self.points.array_windows().map(|[a, b]| a.cross(*b));
         let normal = areas.clone().sum::<DVec3>().normalize_or_zero();
         if normal == DVec3::ZERO || areas.clone().all(|area| area.dot(normal) >= 0.0) {
@@ -55,10 +58,18 @@ impl Triangulator {
         // A tangled outline takes time as the square of its corners, so that is what it is charged.
         budget.spend::<u8>(corners.len().pow(2))?;
         let (across, up) = normal.any_orthonormal_pair();
-        self.earcut.earcut(self.points.iter().map(|point| [point.dot(across), point.dot(up)]), &[], &mut self.cut);
+        self.earcut.earcut(
+            self.points.iter().map(|point| [point.dot(across), point.dot(up)]),
+            &[],
+            &mut self.cut,
+        );
         triangles.extend(self.cut.as_chunks::<3>().0.iter().map(|&[a, b, c]| {
             let [p, q, r] = [a, b, c].map(|corner| self.points[corner as usize]);
-            let order = if (q - p).cross(r - p).dot(normal) < 0.0 { [a, c, b] } else { [a, b, c] };
+            let order = if (q - p).cross(r - p).dot(normal) < 0.0 {
+                [a, c, b]
+            } else {
+                [a, b, c]
+            };
             order.map(|corner| corners[corner as usize])
         }));
         Ok(())

@@ -17,7 +17,11 @@ pub fn ensure_tangents(primitive: &mut Primitive, uv_set: usize, budget: &Budget
         // MikkTSpace's own tables are several times the size of its result.
         budget.spend::<[Vec4; 12]>(primitive.triangles.len())?;
         let tangents = vec![Vec4::ZERO; 3 * primitive.triangles.len()];
-        let mut corners = Corners { primitive, uvs: &primitive.uvs[uv_set], tangents };
+        let mut corners = Corners {
+            primitive,
+            uvs: &primitive.uvs[uv_set],
+            tangents,
+        };
         if is_crowded(primitive) || generate_tangents(&mut corners).is_err() {
             corners.follow_faces();
         }
@@ -36,9 +40,11 @@ pub fn ensure_tangents(primitive: &mut Primitive, uv_set: usize, budget: &Budget
 fn is_crowded(primitive: &Primitive) -> bool {
     let corners = primitive.triangles.as_flattened();
     let mut meeting = HashMap::<_, usize>::default();
-    corners
-        .iter()
-        .for_each(|&vertex| *meeting.entry(position_key(primitive.positions[vertex as usize])).or_default() += 1);
+    corners.iter().for_each(|&vertex| {
+        *meeting
+            .entry(position_key(primitive.positions[vertex as usize]))
+            .or_default() += 1
+    });
     meeting.values().map(|count| count * count).sum::<usize>() > CROWDED * corners.len()
 }
 
@@ -56,11 +62,18 @@ struct Corners<'a> {
 impl Corners<'_> {
     /// Gives each corner the direction in which u rises across its face.
     fn follow_faces(&mut self) {
-        for (triangle, tangents) in self.primitive.triangles.iter().zip(self.tangents.as_chunks_mut::<3>().0) {
+        for (triangle, tangents) in self
+            .primitive
+            .triangles
+            .iter()
+            .zip(self.tangents.as_chunks_mut::<3>().0)
+        {
             let [a, b, c] = triangle.map(|vertex| self.primitive.positions[vertex as usize]);
             let [p, q, r] = triangle.map(|vertex| self.uvs[vertex as usize]);
             let sign = (r - p).perp_dot(q - p).signum();
-            *tangents = [(((c - a) * (q.y - p.y) - (b - a) * (r.y - p.y)) * sign).normalize_or_zero().extend(sign); 3];
+            *tangents = [(((c - a) * (q.y - p.y) - (b - a) * (r.y - p.y)) * sign)
+                .normalize_or_zero()
+                .extend(sign); 3];
         }
     }
 }

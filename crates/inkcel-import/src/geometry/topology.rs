@@ -44,10 +44,19 @@ impl Topology {
         let first_at = |(&position, vertex)| *seen.entry(position_key(position)).or_insert(vertex);
         let welded: Vec<u32> = primitive.positions.iter().zip(0..).map(first_at).collect();
         drop(seen);
-        let points: Vec<u32> =
-            primitive.triangles.as_flattened().iter().map(|&vertex| welded[vertex as usize]).collect();
+        let points: Vec<u32> = primitive
+            .triangles
+            .as_flattened()
+            .iter()
+            .map(|&vertex| welded[vertex as usize])
+            .collect();
 
-        let mut topology = Self { twins: vec![NONE; points.len()], points, closed: true, copies: HashMap::default() };
+        let mut topology = Self {
+            twins: vec![NONE; points.len()],
+            points,
+            closed: true,
+            copies: HashMap::default(),
+        };
         if topology.pair_edges(welded.len()) {
             topology.find_copies();
             topology.twins.fill(NONE);
@@ -107,13 +116,19 @@ impl Topology {
 
     /// The corner of the triangle that `corner`'s is a copy of, at the same point. Otherwise `corner` itself.
     pub fn original(&self, corner: usize) -> usize {
-        let Some(triangle) = self.copies.get(&(corner / 3)) else { return corner };
-        (3 * triangle..3 * triangle + 3).find(|&other| self.points[other] == self.points[corner]).unwrap_or(corner)
+        let Some(triangle) = self.copies.get(&(corner / 3)) else {
+            return corner;
+        };
+        (3 * triangle..3 * triangle + 3)
+            .find(|&other| self.points[other] == self.points[corner])
+            .unwrap_or(corner)
     }
 
     /// The only other edge between the same points as `edge`.
     pub fn twin(&self, edge: usize) -> Option<usize> {
-        Some(self.twins[edge]).filter(|&twin| twin != NONE).map(|twin| twin as usize)
+        Some(self.twins[edge])
+            .filter(|&twin| twin != NONE)
+            .map(|twin| twin as usize)
     }
 
     /// Whether twins run in opposite directions, as they do between triangles that face the same way.

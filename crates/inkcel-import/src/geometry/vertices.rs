@@ -9,9 +9,16 @@ use crate::{error::Result, limits::Budget};
 /// For each list of vertices of `from`, a primitive of just those, with no triangles yet.
 pub fn copy(from: &Primitive, lists: &[Vec<u32>]) -> Vec<Primitive> {
     fn pick<T: Copy>(values: &[T], list: &[u32]) -> Vec<T> {
-        if values.is_empty() { Vec::new() } else { list.iter().map(|&at| values[at as usize]).collect() }
+        if values.is_empty() {
+            Vec::new()
+        } else {
+            list.iter().map(|&at| values[at as usize]).collect()
+        }
     }
-    let empty = |morph: &Morph| Morph { name: morph.name.clone(), ..Morph::default() };
+    let empty = |morph: &Morph| Morph {
+        name: morph.name.clone(),
+        ..Morph::default()
+    };
     let copy = |list: &Vec<u32>| Primitive {
         triangles: Vec::new(),
         material: from.material,
@@ -60,9 +67,16 @@ pub fn spend_on_copies(from: &Primitive, lists: &[Vec<u32>], budget: &Budget) ->
         + size_of_val(&*from.colors)
         + size_of_val(&*from.influences);
     let mut sizes = vec![dense / from.positions.len().max(1); from.positions.len()];
-    from.morphs.iter().flat_map(|morph| &morph.vertices).for_each(|&vertex| sizes[vertex as usize] += MORPH_ENTRY);
-    let each =
-        size_of::<Primitive>() + from.morphs.iter().map(|morph| size_of::<Morph>() + morph.name.len()).sum::<usize>();
+    from.morphs
+        .iter()
+        .flat_map(|morph| &morph.vertices)
+        .for_each(|&vertex| sizes[vertex as usize] += MORPH_ENTRY);
+    let each = size_of::<Primitive>()
+        + from
+            .morphs
+            .iter()
+            .map(|morph| size_of::<Morph>() + morph.name.len())
+            .sum::<usize>();
     budget.spend::<u8>(each.saturating_mul(lists.len()))?;
     budget.spend::<u8>(lists.iter().flatten().map(|&vertex| sizes[vertex as usize]).sum())
 }
@@ -72,14 +86,24 @@ pub fn partition(pool: Primitive, mut parts: Vec<(usize, Vec<[u32; 3]>)>, budget
     let count = pool.positions.len();
     for (_, triangles) in &parts {
         if let Some(&last) = triangles.as_flattened().iter().max() {
-            ensure!((last as usize) < count, "a triangle uses vertex {last}, and there are only {count}");
+            ensure!(
+                (last as usize) < count,
+                "a triangle uses vertex {last}, and there are only {count}"
+            );
         }
     }
     if let [(material, triangles)] = parts.as_mut_slice() {
         let mut used = vec![false; count];
-        triangles.as_flattened().iter().for_each(|&vertex| used[vertex as usize] = true);
+        triangles
+            .as_flattened()
+            .iter()
+            .for_each(|&vertex| used[vertex as usize] = true);
         if !used.contains(&false) {
-            return Ok(vec![Primitive { material: *material, triangles: std::mem::take(triangles), ..pool }]);
+            return Ok(vec![Primitive {
+                material: *material,
+                triangles: std::mem::take(triangles),
+                ..pool
+            }]);
         }
     }
     // The part that last took each vertex, and its number there.
@@ -97,7 +121,13 @@ pub fn partition(pool: Primitive, mut parts: Vec<(usize, Vec<[u32; 3]>)>, budget
     }
     spend_on_copies(&pool, &lists, budget)?;
     let pieces = copy(&pool, &lists).into_iter().zip(parts);
-    Ok(pieces.map(|(vertices, (material, triangles))| Primitive { material, triangles, ..vertices }).collect())
+    Ok(pieces
+        .map(|(vertices, (material, triangles))| Primitive {
+            material,
+            triangles,
+            ..vertices
+        })
+        .collect())
 }
 
 /// A value for each vertex, given one for each corner and its vertex. A vertex whose corners differ is split.
@@ -108,14 +138,16 @@ pub fn split<T: bytemuck::Pod + PartialEq>(
     value_at: impl Fn(usize, usize) -> T,
 ) -> Result<Vec<T>> {
     let count = primitive.positions.len();
-    let (mut values, mut set) = (vec![unused; count], vec![false; count]);
+    let mut values = vec![unused; count];
+    let mut set = vec![false; count];
     let mut sources: Vec<u32> = (0..count as u32).collect();
     let mut doubles = HashMap::default();
     for (corner, vertex) in primitive.triangles.as_flattened_mut().iter_mut().enumerate() {
         let old = *vertex as usize;
         let value = value_at(corner, old);
         if !set[old] {
-            (values[old], set[old]) = (value, true);
+            values[old] = value;
+            set[old] = true;
         } else if values[old] != value {
             let mut bits = [0u8; 16];
             bits[..size_of::<T>()].copy_from_slice(bytemuck::bytes_of(&value));
@@ -130,7 +162,10 @@ pub fn split<T: bytemuck::Pod + PartialEq>(
         let lists = [sources];
         spend_on_copies(primitive, &lists, budget)?;
         let vertices = copy(primitive, &lists).remove(0);
-        *primitive = Primitive { triangles: std::mem::take(&mut primitive.triangles), ..vertices };
+        *primitive = Primitive {
+            triangles: std::mem::take(&mut primitive.triangles),
+            ..vertices
+        };
     }
     Ok(values)
 }

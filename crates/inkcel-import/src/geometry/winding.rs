@@ -9,7 +9,8 @@ use super::topology::Topology;
 pub fn unify(primitive: &mut Primitive, topology: &Topology) -> bool {
     // Whether each triangle faces the other way from the first of its piece.
     let mut contrary: Vec<Option<bool>> = vec![None; primitive.triangles.len()];
-    let (mut piece, mut changed) = (Vec::new(), false);
+    let mut piece = Vec::new();
+    let mut changed = false;
     for first in 0..contrary.len() {
         if contrary[first].is_some() {
             continue;
@@ -23,9 +24,14 @@ pub fn unify(primitive: &mut Primitive, topology: &Topology) -> bool {
             let [a, b, c] = corners(triangle).map(|corner| corner - apex);
             a.dot(b.cross(c))
         };
-        let vote: f64 =
-            piece.iter().map(|&triangle| sign(triangle) * if closed { volume(triangle) } else { 1.0 }).sum();
-        for &triangle in piece.iter().filter(|&&triangle| contrary[triangle] == Some(vote >= 0.0)) {
+        let vote: f64 = piece
+            .iter()
+            .map(|&triangle| sign(triangle) * if closed { volume(triangle) } else { 1.0 })
+            .sum();
+        for &triangle in piece
+            .iter()
+            .filter(|&&triangle| contrary[triangle] == Some(vote >= 0.0))
+        {
             primitive.triangles[triangle].swap(1, 2);
             changed = true;
         }
@@ -38,7 +44,8 @@ fn flood(first: usize, topology: &Topology, contrary: &mut [Option<bool>], piece
     piece.clear();
     piece.push(first);
     contrary[first] = Some(false);
-    let (mut closed, mut done) = (true, 0);
+    let mut closed = true;
+    let mut done = 0;
     while let Some(&triangle) = piece.get(done) {
         for edge in 3 * triangle..3 * triangle + 3 {
             match topology.twin(edge) {

@@ -20,19 +20,50 @@ const BEAD_RADIUS: f32 = 0.015;
 /// A cloud with more points than this is thinned evenly. Its beads would be smaller than pixels.
 const MOST_BEADS: usize = 1_000_000;
 
-const BEAD: [[u32; 3]; 8] = [[0, 1, 2], [1, 3, 2], [3, 4, 2], [4, 0, 2], [1, 0, 5], [3, 1, 5], [4, 3, 5], [0, 4, 5]];
-const TUBE: [[u32; 3]; 8] = [[0, 1, 5], [0, 5, 4], [1, 2, 6], [1, 6, 5], [2, 3, 7], [2, 7, 6], [3, 0, 4], [3, 4, 7]];
+const BEAD: [[u32; 3]; 8] = [
+    [0, 1, 2],
+    [1, 3, 2],
+    [3, 4, 2],
+    [4, 0, 2],
+    [1, 0, 5],
+    [3, 1, 5],
+    [4, 3, 5],
+    [0, 4, 5],
+];
+const TUBE: [[u32; 3]; 8] = [
+    [0, 1, 5],
+    [0, 5, 4],
+    [1, 2, 6],
+    [1, 6, 5],
+    [2, 3, 7],
+    [2, 7, 6],
+    [3, 0, 4],
+    [3, 4, 7],
+];
 
 /// An octahedron at each of `points` of `pool`. Those of a dense cloud are just large enough to close its surface.
 pub fn beads(pool: &Primitive, points: &[u32], budget: &Budget) -> Result<Primitive> {
     let size = diagonal(pool, points)?;
-    let points: Vec<u32> = points.iter().copied().step_by(points.len().div_ceil(MOST_BEADS).max(1)).collect();
+    let points: Vec<u32> = points
+        .iter()
+        .copied()
+        .step_by(points.len().div_ceil(MOST_BEADS).max(1))
+        .collect();
     let radius = size * BEAD_RADIUS.min((points.len() as f32).sqrt().recip());
     let directions = [Vec3::X, Vec3::Y, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Y, Vec3::NEG_Z];
-    let mut body = inflate(pool, points.iter().map(|&point| directions.map(|way| (point, way))), BEAD, radius, budget)?;
+    let mut body = inflate(
+        pool,
+        points.iter().map(|&point| directions.map(|way| (point, way))),
+        BEAD,
+        radius,
+        budget,
+    )?;
     // A cloud that knows its surface's normals is shaded as that surface.
     if !pool.normals.is_empty() {
-        body.normals = points.iter().flat_map(|&point| [pool.normals[point as usize]; 6]).collect();
+        body.normals = points
+            .iter()
+            .flat_map(|&point| [pool.normals[point as usize]; 6])
+            .collect();
     }
     Ok(body)
 }
@@ -57,12 +88,16 @@ pub fn tubes(pool: &Primitive, lines: &[[u32; 2]], budget: &Budget) -> Result<Pr
 }
 
 fn diagonal(pool: &Primitive, vertices: &[u32]) -> Result<f32> {
-    let (mut min, mut max) = (Vec3::INFINITY, Vec3::NEG_INFINITY);
+    let mut min = Vec3::INFINITY;
+    let mut max = Vec3::NEG_INFINITY;
     for &vertex in vertices {
         let position = *item(&pool.positions, vertex as usize, "vertex")?;
-        (min, max) = (min.min(position), max.max(position));
+        min = min.min(position);
+        max = max.max(position);
     }
-    Ok(Some(min.distance(max)).filter(|length| length.is_normal()).unwrap_or(1.0))
+    Ok(Some(min.distance(max))
+        .filter(|length| length.is_normal())
+        .unwrap_or(1.0))
 }
 
 /// Each shape's corners are a vertex of `pool`, and the direction in which its copy is pushed.
@@ -75,11 +110,21 @@ fn inflate<const N: usize>(
 ) -> Result<Primitive> {
     budget.spend::<([(u32, Vec3); N], [[u32; 3]; 8])>(shapes.len())?;
     let firsts = (0..shapes.len() as u32).map(|shape| shape * N as u32);
-    let triangles = firsts.flat_map(|first| faces.map(|face| face.map(|corner| first + corner))).collect();
+    let triangles = firsts
+        .flat_map(|first| faces.map(|face| face.map(|corner| first + corner)))
+        .collect();
     let (sources, normals): (Vec<u32>, Vec<Vec3>) = shapes.flatten().unzip();
     let lists = [sources];
     spend_on_copies(pool, &lists, budget)?;
     let mut body = copy(pool, &lists).remove(0);
-    body.positions.iter_mut().zip(&normals).for_each(|(position, normal)| *position += normal * radius);
-    Ok(Primitive { triangles, normals, tangents: Vec::new(), ..body })
+    body.positions
+        .iter_mut()
+        .zip(&normals)
+        .for_each(|(position, normal)| *position += normal * radius);
+    Ok(Primitive {
+        triangles,
+        normals,
+        tangents: Vec::new(),
+        ..body
+    })
 }

@@ -87,16 +87,29 @@ pub struct Elements {
 impl Elements {
     /// Elements of `N` numbers. Three may be read as four, as colours are, and the fourth is then 1.
     pub fn read<T: Number, const N: usize>(self, bytes: &[u8]) -> Result<Vec<[T; N]>> {
-        let Self { component, width, count, .. } = self;
-        ensure!(width == N || (width, N) == (3, 4), "its elements have {width} numbers, where {N} belong");
+        let Self {
+            component,
+            width,
+            count,
+            ..
+        } = self;
+        ensure!(
+            width == N || (width, N) == (3, 4),
+            "its elements have {width} numbers, where {N} belong"
+        );
         ensure!(
             !T::INDEX || matches!(component, Component::U8 | Component::U16 | Component::U32),
             "indices must be unsigned integers"
         );
         let size = width * component.size();
         let stride = if self.stride == 0 { size } else { self.stride };
-        ensure!(stride >= size, "its elements are {size} bytes long and only {stride} apart");
-        let needed = count.checked_sub(1).map_or(0, |gaps| gaps.saturating_mul(stride).saturating_add(size));
+        ensure!(
+            stride >= size,
+            "its elements are {size} bytes long and only {stride} apart"
+        );
+        let needed = count
+            .checked_sub(1)
+            .map_or(0, |gaps| gaps.saturating_mul(stride).saturating_add(size));
         ensure!(
             needed <= bytes.len(),
             "its {count} elements need {needed} bytes, and its buffer view has {}",
@@ -137,7 +150,13 @@ impl Reader<'_> {
     fn read_accessor<T: Number, const N: usize>(&mut self, accessor: &schema::Accessor) -> Result<Vec<[T; N]>> {
         let &schema::Accessor { count, normalized, .. } = accessor;
         let component = Component::from_code(accessor.component_type)?;
-        let layout = Elements { component, normalized, width: accessor.shape.width(), stride: 0, count };
+        let layout = Elements {
+            component,
+            normalized,
+            width: accessor.shape.width(),
+            stride: 0,
+            count,
+        };
         let mut values = match accessor.buffer_view {
             Some(view) => self.elements(view, accessor.byte_offset, layout)?,
             None => {
@@ -145,14 +164,32 @@ impl Reader<'_> {
                 vec![[T::ZERO; N]; count]
             }
         };
-        if let Some(schema::Sparse { count, indices, values: changes }) = accessor.sparse.as_deref() {
-            let layout = Elements { count: *count, ..layout };
-            let places = Elements { component: Component::from_code(indices.component_type)?, width: 1, ..layout };
+        if let Some(schema::Sparse {
+            count,
+            indices,
+            values: changes,
+        }) = accessor.sparse.as_deref()
+        {
+            let layout = Elements {
+                count: *count,
+                ..layout
+            };
+            let places = Elements {
+                component: Component::from_code(indices.component_type)?,
+                width: 1,
+                ..layout
+            };
             let places: Vec<[u32; 1]> = self.elements(indices.buffer_view, indices.byte_offset, places)?;
             for ([place], value) in
-                places.into_iter().zip(self.elements(changes.buffer_view, changes.byte_offset, layout)?)
+                places
+                    .into_iter()
+                    .zip(self.elements(changes.buffer_view, changes.byte_offset, layout)?)
             {
-                ensure!((place as usize) < values.len(), "its sparse part changes element {place} of {}", values.len());
+                ensure!(
+                    (place as usize) < values.len(),
+                    "its sparse part changes element {place} of {}",
+                    values.len()
+                );
                 values[place as usize] = value;
             }
         }
@@ -168,6 +205,10 @@ impl Reader<'_> {
         let bytes = self.buffers.view(view, self.context)?.get(offset..).unwrap_or_default();
         // A count beyond the bytes is a lie, which `read` reports as one.
         self.context.budget.spend::<[T; N]>(layout.count.min(bytes.len()))?;
-        Elements { stride: self.document.buffer_views[view].byte_stride, ..layout }.read(bytes)
+        Elements {
+            stride: self.document.buffer_views[view].byte_stride,
+            ..layout
+        }
+        .read(bytes)
     }
 }

@@ -13,8 +13,10 @@ const VISIBLE: &str = "extensions/KHR_node_visibility/visible";
 
 /// The index in `list` that a channel's `KHR_animation_pointer` leads to, and the rest of the pointer.
 fn pointed<'a>(target: &'a schema::ChannelTarget, list: &str) -> Option<(usize, &'a str)> {
-    let (index, property) =
-        target.extensions["KHR_animation_pointer"]["pointer"].text().strip_prefix(list)?.split_once('/')?;
+    let (index, property) = target.extensions["KHR_animation_pointer"]["pointer"]
+        .text()
+        .strip_prefix(list)?
+        .split_once('/')?;
     Some((index.parse().ok()?, property))
 }
 
@@ -22,7 +24,10 @@ fn pointed<'a>(target: &'a schema::ChannelTarget, list: &str) -> Option<(usize, 
 pub fn blinking_nodes(document: &schema::Document) -> HashSet<usize> {
     let channels = document.animations.iter().flat_map(|animation| &animation.channels);
     let pointers = channels.filter_map(|channel| pointed(&channel.target, "/nodes/"));
-    pointers.filter(|(_, property)| *property == VISIBLE).map(|(node, _)| node).collect()
+    pointers
+        .filter(|(_, property)| *property == VISIBLE)
+        .map(|(node, _)| node)
+        .collect()
 }
 
 fn material_value(property: &str) -> Option<MaterialValue> {
@@ -51,7 +56,10 @@ fn material_value(property: &str) -> Option<MaterialValue> {
 
 impl Reader<'_> {
     pub fn clip(&mut self, animation: &schema::Animation) -> Result<Clip> {
-        let mut clip = Clip { name: animation.name.clone().unwrap_or_default(), channels: Vec::new() };
+        let mut clip = Clip {
+            name: animation.name.clone().unwrap_or_default(),
+            channels: Vec::new(),
+        };
         for (index, channel) in animation.channels.iter().enumerate() {
             let keys = item(&animation.samplers, channel.sampler, "sampler");
             keys.and_then(|keys| self.channel(&channel.target, keys, &mut clip.channels))
@@ -70,7 +78,12 @@ impl Reader<'_> {
         let mut targets = Vec::new();
         if let Some((camera, "perspective/yfov" | "orthographic/ymag")) = pointed(target, "/cameras/") {
             self.context.budget.spend::<usize>(self.nodes.len())?;
-            let carriers = self.document.nodes.iter().zip(&self.nodes).filter(|(json, _)| json.camera == Some(camera));
+            let carriers = self
+                .document
+                .nodes
+                .iter()
+                .zip(&self.nodes)
+                .filter(|(json, _)| json.camera == Some(camera));
             targets.extend(carriers.map(|(_, &node)| Target::FieldOfView(node)));
         } else if let Some((index, property)) = pointed(target, "/materials/")
             && let Some(value) = material_value(property)
@@ -95,7 +108,10 @@ impl Reader<'_> {
         let is_lost = targets.is_empty() && !pointer.is_empty() && !self.context.skeleton_only;
         self.context.pass_over(&format!("the animation of {property}"), is_lost);
         for target in targets {
-            channels.push(Channel { target, curve: self.curve_for(target, keys)? });
+            channels.push(Channel {
+                target,
+                curve: self.curve_for(target, keys)?,
+            });
         }
         Ok(())
     }
@@ -113,16 +129,32 @@ impl Reader<'_> {
 
     /// One channel for each morph target, whose weights the file interleaves.
     fn weight_channels(&mut self, node: usize, keys: &schema::Keys, channels: &mut Vec<Channel>) -> Result<()> {
-        let (Curve { interpolation, times, values }, sets) = self.keys::<1>(keys)?;
+        let (
+            Curve {
+                interpolation,
+                times,
+                values,
+            },
+            sets,
+        ) = self.keys::<1>(keys)?;
         let morphs = values.len().checked_div(sets).unwrap_or(0);
-        ensure!(values.len() == morphs * sets, "its {} weights do not divide among {} keys", values.len(), times.len());
+        ensure!(
+            values.len() == morphs * sets,
+            "its {} weights do not divide among {} keys",
+            values.len(),
+            times.len()
+        );
         self.context.budget.spend::<Channel>(morphs)?;
         self.context.budget.spend::<f64>(morphs * times.len())?;
         channels.extend((0..morphs).map(|morph| {
             let values = values.iter().skip(morph).step_by(morphs).copied().collect();
             Channel {
                 target: Target::Weight { node, morph },
-                curve: Curve { interpolation, times: times.clone(), values },
+                curve: Curve {
+                    interpolation,
+                    times: times.clone(),
+                    values,
+                },
             }
         }));
         Ok(())
@@ -130,7 +162,11 @@ impl Reader<'_> {
 
     fn curve<const N: usize>(&mut self, keys: &schema::Keys) -> Result<Curve> {
         let (curve, sets) = self.keys::<N>(keys)?;
-        ensure!(curve.values.len() == sets * N, "it has {} values where its keys need {sets}", curve.values.len() / N);
+        ensure!(
+            curve.values.len() == sets * N,
+            "it has {} values where its keys need {sets}",
+            curve.values.len() / N
+        );
         Ok(curve)
     }
 
@@ -142,9 +178,17 @@ impl Reader<'_> {
             Some("CUBICSPLINE") => (Interpolation::Cubic, 3),
             Some(other) => return Err(error!(Damaged, "{other:?} is not a kind of interpolation")),
         };
-        let (times, values) = (self.doubles::<1>(keys.input)?, self.doubles::<N>(keys.output)?);
+        let times = self.doubles::<1>(keys.input)?;
+        let values = self.doubles::<N>(keys.output)?;
         let sets = sets * times.len();
-        Ok((Curve { interpolation, times, values }, sets))
+        Ok((
+            Curve {
+                interpolation,
+                times,
+                values,
+            },
+            sets,
+        ))
     }
 
     fn doubles<const N: usize>(&mut self, accessor: usize) -> Result<Vec<f64>> {

@@ -22,7 +22,9 @@ pub fn embedded(uri: &str) -> Option<Result<Vec<u8>>> {
     );
     let (kind, data) = uri.strip_prefix("data:")?.split_once(',')?;
     Some(if kind.ends_with(";base64") {
-        BASE64.decode(data).map_err(|error| error!(Damaged, "its embedded data is not base64: {error}"))
+        BASE64
+            .decode(data)
+            .map_err(|error| error!(Damaged, "its embedded data is not base64: {error}"))
     } else {
         Ok(percent_decode_str(data).collect())
     })
@@ -54,7 +56,12 @@ fn once(cell: &OnceCell<Vec<u8>>, make: impl FnOnce() -> Result<Vec<u8>>) -> Res
 impl<'a> Buffers<'a> {
     pub fn new(document: &'a Document, binary: Option<&'a [u8]>) -> Self {
         let cells = |count: usize| vec![OnceCell::new(); count];
-        Self { document, binary, buffers: cells(document.buffers.len()), expanded: cells(document.buffer_views.len()) }
+        Self {
+            document,
+            binary,
+            buffers: cells(document.buffers.len()),
+            expanded: cells(document.buffer_views.len()),
+        }
     }
 
     /// The bytes of a buffer view.
@@ -72,7 +79,9 @@ impl<'a> Buffers<'a> {
 
     fn range(&self, buffer: usize, start: usize, length: usize, context: &mut Context) -> Result<&[u8]> {
         let bytes = match &item(&self.document.buffers, buffer, "buffer")?.uri {
-            None => self.binary.ok_or_else(|| error!(Damaged, "buffer {buffer} has no data"))?,
+            None => self
+                .binary
+                .ok_or_else(|| error!(Damaged, "buffer {buffer} has no data"))?,
             Some(uri) => once(&self.buffers[buffer], || {
                 embedded(uri).unwrap_or_else(|| {
                     let path = path(uri, context);
@@ -83,7 +92,11 @@ impl<'a> Buffers<'a> {
             })?,
         };
         bytes.get(start..start.saturating_add(length)).ok_or_else(|| {
-            error!(Damaged, "it needs {length} bytes from byte {start} of buffer {buffer}, which has {}", bytes.len())
+            error!(
+                Damaged,
+                "it needs {length} bytes from byte {start} of buffer {buffer}, which has {}",
+                bytes.len()
+            )
         })
     }
 }

@@ -17,11 +17,15 @@ impl Draco {
         const WORKING_BYTES: usize = 64;
         let most = (budget.remaining() / WORKING_BYTES).min(TRIANGLES.max) as u64;
         let mut limits = DecodeLimits::default();
-        (limits.max_faces, limits.max_points, limits.max_decoded_bytes) = (most, 3 * most, budget.remaining() as u64);
+        limits.max_faces = most;
+        limits.max_points = 3 * most;
+        limits.max_decoded_bytes = budget.remaining() as u64;
         let mesh = contained(|| {
             let mut mesh = Mesh::new();
             let decoded = MeshDecoder::new().decode(&mut DecoderBuffer::new(bytes).with_limits(limits), &mut mesh);
-            decoded.map(|()| mesh).map_err(|error| error!(Damaged, "its Draco data cannot be decoded: {error}"))
+            decoded
+                .map(|()| mesh)
+                .map_err(|error| error!(Damaged, "its Draco data cannot be decoded: {error}"))
         })?;
         budget.spend::<[u32; 3]>(mesh.num_faces())?;
         Ok(Self(mesh))
@@ -42,13 +46,29 @@ impl Draco {
             DataType::Uint16 => Component::U16,
             DataType::Uint32 => Component::U32,
             DataType::Float32 => Component::F32,
-            other => return Err(error!(Damaged, "a Draco attribute is of type {other:?}, which glTF does not have")),
+            other => {
+                return Err(error!(
+                    Damaged,
+                    "a Draco attribute is of type {other:?}, which glTF does not have"
+                ));
+            }
         };
         budget.spend::<[f32; N]>(self.0.num_points().saturating_add(attribute.size()))?;
-        let (width, stride) = (attribute.num_components().into(), attribute.byte_stride() as usize);
-        let values = Elements { component, normalized, width, stride, count: attribute.size() }
-            .read(attribute.buffer().data())?;
-        let value = |point| values.get(attribute.mapped_index(PointIndex(point)).0 as usize).copied();
+        let width = attribute.num_components().into();
+        let stride = attribute.byte_stride() as usize;
+        let values = Elements {
+            component,
+            normalized,
+            width,
+            stride,
+            count: attribute.size(),
+        }
+        .read(attribute.buffer().data())?;
+        let value = |point| {
+            values
+                .get(attribute.mapped_index(PointIndex(point)).0 as usize)
+                .copied()
+        };
         let values: Option<_> = (0..self.0.num_points() as u32).map(value).collect();
         values.ok_or_else(|| error!(Damaged, "a vertex has no value in Draco attribute {id}"))
     }

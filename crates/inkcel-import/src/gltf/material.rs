@@ -26,7 +26,9 @@ impl UvSets {
     /// The slot for one of the file's sets. Sets 0 and 1 keep their numbers where they can.
     fn claim(&mut self, set: usize) -> Option<usize> {
         let held = self.0.iter().position(|&held| held == Some(set));
-        let slot = held.or([set.min(1), 1 - set.min(1)].into_iter().find(|&slot| self.0[slot].is_none()))?;
+        let slot = held.or([set.min(1), 1 - set.min(1)]
+            .into_iter()
+            .find(|&slot| self.0[slot].is_none()))?;
         self.0[slot] = Some(set);
         Some(slot)
     }
@@ -34,7 +36,11 @@ impl UvSets {
 
 /// The colour of linear light in JSON.
 pub fn linear_color(value: &Value, default: f64) -> Color {
-    Color::from_linear(value.floats([default, default, default, 1.0]).map(|channel| channel.clamp(0.0, 1.0)))
+    Color::from_linear(
+        value
+            .floats([default, default, default, 1.0])
+            .map(|channel| channel.clamp(0.0, 1.0)),
+    )
 }
 
 impl Reader<'_> {
@@ -52,14 +58,20 @@ impl Reader<'_> {
         self.order_queues_0();
         // Exporters leave out a colour that is white. Only where no material has one is the model unpainted.
         let materials = &mut self.model.materials;
-        if materials.iter().any(|material| material.color.is_some() || material.texture.is_some() || material.unlit) {
-            materials.iter_mut().for_each(|material| material.color = material.color.or(Some(Color::WHITE)));
+        if materials
+            .iter()
+            .any(|material| material.color.is_some() || material.texture.is_some() || material.unlit)
+        {
+            materials
+                .iter_mut()
+                .for_each(|material| material.color = material.color.or(Some(Color::WHITE)));
         }
         Ok(())
     }
 
     fn material(&mut self, json: &Value) -> Result<Material> {
-        let (extensions, pbr) = (&json["extensions"], &json["pbrMetallicRoughness"]);
+        let extensions = &json["extensions"];
+        let pbr = &json["pbrMetallicRoughness"];
         let (color, texture) = match (&extensions["KHR_materials_pbrSpecularGlossiness"], pbr) {
             (glossy @ Value::Object(_), _) => (&glossy["diffuseFactor"], &glossy["diffuseTexture"]),
             (_, metallic) => (&metallic["baseColorFactor"], &metallic["baseColorTexture"]),
@@ -88,7 +100,11 @@ impl Reader<'_> {
         let transmission = &json["extensions"]["KHR_materials_transmission"];
         // Metal lets nothing through. Where a map says what is metal, the transmission's own map keeps off it.
         let is_mapped = material.metal_and_roughness_texture.is_some();
-        let metal = if is_mapped { 0.0 } else { json["pbrMetallicRoughness"]["metallicFactor"].number(0.0) };
+        let metal = if is_mapped {
+            0.0
+        } else {
+            json["pbrMetallicRoughness"]["metallicFactor"].number(0.0)
+        };
         let share = (transmission["transmissionFactor"].number(0.0) * (1.0 - metal.clamp(0.0, 1.0))) as f32;
         if share <= 0.0 {
             return Ok(material);
@@ -109,7 +125,11 @@ impl Reader<'_> {
         // Without its mask, an emission would light up the whole surface.
         let masked_out = json["emissiveTexture"]["index"].index().is_some() && emission_texture.is_none();
         Ok(Material {
-            emission: if masked_out { Color::BLACK } else { linear_color(&json["emissiveFactor"], 0.0) },
+            emission: if masked_out {
+                Color::BLACK
+            } else {
+                linear_color(&json["emissiveFactor"], 0.0)
+            },
             emission_strength: strength.number(older).max(0.0) as f32,
             emission_texture,
             ..Material::default()
@@ -118,14 +138,20 @@ impl Reader<'_> {
 
     /// The texture that a `textureInfo` of the material being read names.
     pub fn texture(&mut self, info: &Value) -> Result<Option<Texture>> {
-        let Some(index) = info["index"].index() else { return Ok(None) };
+        let Some(index) = info["index"].index() else {
+            return Ok(None);
+        };
         let moved = &info["extensions"]["KHR_texture_transform"];
         let transform = Affine2::from_scale_angle_translation(
             Vec2::from(moved["scale"].floats([1.0; 2])),
             -moved["rotation"].number(0.0) as f32,
             Vec2::from(moved["offset"].floats([0.0; 2])),
         );
-        self.texture_at(index, moved["texCoord"].index().or(info["texCoord"].index()).unwrap_or(0), transform)
+        self.texture_at(
+            index,
+            moved["texCoord"].index().or(info["texCoord"].index()).unwrap_or(0),
+            transform,
+        )
     }
 
     /// Texture `index` for the material being read, on one of the file's sets of coordinates.
@@ -133,10 +159,16 @@ impl Reader<'_> {
         let json = item(&self.document.textures, index, "texture")?;
         let extended =
             ["EXT_texture_webp", "KHR_texture_basisu", "MSFT_texture_dds"].map(|name| &json["extensions"][name]);
-        let Some(source) = [json].iter().chain(&extended).find_map(|holder| holder["source"].index()) else {
+        let Some(source) = [json]
+            .iter()
+            .chain(&extended)
+            .find_map(|holder| holder["source"].index())
+        else {
             return Ok(None);
         };
-        let sampler = json["sampler"].index().map(|index| item(&self.document.samplers, index, "sampler"));
+        let sampler = json["sampler"]
+            .index()
+            .map(|index| item(&self.document.samplers, index, "sampler"));
         let sampler = sampler.transpose()?.map_or(Sampler::default(), read_sampler);
         let Some(uv_set) = self.uv_sets.last_mut().and_then(|sets| sets.claim(set)) else {
             self.context.warn(format_args!(
@@ -144,7 +176,12 @@ impl Reader<'_> {
             ));
             return Ok(None);
         };
-        Ok(self.image(source)?.map(|image| Texture { image, sampler, uv_set, transform }))
+        Ok(self.image(source)?.map(|image| Texture {
+            image,
+            sampler,
+            uv_set,
+            transform,
+        }))
     }
 
     fn image(&mut self, index: usize) -> Result<Option<Image>> {
@@ -152,7 +189,11 @@ impl Reader<'_> {
             return Ok(known.clone());
         }
         let json = item(&self.document.images, index, "image")?;
-        let name = json.name.clone().filter(|name| !name.is_empty()).unwrap_or_else(|| format!("image {index}"));
+        let name = json
+            .name
+            .clone()
+            .filter(|name| !name.is_empty())
+            .unwrap_or_else(|| format!("image {index}"));
         let uri = json.uri.as_deref().unwrap_or_default();
         let bytes = match json.buffer_view {
             Some(view) => {
@@ -187,7 +228,11 @@ fn read_sampler(json: &Value) -> Sampler {
     };
     Sampler {
         wrap: [wrap("wrapS"), wrap("wrapT")],
-        filter: if json["magFilter"] == NEAREST { Filter::Nearest } else { Filter::Linear },
+        filter: if json["magFilter"] == NEAREST {
+            Filter::Nearest
+        } else {
+            Filter::Linear
+        },
         mipmaps: !matches!(json["minFilter"].index(), Some(NEAREST | LINEAR)),
     }
 }

@@ -48,11 +48,17 @@ impl Reader<'_> {
         let mut primitives = Vec::new();
         // Avatars often have one large set of vertices for all their materials. It is read once and shared out.
         let runs: Vec<_> = mesh.primitives.chunk_by(|a, b| self.share_vertices(a, b)).collect();
-        for run in runs.into_iter().filter(|run| run[0].attributes.contains_key("POSITION")) {
+        for run in runs
+            .into_iter()
+            .filter(|run| run[0].attributes.contains_key("POSITION"))
+        {
             primitives.extend(self.primitives(mesh, run).at(format_args!("mesh {index}"))?);
         }
         geometry::seal_flat_faces(&mut primitives, &self.context.budget)?;
-        self.model.meshes.push(Mesh { name: mesh.name.clone().unwrap_or_default(), primitives });
+        self.model.meshes.push(Mesh {
+            name: mesh.name.clone().unwrap_or_default(),
+            primitives,
+        });
         self.meshes.insert(index, self.model.meshes.len() - 1);
         Ok(self.model.meshes.len() - 1)
     }
@@ -126,9 +132,14 @@ impl Reader<'_> {
 
     #[cfg(feature = "draco")]
     fn source<'a>(&mut self, primitive: &'a schema::Primitive) -> Result<Source<'a>> {
-        let Some(packed) = &primitive.extensions.draco else { return Ok(Source { primitive, draco: None }) };
+        let Some(packed) = &primitive.extensions.draco else {
+            return Ok(Source { primitive, draco: None });
+        };
         let bytes = self.buffers.view(packed.buffer_view, self.context)?;
-        Ok(Source { primitive, draco: Some(Draco::decode(bytes, &self.context.budget)?) })
+        Ok(Source {
+            primitive,
+            draco: Some(Draco::decode(bytes, &self.context.budget)?),
+        })
     }
 
     #[cfg(not(feature = "draco"))]
@@ -147,7 +158,11 @@ impl Reader<'_> {
         }
         match present(primitive.indices) {
             Some(accessor) => Ok(self.accessor::<u32, 1>(accessor)?.into_flattened()),
-            None => self.context.budget.spend::<u32>(vertices).map(|()| (0..vertices as u32).collect()),
+            None => self
+                .context
+                .budget
+                .spend::<u32>(vertices)
+                .map(|()| (0..vertices as u32).collect()),
         }
     }
 
@@ -158,10 +173,16 @@ impl Reader<'_> {
         name: &str,
         count: Option<usize>,
     ) -> Result<Vec<[f32; N]>> {
-        let Some(&accessor) = source.primitive.attributes.get(name) else { return Ok(Vec::new()) };
+        let Some(&accessor) = source.primitive.attributes.get(name) else {
+            return Ok(Vec::new());
+        };
         let values = self.attribute_values(source, name, accessor).at(name)?;
         let count = count.unwrap_or(values.len());
-        ensure!(values.len() == count, "{name} has {} values for {count} vertices", values.len());
+        ensure!(
+            values.len() == count,
+            "{name} has {} values for {count} vertices",
+            values.len()
+        );
         Ok(values)
     }
 
@@ -189,10 +210,17 @@ impl Reader<'_> {
         for (uvs, set) in uvs.iter_mut().zip(self.uv_sets_of(source.primitive)) {
             *uvs = bytemuck::cast_vec(self.attribute::<2>(source, &format!("TEXCOORD_{set}"), count)?);
         }
-        let colors = self.attribute(source, "COLOR_0", count)?.into_par_iter().with_min_len(4096);
+        let colors = self
+            .attribute(source, "COLOR_0", count)?
+            .into_par_iter()
+            .with_min_len(4096);
         Ok(Primitive {
             normals: bytemuck::cast_vec(self.attribute::<3>(source, "NORMAL", count)?),
-            tangents: self.attribute(source, "TANGENT", count)?.into_iter().map(Vec4::from_array).collect(),
+            tangents: self
+                .attribute(source, "TANGENT", count)?
+                .into_iter()
+                .map(Vec4::from_array)
+                .collect(),
             colors: colors.map(|light| Color::from_linear(light).to_bytes()).collect(),
             influences: self.influences(source, positions.len())?,
             positions,
@@ -217,10 +245,15 @@ impl Reader<'_> {
         }
         let pulls = |vertex: usize| {
             sets.iter().flat_map(move |(joints, weights)| {
-                joints[vertex].map(|joint| joint as u16).into_iter().zip(weights[vertex])
+                joints[vertex]
+                    .map(|joint| joint as u16)
+                    .into_iter()
+                    .zip(weights[vertex])
             })
         };
-        Ok((0..if sets.is_empty() { 0 } else { count }).map(|vertex| Influence::new(pulls(vertex))).collect())
+        Ok((0..if sets.is_empty() { 0 } else { count })
+            .map(|vertex| Influence::new(pulls(vertex)))
+            .collect())
     }
 
     fn morphs(&mut self, mesh: &schema::Mesh, primitive: &schema::Primitive, count: usize) -> Result<Vec<Morph>> {
@@ -233,7 +266,16 @@ impl Reader<'_> {
             let normals = bytemuck::cast_vec(self.changes::<3>(target, "NORMAL", count)?);
             let uv_set = self.uv_sets_of(primitive)[0];
             let uvs = bytemuck::cast_vec(self.changes::<2>(target, &format!("TEXCOORD_{uv_set}"), count)?);
-            morphs.push(sparse(Morph { name: name.to_owned(), vertices: Vec::new(), positions, normals, uvs }, count));
+            morphs.push(sparse(
+                Morph {
+                    name: name.to_owned(),
+                    vertices: Vec::new(),
+                    positions,
+                    normals,
+                    uvs,
+                },
+                count,
+            ));
         }
         Ok(morphs)
     }
@@ -245,16 +287,25 @@ impl Reader<'_> {
         attribute: &str,
         count: usize,
     ) -> Result<Vec<[f32; N]>> {
-        let Some(accessor) = target.get(attribute).and_then(Loose::index) else { return Ok(Vec::new()) };
+        let Some(accessor) = target.get(attribute).and_then(Loose::index) else {
+            return Ok(Vec::new());
+        };
         let changes = self.accessor(accessor)?;
-        ensure!(changes.len() == count, "a morph target has {} values for {count} vertices", changes.len());
+        ensure!(
+            changes.len() == count,
+            "a morph target has {} values for {count} vertices",
+            changes.len()
+        );
         Ok(changes)
     }
 }
 
 /// `dense`, which has values for all `count` vertices or for none, with only those that it changes.
 fn sparse(dense: Morph, count: usize) -> Morph {
-    let mut morph = Morph { name: dense.name, ..Morph::default() };
+    let mut morph = Morph {
+        name: dense.name,
+        ..Morph::default()
+    };
     for vertex in 0..count.min(dense.positions.len() + dense.normals.len() + dense.uvs.len()) {
         let position = dense.positions.get(vertex).copied().unwrap_or_default();
         let normal = dense.normals.get(vertex);

@@ -8,10 +8,17 @@ use crate::{error::Result, limits::Budget};
 /// The plain bytes of a compressed buffer view.
 #[expect(unsafe_code, reason = "the crate's safe wrappers need the stride at compile time")]
 pub fn expand(packed: &[u8], view: &Meshopt, budget: &Budget) -> Result<Vec<u8>> {
-    let (count, stride) = (view.count, view.byte_stride);
+    let count = view.count;
+    let stride = view.byte_stride;
     let (decode, fits): (unsafe extern "C" fn(_, _, _, _, _) -> _, _) = match view.mode.as_str() {
-        "ATTRIBUTES" => (ffi::meshopt_decodeVertexBuffer, (4..=256).contains(&stride) && stride % 4 == 0),
-        "TRIANGLES" => (ffi::meshopt_decodeIndexBuffer, matches!(stride, 2 | 4) && count % 3 == 0),
+        "ATTRIBUTES" => (
+            ffi::meshopt_decodeVertexBuffer,
+            (4..=256).contains(&stride) && stride % 4 == 0,
+        ),
+        "TRIANGLES" => (
+            ffi::meshopt_decodeIndexBuffer,
+            matches!(stride, 2 | 4) && count % 3 == 0,
+        ),
         "INDICES" => (ffi::meshopt_decodeIndexSequence, matches!(stride, 2 | 4)),
         other => return Err(error!(Damaged, "{other:?} is not a meshopt mode")),
     };
@@ -23,7 +30,10 @@ pub fn expand(packed: &[u8], view: &Meshopt, budget: &Budget) -> Result<Vec<u8>>
         Some("COLOR") => (Some(ffi::meshopt_decodeFilterColor), matches!(stride, 4 | 8)),
         Some(other) => return Err(error!(Damaged, "{other:?} is not a meshopt filter")),
     };
-    ensure!(fits && filter_fits, "{count} elements of {stride} bytes do not suit its meshopt mode and filter");
+    ensure!(
+        fits && filter_fits,
+        "{count} elements of {stride} bytes do not suit its meshopt mode and filter"
+    );
     budget.spend::<u8>(count.saturating_mul(stride))?;
     let mut words = vec![0u32; (count * stride).div_ceil(4)];
     // SAFETY: `words` is aligned for any component and holds `count` elements of `stride` bytes, both of which meet

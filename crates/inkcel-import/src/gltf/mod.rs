@@ -58,14 +58,21 @@ struct Reader<'a> {
 }
 
 pub fn read(bytes: &[u8], context: &mut Context) -> Result<Model> {
-    let (json, binary) = if bytes.starts_with(b"glTF") { chunks(bytes)? } else { (bytes, None) };
+    let (json, binary) = if bytes.starts_with(b"glTF") {
+        chunks(bytes)?
+    } else {
+        (bytes, None)
+    };
     context.budget.spend::<u8>(parsed_size(json)).at("its JSON")?;
     let document = &parse(json)?;
     let mut reader = Reader {
         document,
         context,
         buffers: buffer::Buffers::new(document, binary),
-        model: Model { credits: credits(document), ..Model::default() },
+        model: Model {
+            credits: credits(document),
+            ..Model::default()
+        },
         nodes: Vec::new(),
         meshes: HashMap::default(),
         images: HashMap::default(),
@@ -92,10 +99,18 @@ fn chunks(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
     input.take(4)?;
     check_version(&input.size()?.to_string())?;
     let length = input.size()?;
-    ensure!(length <= bytes.len(), "it is cut off: its header promises {length} bytes, and it has {}", bytes.len());
+    ensure!(
+        length <= bytes.len(),
+        "it is cut off: its header promises {length} bytes, and it has {}",
+        bytes.len()
+    );
     let mut chunk = |kind: &[u8; 4]| {
         let length = input.size()?;
-        ensure!(input.array()? == *kind, "its {} chunk is missing", kind.trim_ascii_end().escape_ascii());
+        ensure!(
+            input.array()? == *kind,
+            "its {} chunk is missing",
+            kind.trim_ascii_end().escape_ascii()
+        );
         input.take(length)
     };
     Ok((chunk(b"JSON")?, chunk(b"BIN\0").ok()))
@@ -104,9 +119,10 @@ fn chunks(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
 fn check_version(version: &str) -> Result<()> {
     match version.split('.').next() {
         Some("2") => Ok(()),
-        Some("") => {
-            Err(error!(Unsupported, "it is JSON but not glTF, which has `asset.version`. Export it as glTF 2.0"))
-        }
+        Some("") => Err(error!(
+            Unsupported,
+            "it is JSON but not glTF, which has `asset.version`. Export it as glTF 2.0"
+        )),
         _ => Err(error!(Unsupported, "it is glTF {version}. Export it as glTF 2.0")),
     }
 }
@@ -144,9 +160,10 @@ fn parse(json: &[u8]) -> Result<Document> {
     let known =
         |name: &str| EXTENSIONS.contains(&name) || name.starts_with("KHR_materials_") || name.starts_with("VRM");
     match document.extensions_required.iter().find(|name| !known(name)) {
-        Some(name) => {
-            Err(error!(Unsupported, "it requires the extension {name}, which inkcel does not read. Export it without"))
-        }
+        Some(name) => Err(error!(
+            Unsupported,
+            "it requires the extension {name}, which inkcel does not read. Export it without"
+        )),
         None => Ok(document),
     }
 }

@@ -34,8 +34,10 @@ impl Reader<'_> {
             let hidden = json.extensions["KHR_node_visibility"]["visible"] == false;
             may_show[index] = (!hidden || blinking.contains(&index)) && parents[index].is_none_or(|it| may_show[it]);
             // Visibility leaves cameras alone.
-            let lens =
-                json.camera.filter(|_| shown[index]).map(|camera| lens(item(&document.cameras, camera, "camera")?));
+            let lens = json
+                .camera
+                .filter(|_| shown[index])
+                .map(|camera| lens(item(&document.cameras, camera, "camera")?));
             let node = Node {
                 name: json.name.clone().unwrap_or_default(),
                 parent: parents[index].map(|parent| self.nodes[parent]).or(root),
@@ -43,13 +45,17 @@ impl Reader<'_> {
                 camera: lens.transpose().at(format_args!("node {index}"))?,
                 ..Node::default()
             };
-            self.nodes[index] =
-                self.node(json, node, shown[index] && may_show[index]).at(format_args!("node {index}"))?;
+            self.nodes[index] = self
+                .node(json, node, shown[index] && may_show[index])
+                .at(format_args!("node {index}"))?;
         }
         if document.nodes.is_empty() && !self.context.skeleton_only {
             for index in 0..document.meshes.len() {
                 let mesh = Some(self.mesh(index)?);
-                self.model.nodes.push(Node { mesh, ..Node::default() });
+                self.model.nodes.push(Node {
+                    mesh,
+                    ..Node::default()
+                });
             }
         }
         Ok(())
@@ -81,7 +87,10 @@ impl Reader<'_> {
         }
         if let Some(mesh) = json.mesh.filter(|_| shown && !self.context.skeleton_only) {
             node.mesh = Some(self.mesh(mesh)?);
-            node.skin = json.skin.map(|skin| item(&self.document.skins, skin, "skin").map(|_| skin)).transpose()?;
+            node.skin = json
+                .skin
+                .map(|skin| item(&self.document.skins, skin, "skin").map(|_| skin))
+                .transpose()?;
             let weights = json.weights.as_ref().unwrap_or(&self.document.meshes[mesh].weights);
             self.context.budget.spend::<f32>(weights.len())?;
             node.weights = weights.clone();
@@ -93,8 +102,13 @@ impl Reader<'_> {
                 DAffine3::from_mat4(DMat4::from_cols_array(&matrix)),
             ),
             None => {
-                let (rotation, scale) = (tree::rotation(json.rotation), json.scale.map_or(DVec3::ONE, DVec3::from));
-                node.transform = Transform { translation: json.translation.into(), rotation, scale };
+                let rotation = tree::rotation(json.rotation);
+                let scale = json.scale.map_or(DVec3::ONE, DVec3::from);
+                node.transform = Transform {
+                    translation: json.translation.into(),
+                    rotation,
+                    scale,
+                };
                 tree::push(&mut self.model.nodes, node)
             }
         };
@@ -107,7 +121,8 @@ impl Reader<'_> {
         if self.model.nodes[parent].mesh.is_none() {
             return Ok(());
         }
-        let (moves, sizes) = (self.per_instance(&attributes["TRANSLATION"])?, self.per_instance(&attributes["SCALE"])?);
+        let moves = self.per_instance(&attributes["TRANSLATION"])?;
+        let sizes = self.per_instance(&attributes["SCALE"])?;
         let rotations = self.per_instance(&attributes["ROTATION"])?;
         let count = moves.len().max(rotations.len()).max(sizes.len());
         if count == 0 {
@@ -115,7 +130,9 @@ impl Reader<'_> {
         }
         NODES.check(self.model.nodes.len() + count)?;
         let holder = &mut self.model.nodes[parent];
-        let (mesh, skin, weights) = (holder.mesh.take(), holder.skin.take(), std::mem::take(&mut holder.weights));
+        let mesh = holder.mesh.take();
+        let skin = holder.skin.take();
+        let weights = std::mem::take(&mut holder.weights);
         self.context.budget.spend::<f32>(weights.len() * count)?;
         self.model.nodes.extend((0..count).map(|at| {
             let transform = Transform {
@@ -123,15 +140,28 @@ impl Reader<'_> {
                 rotation: tree::rotation(rotations.get(at).copied().unwrap_or_default()),
                 scale: sizes.get(at).map_or(DVec3::ONE, |&numbers| numbers.into()),
             };
-            Node { parent: Some(parent), transform, mesh, skin, weights: weights.clone(), ..Node::default() }
+            Node {
+                parent: Some(parent),
+                transform,
+                mesh,
+                skin,
+                weights: weights.clone(),
+                ..Node::default()
+            }
         }));
         Ok(())
     }
 
     fn per_instance<const N: usize>(&mut self, accessor: &Value) -> Result<Vec<[f64; N]>> {
-        let Some(accessor) = accessor.index() else { return Ok(Vec::new()) };
+        let Some(accessor) = accessor.index() else {
+            return Ok(Vec::new());
+        };
         NODES.check(item(&self.document.accessors, accessor, "accessor")?.count)?;
-        Ok(self.accessor::<f32, N>(accessor)?.into_iter().map(|numbers| numbers.map(f64::from)).collect())
+        Ok(self
+            .accessor::<f32, N>(accessor)?
+            .into_iter()
+            .map(|numbers| numbers.map(f64::from))
+            .collect())
     }
 
     pub fn read_skins(&mut self) -> Result<()> {
@@ -143,15 +173,27 @@ impl Reader<'_> {
     }
 
     fn skin(&mut self, json: &schema::Skin) -> Result<Skin> {
-        let joints = json.joints.iter().map(|&joint| self.node_at(joint)).collect::<Result<Vec<_>>>()?;
+        let joints = json
+            .joints
+            .iter()
+            .map(|&joint| self.node_at(joint))
+            .collect::<Result<Vec<_>>>()?;
         self.context.budget.spend::<DAffine3>(joints.len())?;
         let binds = match json.inverse_bind_matrices {
             Some(accessor) => self.accessor(accessor)?,
             None => vec![Mat4::IDENTITY.to_cols_array(); joints.len()],
         };
-        ensure!(binds.len() >= joints.len(), "it has {} joints and only {} bind matrices", joints.len(), binds.len());
+        ensure!(
+            binds.len() >= joints.len(),
+            "it has {} joints and only {} bind matrices",
+            joints.len(),
+            binds.len()
+        );
         let matrix = |bind: &[f32; 16]| DAffine3::from_mat4(Mat4::from_cols_array(bind).as_dmat4());
-        Ok(Skin { inverse_binds: binds[..joints.len()].iter().map(matrix).collect(), joints })
+        Ok(Skin {
+            inverse_binds: binds[..joints.len()].iter().map(matrix).collect(),
+            joints,
+        })
     }
 }
 
@@ -161,7 +203,10 @@ fn parents(nodes: &[schema::Node]) -> Result<Vec<Option<usize>>> {
         for &child in &node.children {
             item(nodes, child, "node").at(format_args!("node {parent}"))?;
             let earlier = parents[child].replace(parent);
-            ensure!(earlier.is_none_or(|earlier| earlier == parent), "node {child} has two parents");
+            ensure!(
+                earlier.is_none_or(|earlier| earlier == parent),
+                "node {child} has two parents"
+            );
         }
     }
     Ok(parents)
@@ -169,8 +214,11 @@ fn parents(nodes: &[schema::Node]) -> Result<Vec<Option<usize>>> {
 
 fn lens(camera: &schema::Camera) -> Result<NodeCamera> {
     let projection = camera.perspective.as_ref().or(camera.orthographic.as_ref());
-    let &schema::Projection { field_of_view, znear, zfar } =
-        projection.ok_or_else(|| error!(Damaged, "its camera has no projection"))?;
+    let &schema::Projection {
+        field_of_view,
+        znear,
+        zfar,
+    } = projection.ok_or_else(|| error!(Damaged, "its camera has no projection"))?;
     Ok(NodeCamera {
         orthographic: camera.perspective.is_none(),
         field_of_view: field_of_view.abs(),
@@ -181,7 +229,10 @@ fn lens(camera: &schema::Camera) -> Result<NodeCamera> {
 
 fn lamp(json: &Value) -> Lamp {
     let spot = &json["spot"];
-    let cone = [spot["innerConeAngle"].number(0.0), spot["outerConeAngle"].number(std::f64::consts::FRAC_PI_4)];
+    let cone = [
+        spot["innerConeAngle"].number(0.0),
+        spot["outerConeAngle"].number(std::f64::consts::FRAC_PI_4),
+    ];
     Lamp {
         kind: match json["type"].text() {
             "directional" => LightKind::Directional,

@@ -28,7 +28,9 @@ const DROPPED_MAPS: [(&str, &str); 2] = [
 
 pub fn mention_files(document: &Document, context: &mut Context) {
     let images = document.images.iter().map(|image| &image.uri);
-    let uris = images.chain(document.buffers.iter().map(|buffer| &buffer.uri)).flatten();
+    let uris = images
+        .chain(document.buffers.iter().map(|buffer| &buffer.uri))
+        .flatten();
     for uri in uris.filter(|uri| !uri.starts_with("data:")) {
         let path = buffer::path(uri, context);
         context.mention(&*path, None);
@@ -38,7 +40,10 @@ pub fn mention_files(document: &Document, context: &mut Context) {
 pub fn name_features(document: &Document, context: &mut Context) {
     let filled_scenes = document.scenes.iter().filter(|scene| !scene.nodes.is_empty());
     context.pass_over("the scenes other than the default one", filled_scenes.count() > 1);
-    context.pass_over("material variants", document.extensions.get("KHR_materials_variants").is_some());
+    context.pass_over(
+        "material variants",
+        document.extensions.get("KHR_materials_variants").is_some(),
+    );
     for material in &document.materials {
         context.pass_over("occlusion maps", material["occlusionTexture"].is_object());
         let extensions = material["extensions"].as_object().into_iter().flatten();
@@ -46,9 +51,17 @@ pub fn name_features(document: &Document, context: &mut Context) {
             context.pass_over(name, !MATERIAL_EXTENSIONS.contains(&name.as_str()));
         }
     }
-    for target in document.meshes.iter().flat_map(|mesh| &mesh.primitives).flat_map(|primitive| &primitive.targets) {
+    for target in document
+        .meshes
+        .iter()
+        .flat_map(|mesh| &mesh.primitives)
+        .flat_map(|primitive| &primitive.targets)
+    {
         context.pass_over("morphs of colours", target.contains_key("COLOR_0"));
-        context.pass_over("morphs of a second set of coordinates", target.contains_key("TEXCOORD_1"));
+        context.pass_over(
+            "morphs of a second set of coordinates",
+            target.contains_key("TEXCOORD_1"),
+        );
     }
     name_vrm_features(&document.extensions, context);
 }
@@ -59,10 +72,15 @@ fn name_vrm_features(extensions: &Value, context: &mut Context) {
             context.pass_over(feature, material["textureProperties"][property].index().is_some());
         }
         let floats = &material["floatProperties"];
-        context.pass_over("MToon's light colour attenuation", floats["_LightColorAttenuation"].number(0.0) > 0.0);
+        context.pass_over(
+            "MToon's light colour attenuation",
+            floats["_LightColorAttenuation"].number(0.0) > 0.0,
+        );
     }
     for collider in extensions["VRMC_springBone"]["colliders"].list() {
-        let is_extended = collider["extensions"].get("VRMC_springBone_extended_collider").is_some();
+        let is_extended = collider["extensions"]
+            .get("VRMC_springBone_extended_collider")
+            .is_some();
         context.pass_over("extended spring colliders", is_extended);
     }
     for (_, range) in extensions["VRM"]["firstPerson"].as_object().into_iter().flatten() {

@@ -52,7 +52,12 @@ impl<'a> Map<'a> {
                     (value, rest) = first_word(rest);
                     map.choose(option, value);
                 }
-                _ => return Self { file: unquoted(map.file), ..map },
+                _ => {
+                    return Self {
+                        file: unquoted(map.file),
+                        ..map
+                    };
+                }
             }
             map.file = rest;
         }
@@ -71,7 +76,9 @@ impl<'a> Map<'a> {
     }
 
     pub fn load(&self, folder: Option<&Path>, context: &mut Context) -> Result<Option<Texture>> {
-        let Some(image) = context.texture(self.file, folder)? else { return Ok(None) };
+        let Some(image) = context.texture(self.file, folder)? else {
+            return Ok(None);
+        };
         let mut texture = Texture::from(image);
         texture.sampler.wrap = [self.wrap; 2];
         texture.transform = flip_v(Affine2::from_scale_angle_translation(self.scale, 0.0, self.offset));

@@ -44,7 +44,10 @@ struct Obj {
 }
 
 pub fn read(bytes: &[u8], context: &mut Context) -> Result<Model> {
-    let mut obj = Obj { runs: vec![(0, String::new(), String::new())], ..Obj::default() };
+    let mut obj = Obj {
+        runs: vec![(0, String::new(), String::new())],
+        ..Obj::default()
+    };
     let mut continued = Vec::new();
     for (number, line) in text::lines(&text::bytes_of(bytes)) {
         let statement = match line.trim_ascii_end().strip_suffix(b"\\").filter(|_| may_continue(line)) {
@@ -94,9 +97,12 @@ impl Obj {
                 self.read_corners(words)?;
                 ensure!(self.corners.len() > 1, "a face needs three corners");
                 let position = |vertex: u32| self.positions[self.vertices.list[vertex as usize].0 as usize];
-                self.triangulator.cut(&self.corners, position, &mut self.triangles, &context.budget)?;
+                self.triangulator
+                    .cut(&self.corners, position, &mut self.triangles, &context.budget)?;
                 TRIANGLES.check(self.triangles.len())?;
-                self.group.into_iter().for_each(|group| self.groups.resize(self.triangles.len(), group));
+                self.group
+                    .into_iter()
+                    .for_each(|group| self.groups.resize(self.triangles.len(), group));
             }
             b"s" => {
                 self.groups.resize(self.triangles.len(), 0);
@@ -111,8 +117,14 @@ impl Obj {
             }
             b"o" | b"g" | b"usemtl" => {
                 let (_, mut object, mut material) = self.runs[self.runs.len() - 1].clone();
-                *if keyword == b"usemtl" { &mut material } else { &mut object } = text::shown(rest);
-                context.budget.spend::<u8>(size_of::<Node>() + object.len() + material.len())?;
+                *if keyword == b"usemtl" {
+                    &mut material
+                } else {
+                    &mut object
+                } = text::shown(rest);
+                context
+                    .budget
+                    .spend::<u8>(size_of::<Node>() + object.len() + material.len())?;
                 self.runs.push((self.triangles.len(), object, material));
             }
             b"mtllib" => _ = self.libraries.insert(rest.to_owned()),
@@ -127,7 +139,8 @@ impl Obj {
         self.positions.push(numbers(words, any_number)?.into());
         if let (Some(r), Some(g), Some(b)) = (words.next(), words.next(), words.next()) {
             self.colors.resize(self.positions.len() - 1, Vec3::ONE);
-            self.colors.push(DVec3::new(any_number(r)?, any_number(g)?, any_number(b)?).as_vec3());
+            self.colors
+                .push(DVec3::new(any_number(r)?, any_number(g)?, any_number(b)?).as_vec3());
         }
         Ok(())
     }
@@ -138,17 +151,28 @@ impl Obj {
             let mut parts = word.split(|&byte| byte == b'/');
             let index = |digits: &[u8], count: usize, what: &str| {
                 resolve(digits, count).ok_or_else(|| {
-                    error!(Damaged, "the corner {:?} names no {what}: there are {count} so far", text::shown(word))
+                    error!(
+                        Damaged,
+                        "the corner {:?} names no {what}: there are {count} so far",
+                        text::shown(word)
+                    )
                 })
             };
             let position = index(parts.next().unwrap_or_default(), self.positions.len(), "position")?;
-            ensure!(self.positions[position as usize].is_finite(), "vertex {} is not a finite number", position + 1);
+            ensure!(
+                self.positions[position as usize].is_finite(),
+                "vertex {} is not a finite number",
+                position + 1
+            );
             // Some exporters number texture coordinates and normals that they never write.
             let mut optional = |count: usize, what: &str| match parts.next() {
                 Some(digits) if !digits.is_empty() && count > 0 => index(digits, count, what),
                 _ => Ok(NONE),
             };
-            let values = [optional(self.uvs.len(), "texture coordinate")?, optional(self.normals.len(), "normal")?];
+            let values = [
+                optional(self.uvs.len(), "texture coordinate")?,
+                optional(self.normals.len(), "normal")?,
+            ];
             self.corners.push(self.vertices.vertex(position, values));
             LIST_LENGTH.check(self.corners.len())?;
         }
@@ -160,7 +184,11 @@ impl Obj {
         fn values<T: Copy>(indices: impl Iterator<Item = u32> + Clone, list: &[T], absent: T) -> Vec<T> {
             let values = indices.map(|index| list.get(index as usize));
             let used = !list.is_empty() && values.clone().any(|value| value.is_some());
-            if used { values.map(|value| *value.unwrap_or(&absent)).collect() } else { Vec::new() }
+            if used {
+                values.map(|value| *value.unwrap_or(&absent)).collect()
+            } else {
+                Vec::new()
+            }
         }
         let mut vertices = std::mem::take(&mut self.vertices).list;
         if vertices.is_empty() {
@@ -169,15 +197,29 @@ impl Obj {
         }
         let places = vertices.iter().map(|&(position, _)| position);
         let (origin, positions) = geometry::recentre(&std::mem::take(&mut self.positions));
-        let full = if self.colors.iter().any(|color| color.max_element() > 2.0) { 255.0 } else { 1.0 };
-        let colors: Vec<_> =
-            self.colors.iter().map(|color| Color((color / full).extend(1.0).into()).to_bytes()).collect();
+        let full = if self.colors.iter().any(|color| color.max_element() > 2.0) {
+            255.0
+        } else {
+            1.0
+        };
+        let colors: Vec<_> = self
+            .colors
+            .iter()
+            .map(|color| Color((color / full).extend(1.0).into()).to_bytes())
+            .collect();
         let pool = Primitive {
             triangles: std::mem::take(&mut self.triangles),
             positions: values(places.clone(), &positions, Vec3::ZERO),
             colors: values(places.clone(), &colors, [255; 4]),
-            uvs: [values(vertices.iter().map(|&(_, [uv, _])| uv), &self.uvs, Vec2::ZERO), Vec::new()],
-            normals: values(vertices.iter().map(|&(_, [_, normal])| normal), &self.normals, Vec3::ZERO),
+            uvs: [
+                values(vertices.iter().map(|&(_, [uv, _])| uv), &self.uvs, Vec2::ZERO),
+                Vec::new(),
+            ],
+            normals: values(
+                vertices.iter().map(|&(_, [_, normal])| normal),
+                &self.normals,
+                Vec3::ZERO,
+            ),
             ..Primitive::default()
         };
         (origin, pool)
@@ -193,19 +235,30 @@ impl Obj {
 
     fn into_model(mut self, context: &mut Context) -> Result<Model> {
         let (origin, pool) = self.pool();
-        context.pass_over("lines beside faces", !pool.triangles.is_empty() && !self.lines.is_empty());
-        let mut pool = if pool.triangles.is_empty() { self.wires(&pool, &context.budget)? } else { pool };
+        context.pass_over(
+            "lines beside faces",
+            !pool.triangles.is_empty() && !self.lines.is_empty(),
+        );
+        let mut pool = if pool.triangles.is_empty() {
+            self.wires(&pool, &context.budget)?
+        } else {
+            pool
+        };
         // Normals are made before the mesh is cut up, so that no seam shows between groups or materials.
         let mapped = !pool.uvs[0].is_empty();
         let mended = geometry::mend(&mut pool, &self.groups, &context.budget)?;
         let mut triangles = std::mem::take(&mut pool.triangles);
         let pieces = triangles.split_off(triangles.len() - mended.parents.len());
         let mut pieces = mended.parents.into_iter().zip(pieces).peekable();
-        let (mut objects, mut materials) = (IndexSet::new(), IndexSet::new());
+        let mut objects = IndexSet::new();
+        let mut materials = IndexSet::new();
         let mut parts = indexmap::IndexMap::<_, Vec<_>>::new();
         let ends = self.runs.iter().skip(1).map(|run| run.0).chain([triangles.len()]);
         for ((start, object, material), end) in self.runs.iter().zip(ends).filter(|(run, end)| run.0 < *end) {
-            let key = (objects.insert_full(object.as_str()).0, materials.insert_full(material.as_str()).0);
+            let key = (
+                objects.insert_full(object.as_str()).0,
+                materials.insert_full(material.as_str()).0,
+            );
             let part = parts.entry(key).or_default();
             part.extend(&triangles[*start..end]);
             part.extend(std::iter::from_fn(|| pieces.next_if(|&(parent, _)| (parent as usize) < end)).map(|it| it.1));
@@ -214,22 +267,51 @@ impl Obj {
         NODES.check(objects.len())?;
         MATERIALS.check(materials.len())?;
 
-        let mut model = Model { materials: mtl::materials(&self.libraries, &materials, context)?, ..Model::default() };
-        let companion = (mapped && self.libraries.is_empty()).then(|| companion_name(context)).flatten();
-        let texture = companion.map(|name| context.texture(name, None)).transpose()?.flatten().map(Texture::from);
+        let mut model = Model {
+            materials: mtl::materials(&self.libraries, &materials, context)?,
+            ..Model::default()
+        };
+        let companion = (mapped && self.libraries.is_empty())
+            .then(|| companion_name(context))
+            .flatten();
+        let texture = companion
+            .map(|name| context.texture(name, None))
+            .transpose()?
+            .flatten()
+            .map(Texture::from);
         for material in &mut model.materials {
             material.double_sided = !mended.is_closed;
             material.texture = material.texture.take().or(texture.clone());
         }
-        let transform = Transform { translation: origin, ..Transform::default() };
+        let transform = Transform {
+            translation: origin,
+            ..Transform::default()
+        };
         for (index, name) in objects.into_iter().enumerate() {
-            let name = if name.is_empty() { context.stem() } else { name.to_owned() };
-            model.meshes.push(Mesh { name: name.clone(), primitives: Vec::new() });
-            model.nodes.push(Node { name, transform, mesh: Some(index), ..Node::default() });
+            let name = if name.is_empty() {
+                context.stem()
+            } else {
+                name.to_owned()
+            };
+            model.meshes.push(Mesh {
+                name: name.clone(),
+                primitives: Vec::new(),
+            });
+            model.nodes.push(Node {
+                name,
+                transform,
+                mesh: Some(index),
+                ..Node::default()
+            });
         }
-        let (owners, parts): (Vec<_>, Vec<_>) =
-            parts.into_iter().map(|((object, material), triangles)| (object, (material, triangles))).unzip();
-        for (primitive, owner) in geometry::partition(pool, parts, &context.budget)?.into_iter().zip(owners) {
+        let (owners, parts): (Vec<_>, Vec<_>) = parts
+            .into_iter()
+            .map(|((object, material), triangles)| (object, (material, triangles)))
+            .unzip();
+        for (primitive, owner) in geometry::partition(pool, parts, &context.budget)?
+            .into_iter()
+            .zip(owners)
+        {
             model.meshes[owner].primitives.push(primitive);
         }
         Ok(model)
@@ -239,7 +321,18 @@ impl Obj {
 /// The position in a list of `count` that an index means. They count from 1, or back from -1.
 fn resolve(word: &[u8], count: usize) -> Option<u32> {
     let digits = word.strip_prefix(b"-").unwrap_or(word);
-    let push = |value: usize, digit: &u8| value.checked_mul(10)?.checked_add(char::from(*digit).to_digit(10)? as usize);
-    let value = digits.iter().try_fold(0, push).filter(|value| (1..=count).contains(value))?;
-    Some(if digits.len() < word.len() { count - value } else { value - 1 } as u32)
+    let push = |value: usize, digit: &u8| {
+        value
+            .checked_mul(10)?
+            .checked_add(char::from(*digit).to_digit(10)? as usize)
+    };
+    let value = digits
+        .iter()
+        .try_fold(0, push)
+        .filter(|value| (1..=count).contains(value))?;
+    Some(if digits.len() < word.len() {
+        count - value
+    } else {
+        value - 1
+    } as u32)
 }

@@ -43,9 +43,14 @@ pub fn materials(
     }
     let finish = |(name, material): (&&str, Option<Material>)| {
         if material.is_none() && complete && !libraries.is_empty() && !name.is_empty() {
-            context.warn(format_args!("material \"{name}\" is in no material library, so it has no colour"));
+            context.warn(format_args!(
+                "material \"{name}\" is in no material library, so it has no colour"
+            ));
         }
-        Material { name: (*name).to_owned(), ..material.unwrap_or_default() }
+        Material {
+            name: (*name).to_owned(),
+            ..material.unwrap_or_default()
+        }
     };
     Ok(names.iter().zip(found).map(finish).collect())
 }
@@ -54,18 +59,32 @@ pub fn materials(
 /// Plain `cow.png` is passed over, since it is as likely to be a rendering.
 pub fn companion_name(context: &mut Context) -> Option<String> {
     let stem = context.stem();
-    let stems = [stem.as_str(), stem.rsplit_once(['_', '-']).map_or(&stem, |(start, _)| start)];
+    let stems = [
+        stem.as_str(),
+        stem.rsplit_once(['_', '-']).map_or(&stem, |(start, _)| start),
+    ];
     let kinds = ["texture", "diffuse", "albedo", "basecolor"];
-    let mut names = stems.iter().flat_map(|stem| kinds.map(|kind| format!("{stem}_{kind}.png")));
+    let mut names = stems
+        .iter()
+        .flat_map(|stem| kinds.map(|kind| format!("{stem}_{kind}.png")));
     names.find(|name| context.find_picture(name, None).is_ok())
 }
 
 /// `mtllib` takes a list of names, yet exporters write one name with spaces. People also rename both files together.
 fn locate(statement: &[u8], context: &mut Context) -> Result<Vec<PathBuf>> {
-    context.find(text::unquoted(statement), None).map(|path| vec![path]).or_else(|error| {
-        let listed: Result<_> = text::words(statement).map(|name| context.find(name, None)).collect();
-        listed.or_else(|_| Ok(vec![context.find(format!("{}.mtl", context.stem()), None).map_err(|_| error)?]))
-    })
+    context
+        .find(text::unquoted(statement), None)
+        .map(|path| vec![path])
+        .or_else(|error| {
+            let listed: Result<_> = text::words(statement).map(|name| context.find(name, None)).collect();
+            listed.or_else(|_| {
+                Ok(vec![
+                    context
+                        .find(format!("{}.mtl", context.stem()), None)
+                        .map_err(|_| error)?,
+                ])
+            })
+        })
 }
 
 fn read_library(
@@ -85,10 +104,14 @@ fn read_library(
             context.mention(Map::parse(rest).file, path.parent());
         }
         if keyword == b"newmtl" {
-            let index = names.get_index_of(text::shown(rest).as_str()).filter(|&index| found[index].is_none());
+            let index = names
+                .get_index_of(text::shown(rest).as_str())
+                .filter(|&index| found[index].is_none());
             wanted = index.is_some();
             entries.extend(index.map(|index| (index, Entry::default())));
-            index.into_iter().for_each(|index| found[index] = Some(Material::default()));
+            index
+                .into_iter()
+                .for_each(|index| found[index] = Some(Material::default()));
         } else if let Some((_, entry)) = entries.last_mut().filter(|_| wanted) {
             let read = entry.statement(&keyword, rest, path.parent(), context);
             context.optional(read.at(format_args!("line {number} of its material library")))?;
@@ -132,10 +155,22 @@ impl Entry {
             b"map_kd" => material.texture = map.load(folder, context)?,
             b"map_ke" => material.emission_texture = map.load(folder, context)?,
             b"map_d" | b"map_opacity" | b"map_tr" => {
-                let sense = if keyword == b"map_tr" { Opacity::TRANSPARENCY } else { Opacity::MASK };
+                let sense = if keyword == b"map_tr" {
+                    Opacity::TRANSPARENCY
+                } else {
+                    Opacity::MASK
+                };
                 let texture = map.load(folder, context)?;
                 self.opacity_map = texture
-                    .map(|texture| (texture, Opacity { channel: map.channel, ..sense }))
+                    .map(|texture| {
+                        (
+                            texture,
+                            Opacity {
+                                channel: map.channel,
+                                ..sense
+                            },
+                        )
+                    })
                     .or(self.opacity_map.take());
             }
             b"norm" | b"map_kn" | b"bump" | b"map_bump" => {
@@ -168,9 +203,15 @@ impl Entry {
             context.derived.apply_opacity(&mut material, map, opacity);
         }
         // Exporters disagree on which way `d` and `Tr` run, and no one means a material to be wholly invisible.
-        let stated = self.dissolve.or(self.transparency.map(|share| 1.0 - share)).filter(|&share| share > 0.0);
+        let stated = self
+            .dissolve
+            .or(self.transparency.map(|share| 1.0 - share))
+            .filter(|&share| share > 0.0);
         // Maya says opacity with `Tf` alone, in the reverse of its specification: it gives every solid `Tf 1 1 1`.
-        let filtered = self.transmission.filter(|_| self.is_glass).map(|share| share.max(glass::CLEAREST));
+        let filtered = self
+            .transmission
+            .filter(|_| self.is_glass)
+            .map(|share| share.max(glass::CLEAREST));
         if let Some(opacity) = stated.or(filtered).filter(|&opacity| opacity < 1.0) {
             material.color = Some(material.color.unwrap_or(Color::WHITE).with_alpha(opacity));
             material.alpha = Alpha::Blend;

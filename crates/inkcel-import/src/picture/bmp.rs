@@ -4,11 +4,19 @@ const UNCOMPRESSED: u32 = 0;
 
 /// `rgba`, which was decoded from `file`, with the file's fourth bytes as alpha unless all are zero.
 pub fn with_alpha(file: &[u8], mut rgba: Vec<u8>) -> Vec<u8> {
-    let word = |at: usize| file.get(at..at + 4).map(bytemuck::pod_read_unaligned).map(u32::from_le_bytes);
-    let (Some(start), Some(width), Some(height)) = (word(10), word(18), word(22)) else { return rgba };
+    let word = |at: usize| {
+        file.get(at..at + 4)
+            .map(bytemuck::pod_read_unaligned)
+            .map(u32::from_le_bytes)
+    };
+    let (Some(start), Some(width), Some(height)) = (word(10), word(18), word(22)) else {
+        return rgba;
+    };
     let is_plain_32_bit = word(14) >= Some(40) && file.get(28) == Some(&32) && word(30) == Some(UNCOMPRESSED);
     let stored = file.get(start as usize..).and_then(|stored| stored.get(..rgba.len()));
-    let Some(stored) = stored.filter(|_| is_plain_32_bit) else { return rgba };
+    let Some(stored) = stored.filter(|_| is_plain_32_bit) else {
+        return rgba;
+    };
     if stored.iter().skip(3).step_by(4).all(|&alpha| alpha == 0) {
         return rgba;
     }

@@ -45,18 +45,24 @@ impl EncodedImage {
     /// The content tells the format, since names often lie about it.
     pub fn new(bytes: Vec<u8>) -> Result<Self> {
         reject_impostor(&bytes)?;
-        let codec =
-            match bytes.as_slice() {
-                [b'D', b'D', b'S', b' ', ..] => Codec::Dds,
-                [b'8', b'B', b'P', b'S', ..] => Codec::Psd,
-                [0xab, b'K', b'T', b'X', ..] => Codec::Ktx2,
-                // TGA has no signature, only a palette flag and an image type.
-                [_, 0 | 1, 1..=3 | 9..=11, ..] if !bytes.starts_with(&[0, 0, 1, 0]) => Codec::Common(ImageFormat::Tga),
-                _ => Codec::Common(image::guess_format(&bytes).map_err(|_| {
-                    error!(Unsupported, "it is not a kind of picture that inkcel reads. Save it as PNG")
-                })?),
-            };
-        let mut picture = Self { bytes, codec, size: (0, 0) };
+        let codec = match bytes.as_slice() {
+            [b'D', b'D', b'S', b' ', ..] => Codec::Dds,
+            [b'8', b'B', b'P', b'S', ..] => Codec::Psd,
+            [0xab, b'K', b'T', b'X', ..] => Codec::Ktx2,
+            // TGA has no signature, only a palette flag and an image type.
+            [_, 0 | 1, 1..=3 | 9..=11, ..] if !bytes.starts_with(&[0, 0, 1, 0]) => Codec::Common(ImageFormat::Tga),
+            _ => Codec::Common(image::guess_format(&bytes).map_err(|_| {
+                error!(
+                    Unsupported,
+                    "it is not a kind of picture that inkcel reads. Save it as PNG"
+                )
+            })?),
+        };
+        let mut picture = Self {
+            bytes,
+            codec,
+            size: (0, 0),
+        };
         picture.size = contained(|| picture.read_size())?;
         ensure!(picture.texels() > 0, "the picture has no pixels");
         PICTURE_SIDE.check(picture.size.0.max(picture.size.1) as usize)?;
@@ -92,7 +98,11 @@ impl EncodedImage {
                     .collect())
             }
         })?;
-        Ok(Bitmap { width: self.size.0, height: self.size.1, pixels })
+        Ok(Bitmap {
+            width: self.size.0,
+            height: self.size.1,
+            pixels,
+        })
     }
 
     fn reader(&self, format: ImageFormat) -> ImageReader<Cursor<&[u8]>> {
@@ -128,9 +138,16 @@ impl EncodedImage {
             Codec::Psd => psd::decode(&self.bytes)?,
             Codec::Ktx2 => decode_ktx2(&self.bytes)?,
         };
-        ensure!(bytes.len() == self.texels() * 4, "the picture is not of the size that its header gives");
+        ensure!(
+            bytes.len() == self.texels() * 4,
+            "the picture is not of the size that its header gives"
+        );
         let pixels = bytemuck::try_cast_vec(bytes).unwrap_or_else(|(_, bytes)| bytes.as_chunks().0.to_vec());
-        Ok(Bitmap { width: self.size.0, height: self.size.1, pixels })
+        Ok(Bitmap {
+            width: self.size.0,
+            height: self.size.1,
+            pixels,
+        })
     }
 }
 
@@ -138,7 +155,10 @@ fn srgb_bytes(mut image: DynamicImage) -> Vec<u8> {
     match &mut image {
         DynamicImage::ImageRgb32F(light) => light.iter_mut().for_each(|value| *value = color::encode(*value)),
         DynamicImage::ImageRgba32F(light) => {
-            light.pixels_mut().flat_map(|pixel| &mut pixel.0[..3]).for_each(|value| *value = color::encode(*value));
+            light
+                .pixels_mut()
+                .flat_map(|pixel| &mut pixel.0[..3])
+                .for_each(|value| *value = color::encode(*value));
         }
         _ => {}
     }

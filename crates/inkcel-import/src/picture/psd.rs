@@ -6,7 +6,10 @@ const GREY: usize = 1;
 const RGB: usize = 3;
 
 fn big_endian(input: &mut Cursor, bytes: usize) -> Result<usize> {
-    Ok(input.take(bytes)?.iter().fold(0, |value, &byte| value << 8 | usize::from(byte)))
+    Ok(input
+        .take(bytes)?
+        .iter()
+        .fold(0, |value, &byte| value << 8 | usize::from(byte)))
 }
 
 /// RGBA bytes. The caller has checked the picture's size.
@@ -15,27 +18,48 @@ pub fn decode(bytes: &[u8]) -> Result<Vec<u8>> {
     input.take(4)?;
     let version = big_endian(input, 2)?;
     input.take(6)?;
-    let (channels, height, width) = (big_endian(input, 2)?, big_endian(input, 4)?, big_endian(input, 4)?);
-    let (depth, mode) = (big_endian(input, 2)?, big_endian(input, 2)?);
+    let channels = big_endian(input, 2)?;
+    let height = big_endian(input, 4)?;
+    let width = big_endian(input, 4)?;
+    let depth = big_endian(input, 2)?;
+    let mode = big_endian(input, 2)?;
     if version != 1 || !matches!(depth, 8 | 16) || !matches!(mode, GREY | RGB) {
-        return Err(error!(Unsupported, "only RGB and grey PSD files of 8 or 16 bits are read. Save it as PNG"));
+        return Err(error!(
+            Unsupported,
+            "only RGB and grey PSD files of 8 or 16 bits are read. Save it as PNG"
+        ));
     }
     let colors = if mode == RGB { 3 } else { 1 };
     ensure!(channels >= colors, "the picture has only {channels} channels");
     let mut section = || big_endian(input, 4).and_then(|length| input.take(length));
-    let (_color_data, _resources, layers) = (section()?, section()?, section()?);
+    let _color_data = section()?;
+    let _resources = section()?;
+    let layers = section()?;
     let is_over_white = has_transparency(layers);
     let packed = big_endian(input, 2)?;
-    ensure!(packed <= 1, "the picture has compression {packed}, where 0 or 1 belongs");
+    ensure!(
+        packed <= 1,
+        "the picture has compression {packed}, where 0 or 1 belongs"
+    );
     input.take(packed * 2 * height * channels)?;
     let length = width * height * depth / 8;
     let planes = (0..channels.min(colors + 1))
-        .map(|_| if packed == 1 { unpack(input, length) } else { input.take(length).map(<[u8]>::to_vec) })
+        .map(|_| {
+            if packed == 1 {
+                unpack(input, length)
+            } else {
+                input.take(length).map(<[u8]>::to_vec)
+            }
+        })
         .collect::<Result<Vec<_>>>()?;
     let pixel = |at: usize| {
         let [r, g, b] = [0, 1, 2].map(|channel| planes[channel % colors][at]);
         let alpha = planes.get(colors).map_or(255, |alpha| alpha[at]);
-        let [r, g, b] = if is_over_white { [r, g, b].map(|value| without_white(value, alpha)) } else { [r, g, b] };
+        let [r, g, b] = if is_over_white {
+            [r, g, b].map(|value| without_white(value, alpha))
+        } else {
+            [r, g, b]
+        };
         [r, g, b, alpha]
     };
     Ok((0..length).step_by(depth / 8).flat_map(pixel).collect())

@@ -34,7 +34,9 @@ struct Faces {
 pub fn read(bytes: &[u8], context: &mut Context) -> Result<Model> {
     let (header, body) = Header::read(bytes)?;
     let mut rows = header.rows(body)?;
-    let (mut positions, mut pool, mut faces) = (Vec::new(), Primitive::default(), Faces::default());
+    let mut positions = Vec::new();
+    let mut pool = Primitive::default();
+    let mut faces = Faces::default();
     for element in &header.elements {
         match element.name.as_str() {
             "vertex" => (positions, pool) = vertices(&mut rows, element)?,
@@ -58,11 +60,15 @@ pub fn read(bytes: &[u8], context: &mut Context) -> Result<Model> {
         slots.extend(slots.get(parent as usize).copied());
     }
     let mut materials = materials(&header, &mut pool, context)?;
-    materials.iter_mut().for_each(|material| material.double_sided = !mended.is_closed);
+    materials
+        .iter_mut()
+        .for_each(|material| material.double_sided = !mended.is_closed);
 
     let mut parts: Vec<_> = (0..materials.len()).map(|material| (material, Vec::new())).collect();
     for (index, triangle) in std::mem::take(&mut pool.triangles).into_iter().enumerate() {
-        parts[slots.get(index).map_or(0, |&slot| slot.min(materials.len() - 1))].1.push(triangle);
+        parts[slots.get(index).map_or(0, |&slot| slot.min(materials.len() - 1))]
+            .1
+            .push(triangle);
     }
     let mut model = tree::single(context.stem(), Primitive::default(), Material::default(), origin);
     model.meshes[0].primitives = geometry::partition(pool, parts, &context.budget)?;
@@ -76,8 +82,10 @@ fn materials(header: &Header, pool: &mut Primitive, context: &mut Context) -> Re
     for name in &header.textures {
         context.mention(name, None);
         if !pool.uvs[0].is_empty() {
-            materials
-                .push(Material { texture: context.texture(name, None)?.map(Texture::from), ..Material::default() });
+            materials.push(Material {
+                texture: context.texture(name, None)?.map(Texture::from),
+                ..Material::default()
+            });
         }
     }
     // Scanners that write a texture bake it into the vertices too.
@@ -94,14 +102,23 @@ fn materials(header: &Header, pool: &mut Primitive, context: &mut Context) -> Re
 }
 
 fn columns<const N: usize>(element: &Element, names: [&[&str]; N]) -> Option<[usize; N]> {
-    names.iter().map(|names| element.column(names)).collect::<Option<Vec<_>>>()?.try_into().ok()
+    names
+        .iter()
+        .map(|names| element.column(names))
+        .collect::<Option<Vec<_>>>()?
+        .try_into()
+        .ok()
 }
 
 /// Reads the colour of a row, if the table has colours.
 fn colors(element: &Element) -> Option<impl Fn(&Row) -> [u8; 4]> {
     let columns = columns(
         element,
-        [&["red", "r", "diffuse_red"], &["green", "g", "diffuse_green"], &["blue", "b", "diffuse_blue"]],
+        [
+            &["red", "r", "diffuse_red"],
+            &["green", "g", "diffuse_green"],
+            &["blue", "b", "diffuse_blue"],
+        ],
     )?;
     let alpha = element.column(&["alpha", "a", "diffuse_alpha"]);
     let byte = |row: &Row, column: usize| {
@@ -126,9 +143,16 @@ fn vertices(rows: &mut Rows, element: &Element) -> Result<(Vec<DVec3>, Primitive
     let position =
         columns(element, [&["x"], &["y"], &["z"]]).ok_or_else(|| error!(Damaged, "its vertices have no x, y and z"))?;
     let normal = columns(element, [&["nx"], &["ny"], &["nz"]]);
-    let coordinate = columns(element, [&["s", "u", "texture_u", "texture_s"], &["t", "v", "texture_v", "texture_t"]]);
+    let coordinate = columns(
+        element,
+        [
+            &["s", "u", "texture_u", "texture_s"],
+            &["t", "v", "texture_v", "texture_t"],
+        ],
+    );
     let color = colors(element);
-    let (mut positions, mut pool) = (Vec::new(), Primitive::default());
+    let mut positions = Vec::new();
+    let mut pool = Primitive::default();
     rows.each(element, |row| {
         let vector = |columns: [usize; 3]| DVec3::from(columns.map(|column| row.number(column)));
         positions.push(vector(position));
@@ -156,7 +180,10 @@ impl Faces {
         let color = colors(element);
         let texture = element.column(&["texnumber"]);
         rows.each(element, |row| {
-            ensure!(row.list(indices).iter().all(|&index| index >= 0.0), "it has a negative index");
+            ensure!(
+                row.list(indices).iter().all(|&index| index >= 0.0),
+                "it has a negative index"
+            );
             self.corners.extend(row.list(indices).iter().map(|&index| index as u32));
             self.ends.push(self.corners.len());
             self.textures.extend(texture.map(|column| row.number(column) as usize));
@@ -165,7 +192,12 @@ impl Faces {
                 self.uvs.extend(row.list(uvs).as_chunks().0.iter().copied().map(uv));
                 self.uvs.resize(self.corners.len(), Vec2::ZERO);
             }
-            TRIANGLES.check(self.corners.len().saturating_sub(2 * self.ends.len()).max(self.ends.len()))
+            TRIANGLES.check(
+                self.corners
+                    .len()
+                    .saturating_sub(2 * self.ends.len())
+                    .max(self.ends.len()),
+            )
         })
     }
 
@@ -190,9 +222,15 @@ impl Faces {
         let Some(&last) = self.corners.iter().max() else {
             return Ok((geometry::cloud(&pool, &context.budget)?, Vec::new()));
         };
-        ensure!((last as usize) < count, "a face uses vertex {last}, and there are only {count}");
+        ensure!(
+            (last as usize) < count,
+            "a face uses vertex {last}, and there are only {count}"
+        );
         let is_finite = |&vertex: &u32| pool.positions[vertex as usize].is_finite();
-        ensure!(self.corners.iter().all(is_finite), "a face has a corner whose position is not a finite number");
+        ensure!(
+            self.corners.iter().all(is_finite),
+            "a face has a corner whose position is not a finite number"
+        );
         if !self.uvs.is_empty() || !self.colors.is_empty() {
             pool = self.split_by_face_values(&pool);
         }
@@ -208,26 +246,44 @@ impl Faces {
                 &context.budget,
             )?;
             start = end;
-            self.textures.get(face).into_iter().for_each(|&slot| slots.resize(triangles.len(), slot));
+            self.textures
+                .get(face)
+                .into_iter()
+                .for_each(|&slot| slots.resize(triangles.len(), slot));
         }
-        Ok((geometry::partition(pool, vec![(0, triangles)], &context.budget)?.remove(0), slots))
+        Ok((
+            geometry::partition(pool, vec![(0, triangles)], &context.budget)?.remove(0),
+            slots,
+        ))
     }
 
     /// Moves the texture coordinates and colours of faces onto vertices.
     fn split_by_face_values(&mut self, pool: &Primitive) -> Primitive {
-        let (mut distinct, mut start) = (Corners::default(), 0);
+        let mut distinct = Corners::default();
+        let mut start = 0;
         for (face, &end) in self.ends.iter().enumerate() {
             for corner in std::mem::replace(&mut start, end)..end {
-                let uv = self.uvs.get(corner).map_or([0; 2], |uv| uv.to_array().map(f32::to_bits));
+                let uv = self
+                    .uvs
+                    .get(corner)
+                    .map_or([0; 2], |uv| uv.to_array().map(f32::to_bits));
                 self.corners[corner] = distinct.vertex(self.corners[corner], (uv, self.colors.get(face).copied()));
             }
         }
         let mut split = geometry::copy(pool, &[distinct.list.iter().map(|&(vertex, _)| vertex).collect()]).remove(0);
         if !self.uvs.is_empty() {
-            split.uvs[0] = distinct.list.iter().map(|(_, (uv, _))| uv.map(f32::from_bits).into()).collect();
+            split.uvs[0] = distinct
+                .list
+                .iter()
+                .map(|(_, (uv, _))| uv.map(f32::from_bits).into())
+                .collect();
         }
         if !self.colors.is_empty() && split.colors.is_empty() {
-            split.colors = distinct.list.iter().map(|(_, (_, color))| color.unwrap_or([255; 4])).collect();
+            split.colors = distinct
+                .list
+                .iter()
+                .map(|(_, (_, color))| color.unwrap_or([255; 4]))
+                .collect();
         }
         split
     }

@@ -53,7 +53,9 @@ pub struct Element {
 impl Element {
     /// The first column that has one of `names`.
     pub fn column(&self, names: &[&str]) -> Option<usize> {
-        self.properties.iter().position(|property| names.contains(&property.name.as_str()))
+        self.properties
+            .iter()
+            .position(|property| names.contains(&property.name.as_str()))
     }
 }
 
@@ -91,7 +93,11 @@ impl Header {
             ["property", scalar, name] => (name, scalar, None),
             ["element", name, count] => {
                 let count = count.parse().map_err(|_| error!(Damaged, "{count:?} is not a count"))?;
-                self.elements.push(Element { name: name.to_owned(), count, properties: Vec::new() });
+                self.elements.push(Element {
+                    name: name.to_owned(),
+                    count,
+                    properties: Vec::new(),
+                });
                 return Ok(());
             }
             ["format", format, ..] => {
@@ -99,7 +105,8 @@ impl Header {
                 return Ok(());
             }
             ["comment", "TextureFile", ..] => {
-                self.textures.push(text::first_word(text::first_word(bytes).1).1.to_owned());
+                self.textures
+                    .push(text::first_word(text::first_word(bytes).1).1.to_owned());
                 return Ok(());
             }
             ["property" | "element", ..] => {
@@ -107,8 +114,15 @@ impl Header {
             }
             _ => return Ok(()),
         };
-        let element = self.elements.last_mut().ok_or_else(|| error!(Damaged, "a property comes before any element"))?;
-        element.properties.push(Property { name: name.to_owned(), scalar: Scalar::named(scalar)?, length });
+        let element = self
+            .elements
+            .last_mut()
+            .ok_or_else(|| error!(Damaged, "a property comes before any element"))?;
+        element.properties.push(Property {
+            name: name.to_owned(),
+            scalar: Scalar::named(scalar)?,
+            length,
+        });
         Ok(())
     }
 
@@ -120,7 +134,10 @@ impl Header {
             "binary_big_endian" => Encoding::BigEndian,
             other => return Err(error!(Damaged, "{other:?} is not a PLY format")),
         };
-        Ok(Rows { input: Cursor::new(body), encoding })
+        Ok(Rows {
+            input: Cursor::new(body),
+            encoding,
+        })
     }
 }
 
@@ -158,7 +175,11 @@ impl Rows<'_> {
     /// Visits the rows of the next table. Nothing is set aside for them in advance, so a count that lies costs nothing.
     pub fn each(&mut self, element: &Element, mut visit: impl FnMut(&Row) -> Result<()>) -> Result<()> {
         let mut row = Row::default();
-        for index in 0..if element.properties.is_empty() { 0 } else { element.count } {
+        for index in 0..if element.properties.is_empty() {
+            0
+        } else {
+            element.count
+        } {
             let read = self.row(element, &mut row).and_then(|()| visit(&row));
             read.at(format_args!("{} {index} of {}", element.name, element.count))?;
         }

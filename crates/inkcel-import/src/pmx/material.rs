@@ -36,7 +36,11 @@ pub struct Paint(pub [Vec4; 3]);
 impl Paint {
     /// The diffuse colour, the specular colour with its exponent, and the ambient colour.
     pub fn read_surface(input: &mut Input) -> Result<[Vec4; 3]> {
-        Ok([input.floats()?.into(), input.floats()?.into(), Vec3::from(input.floats()?).extend(0.0)])
+        Ok([
+            input.floats()?.into(),
+            input.floats()?.into(),
+            Vec3::from(input.floats()?).extend(0.0),
+        ])
     }
 
     /// The colours that are drawn.
@@ -56,16 +60,22 @@ fn surface(input: &mut Input, textures: &[String], context: &mut Context) -> Res
     let name = input.name()?;
     let [diffuse, specular, ambient] = Paint::read_surface(input)?;
     let flags = input.bytes.u8()?;
-    let (paint, [edge_size]) = (Paint([diffuse, ambient, input.floats()?.into()]), input.floats()?);
+    let paint = Paint([diffuse, ambient, input.floats()?.into()]);
+    let [edge_size] = input.floats()?;
     let [(_, color), (_, edge_color)] = paint.colors();
     let mut named = || Ok::<_, crate::Error>(input.index(List::Textures)?.and_then(|index| textures.get(index)));
-    let (texture, sphere) = (named()?, named()?);
+    let texture = named()?;
+    let sphere = named()?;
     let [sphere_mode, shared] = input.bytes.array()?;
     let ramp = match shared {
-        0 => own_ramp(input.index(List::Textures)?.and_then(|index| textures.get(index)), context)?,
+        0 => own_ramp(
+            input.index(List::Textures)?.and_then(|index| textures.get(index)),
+            context,
+        )?,
         _ => own_ramp(Some(&shared_name(input.bytes.u8()?.into())), context)?,
     };
-    let (_notes, triangles) = (input.text()?, input.bytes.size()? / 3);
+    let _notes = input.text()?;
+    let triangles = input.bytes.size()? / 3;
 
     context.pass_over("sphere maps as sub-textures", sphere.is_some() && sphere_mode == 3);
     let mut load = |name: Option<&String>| name.map_or(Ok(None), |name| context.texture(name, None));
@@ -80,7 +90,11 @@ fn surface(input: &mut Input, textures: &[String], context: &mut Context) -> Res
     let look = Look {
         // The ambient colour is already part of the material's.
         ambient: Some(0.0),
-        shade: Some(Shade { kind: Some(ShadeKind::Ramp), ramp: Some(ramp), ..Shade::default() }),
+        shade: Some(Shade {
+            kind: Some(ShadeKind::Ramp),
+            ramp: Some(ramp),
+            ..Shade::default()
+        }),
         matcap: sphere.map(|image| Matcap {
             texture: Some(Map::Loaded(image.into())),
             multiply: Some(sphere_mode == 1),
@@ -100,7 +114,11 @@ fn surface(input: &mut Input, textures: &[String], context: &mut Context) -> Res
         authored: Some(look),
         ..Material::default()
     };
-    Ok(Surface { triangles, paint, material })
+    Ok(Surface {
+        triangles,
+        paint,
+        material,
+    })
 }
 
 /// MikuMikuDance adds the specular colour, under its light, times N.H to the exponent in w. A Phong highlight with a
@@ -120,24 +138,38 @@ fn shared_name(index: usize) -> String {
 }
 
 fn shared_ramp(index: usize) -> Ramp {
-    let shade = SHARED_SHADES.get(index).map_or(Color::WHITE, |&shade| Color::hex(shade));
+    let shade = SHARED_SHADES
+        .get(index)
+        .map_or(Color::WHITE, |&shade| Color::hex(shade));
     Ramp::Stops(vec![(0.48, shade), (0.52, Color::WHITE)])
 }
 
 fn clamped(image: Image, uv_set: usize) -> Map {
-    let sampler = Sampler { wrap: [Wrap::Clamp; 2], mipmaps: false, ..Sampler::default() };
-    Map::Loaded(Texture { sampler, uv_set, ..image.into() })
+    let sampler = Sampler {
+        wrap: [Wrap::Clamp; 2],
+        mipmaps: false,
+        ..Sampler::default()
+    };
+    Map::Loaded(Texture {
+        sampler,
+        uv_set,
+        ..image.into()
+    })
 }
 
 /// A toon texture is lit at the top of its left edge, and dark at the bottom.
 fn own_ramp(name: Option<&String>, context: &mut Context) -> Result<Ramp> {
-    let Some(name) = name else { return Ok(shared_ramp(usize::MAX)) };
+    let Some(name) = name else {
+        return Ok(shared_ramp(usize::MAX));
+    };
     // Models name the shared ramps as files too, and count on the program to supply them.
     let shared = (0..=usize::from(u8::MAX)).find(|&index| name.eq_ignore_ascii_case(&shared_name(index)));
     if let Some(index) = shared.filter(|_| context.find(name, None).is_err()) {
         return Ok(shared_ramp(index));
     }
-    let Some(toon) = context.texture(name, None)? else { return Ok(shared_ramp(0)) };
+    let Some(toon) = context.texture(name, None)? else {
+        return Ok(shared_ramp(0));
+    };
     let turned = toon.map(|toon| Bitmap::from_fn(1, toon.height, |_, y| toon.at(0, toon.height - 1 - y)));
     Ok(Ramp::Picture(clamped(turned, 0)))
 }
@@ -159,11 +191,16 @@ pub fn finish(surfaces: Vec<Surface>, primitives: &mut [Primitive], expressions:
         let Some(look) = &mut material.authored else { continue };
         // MikuMikuDance draws materials in their order, and each writes depth.
         if alpha == Alpha::Blend {
-            (look.queue, look.depth_write) = (Some(queue), material.color.map(|color| color.alpha() > 0.0));
+            look.queue = Some(queue);
+            look.depth_write = material.color.map(|color| color.alpha() > 0.0);
             queue = f64::min(queue + 1.0, 127.0);
         }
         let shares = std::mem::take(&mut primitive.uvs[1]);
-        if let Some(outline) = look.outline.as_mut().filter(|_| shares.iter().any(|share| share.x != 1.0)) {
+        if let Some(outline) = look
+            .outline
+            .as_mut()
+            .filter(|_| shares.iter().any(|share| share.x != 1.0))
+        {
             let widest = shares.iter().fold(1.0, |widest, share| share.x.max(widest)).min(100.0);
             outline.width = Some(Length::Percent(outline.width().amount() * f64::from(widest)));
             outline.width_map = Some(clamped(gradient.clone(), 1));
@@ -176,19 +213,29 @@ pub fn finish(surfaces: Vec<Surface>, primitives: &mut [Primitive], expressions:
 /// PMX blends everything, which is slow and mostly idle. The textures tell which materials need it.
 fn alphas(materials: &[Material], primitives: &[Primitive]) -> Vec<Alpha> {
     let mut users = indexmap::IndexMap::<&str, (&Image, Vec<usize>)>::new();
-    for (index, image) in
-        materials.iter().enumerate().filter_map(|(index, material)| Some((index, &material.texture.as_ref()?.image)))
+    for (index, image) in materials
+        .iter()
+        .enumerate()
+        .filter_map(|(index, material)| Some((index, &material.texture.as_ref()?.image)))
     {
         users.entry(image.name()).or_insert((image, Vec::new())).1.push(index);
     }
     let judge = |(image, users): (&Image, Vec<usize>)| {
-        let holed = image.decode().ok().filter(|bitmap| bitmap.pixels.iter().any(|pixel| pixel[3] < 255));
+        let holed = image
+            .decode()
+            .ok()
+            .filter(|bitmap| bitmap.pixels.iter().any(|pixel| pixel[3] < 255));
         users
             .into_iter()
             .filter_map(|user| Some((user, texture_alpha(holed.as_ref()?, &primitives[user]))))
             .collect::<Vec<_>>()
     };
-    let judged: Vec<_> = users.into_values().collect::<Vec<_>>().into_par_iter().flat_map_iter(judge).collect();
+    let judged: Vec<_> = users
+        .into_values()
+        .collect::<Vec<_>>()
+        .into_par_iter()
+        .flat_map_iter(judge)
+        .collect();
     let mut alphas = vec![Alpha::Opaque; materials.len()];
     judged.into_iter().for_each(|(user, alpha)| alphas[user] = alpha);
     for (alpha, material) in alphas.iter_mut().zip(materials) {
@@ -205,11 +252,22 @@ fn alphas(materials: &[Material], primitives: &[Primitive]) -> Vec<Alpha> {
 /// Blended if the texture is partly clear under many of the triangles that it shows at all, and otherwise cut out.
 fn texture_alpha(bitmap: &Bitmap, primitive: &Primitive) -> Alpha {
     let opacity = |triangle: &[u32; 3]| {
-        let middle = (triangle.iter().map(|&vertex| primitive.uvs[0][vertex as usize]).sum::<Vec2>() / 3.0).fract_gl();
+        let middle = (triangle
+            .iter()
+            .map(|&vertex| primitive.uvs[0][vertex as usize])
+            .sum::<Vec2>()
+            / 3.0)
+            .fract_gl();
         let texel = |share: f32, size: u32| ((share * size as f32) as u32).min(size - 1);
         bitmap.at(texel(middle.x, bitmap.width), texel(middle.y, bitmap.height))[3]
     };
     let shown = primitive.triangles.iter().map(opacity).filter(|&opacity| opacity > 0);
-    let (all, faint) = shown.fold((0, 0), |(all, faint), opacity| (all + 1, faint + usize::from(opacity < 240)));
-    if faint * 5 > all { Alpha::Blend } else { Alpha::Mask(0.5) }
+    let (all, faint) = shown.fold((0, 0), |(all, faint), opacity| {
+        (all + 1, faint + usize::from(opacity < 240))
+    });
+    if faint * 5 > all {
+        Alpha::Blend
+    } else {
+        Alpha::Mask(0.5)
+    }
 }

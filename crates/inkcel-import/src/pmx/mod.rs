@@ -25,7 +25,8 @@ const SPHERICAL: u8 = 3;
 
 pub fn read(bytes: &[u8], context: &mut Context) -> Result<Model> {
     let input = &mut Input::new(bytes)?;
-    let (name, notes) = (input.name()?, input.name()?);
+    let name = input.name()?;
+    let notes = input.name()?;
     let mut pool = Primitive::default();
     let are_linear = input.list("vertex", |input| vertex(input, &mut pool))?;
     context.pass_over("SDEF and QDEF skinning", are_linear.contains(&false));
@@ -39,11 +40,24 @@ pub fn read(bytes: &[u8], context: &mut Context) -> Result<Model> {
     textures.iter().for_each(|name| context.mention(name, None));
     let surfaces = material::read(input, &textures, context)?;
 
-    let credits =
-        [("title", name.clone()), ("notes", notes)].into_iter().filter(|(_, text)| !text.is_empty()).collect();
-    let mut model = Model { credits, ..Model::default() };
+    let credits = [("title", name.clone()), ("notes", notes)]
+        .into_iter()
+        .filter(|(_, text)| !text.is_empty())
+        .collect();
+    let mut model = Model {
+        credits,
+        ..Model::default()
+    };
     let skin = bone::read(input, &mut model, context)?;
-    let node = tree::push(&mut model.nodes, Node { name: name.clone(), mesh: Some(0), skin, ..Node::default() });
+    let node = tree::push(
+        &mut model.nodes,
+        Node {
+            name: name.clone(),
+            mesh: Some(0),
+            skin,
+            ..Node::default()
+        },
+    );
     (pool.morphs, model.expressions) = morph::read(input, node, pool.positions.len(), &surfaces, context)?;
     context.pass_over("physics", count_bodies(input).is_ok_and(|count| count > 0));
 
@@ -65,7 +79,10 @@ pub fn read(bytes: &[u8], context: &mut Context) -> Result<Model> {
 /// The rigid bodies come after the display frames.
 fn count_bodies(input: &mut Input) -> Result<usize> {
     let member = |input: &mut Input| {
-        input.bytes.u8().and_then(|kind| input.index(if kind == 0 { List::Bones } else { List::Morphs }))
+        input
+            .bytes
+            .u8()
+            .and_then(|kind| input.index(if kind == 0 { List::Bones } else { List::Morphs }))
     };
     input.list("frame", |input| {
         input.name()?;

@@ -27,13 +27,19 @@ struct Tint {
 
 impl Tint {
     fn changes(&self, surfaces: &[Surface], weight: f32, budget: &Budget) -> Result<Vec<(usize, MaterialChange)>> {
-        let tinted = self.material.map_or(0..surfaces.len(), |material| material..surfaces.len().min(material + 1));
+        let tinted = self
+            .material
+            .map_or(0..surfaces.len(), |material| material..surfaces.len().min(material + 1));
         budget.spend::<[(usize, MaterialChange); 2]>(tinted.len())?;
         let mix = |start: Vec4, by: Vec4| start.lerp(if self.multiplies { start * by } else { start + by }, weight);
         let changes = tinted.flat_map(|material| {
             let start = surfaces[material].paint;
             let end = Paint(std::array::from_fn(|part| mix(start.0[part], self.paint.0[part])));
-            let changed = end.colors().into_iter().zip(start.colors()).filter(|(end, start)| end != start);
+            let changed = end
+                .colors()
+                .into_iter()
+                .zip(start.colors())
+                .filter(|(end, start)| end != start);
             changed.map(move |((slot, color), _)| (material, MaterialChange::Color(slot, color)))
         });
         Ok(changes.collect())
@@ -55,8 +61,9 @@ pub fn read(
         }
     }
     let budget = &context.budget;
-    let targets: Vec<usize> =
-        (0..entries.len()).filter(|&index| matches!(entries[index], Entry::Vertices(_))).collect();
+    let targets: Vec<usize> = (0..entries.len())
+        .filter(|&index| matches!(entries[index], Entry::Vertices(_)))
+        .collect();
     let mut expressions = Vec::new();
     for (index, entry) in entries.iter().enumerate() {
         let (name, members) = match entry {
@@ -64,9 +71,16 @@ pub fn read(
             Entry::Materials(name, _) => (name, &[(Some(index), 1.0)][..]),
             Entry::Vertices(_) | Entry::Other(_) => continue,
         };
-        let mut expression = Expression { name: name.clone(), ..Expression::default() };
+        let mut expression = Expression {
+            name: name.clone(),
+            ..Expression::default()
+        };
         for (member, weight) in members.iter().filter_map(|&(member, weight)| Some((member?, weight))) {
-            expression.morphs.extend(targets.binary_search(&member).map(|morph| MorphBind { node, morph, weight }));
+            expression.morphs.extend(
+                targets
+                    .binary_search(&member)
+                    .map(|morph| MorphBind { node, morph, weight }),
+            );
             if let Some(Entry::Materials(_, tints)) = entries.get(member) {
                 budget.spend::<Tint>(tints.len())?;
                 for tint in tints {
@@ -76,8 +90,13 @@ pub fn read(
         }
         expressions.push(expression);
     }
-    let morphs =
-        entries.into_iter().filter_map(|entry| if let Entry::Vertices(morph) = entry { Some(morph) } else { None });
+    let morphs = entries.into_iter().filter_map(|entry| {
+        if let Entry::Vertices(morph) = entry {
+            Some(morph)
+        } else {
+            None
+        }
+    });
     Ok((morphs.collect(), expressions))
 }
 
@@ -89,14 +108,25 @@ fn entry(input: &mut Input, count: usize) -> Result<Entry> {
         1 => {
             let offset = |input: &mut Input| Ok((vertex(input, count)?, input.position()?));
             let (vertices, positions) = input.list("offset", offset)?.into_iter().unzip();
-            return Ok(Entry::Vertices(Morph { name, vertices, positions, ..Morph::default() }));
+            return Ok(Entry::Vertices(Morph {
+                name,
+                vertices,
+                positions,
+                ..Morph::default()
+            }));
         }
         2 => (List::Bones, 28, "bone morphs"),
         3 => {
             let offset = |input: &mut Input| Ok((vertex(input, count)?, Vec2::from_slice(&input.floats::<4>()?)));
             let (vertices, uvs): (Vec<_>, _) = input.list("offset", offset)?.into_iter().unzip();
             let positions = vec![Vec3::ZERO; vertices.len()];
-            return Ok(Entry::Vertices(Morph { name, vertices, positions, uvs, ..Morph::default() }));
+            return Ok(Entry::Vertices(Morph {
+                name,
+                vertices,
+                positions,
+                uvs,
+                ..Morph::default()
+            }));
         }
         4..=7 => (List::Vertices, 16, "morphs of further coordinates"),
         8 => return Ok(Entry::Materials(name, input.list("offset", tint)?)),
@@ -118,9 +148,14 @@ fn vertex(input: &mut Input, count: usize) -> Result<u32> {
 }
 
 fn tint(input: &mut Input) -> Result<Tint> {
-    let (material, multiplies) = (input.index(List::Materials)?, input.bytes.u8()? == 0);
+    let material = input.index(List::Materials)?;
+    let multiplies = input.bytes.u8()? == 0;
     let [diffuse, _specular, ambient] = Paint::read_surface(input)?;
     let edge = input.floats()?.into();
     let _edge_size_and_tints_of_textures = input.floats::<13>()?;
-    Ok(Tint { material, multiplies, paint: Paint([diffuse, ambient, edge]) })
+    Ok(Tint {
+        material,
+        multiplies,
+        paint: Paint([diffuse, ambient, edge]),
+    })
 }

@@ -53,7 +53,12 @@ fn parse(bytes: &[u8]) -> Result<Yaml> {
         ));
     }
     let object = Yaml::object(&file, MATERIAL_CLASS)?;
-    let missing = || error!(Unsupported, "it holds no Unity material. Name a `.mat` file from a Unity project");
+    let missing = || {
+        error!(
+            Unsupported,
+            "it holds no Unity material. Name a `.mat` file from a Unity project"
+        )
+    };
     Ok(object.ok_or_else(missing)?.take("Material"))
 }
 
@@ -65,20 +70,25 @@ fn saved_properties(material: &mut Yaml, context: &mut Context) -> Result<Yaml> 
         if guid.is_empty() {
             return Ok(saved);
         }
-        let path =
-            project::find_assets(&HashSet::from_iter([guid.as_str()]), context).remove(&guid).ok_or_else(|| {
+        let path = project::find_assets(&HashSet::from_iter([guid.as_str()]), context)
+            .remove(&guid)
+            .ok_or_else(|| {
                 error!(
                     NotFound,
                     "it is a variant, and no material has its parent's GUID {guid}. Name its folder with --assets DIR"
                 )
             })?;
         let text = project::read(&path, context);
-        let mut parent =
-            text.and_then(|text| parse(text.as_bytes())).at(format_args!("its parent {}", path.display()))?;
+        let mut parent = text
+            .and_then(|text| parse(text.as_bytes()))
+            .at(format_args!("its parent {}", path.display()))?;
         saved.inherit(parent.take("m_SavedProperties"));
         guid = parent["m_Parent"]["guid"].text.clone();
     }
-    Err(error!(Damaged, "it is a variant with more than {MAX_ANCESTORS} ancestors, or is its own"))
+    Err(error!(
+        Damaged,
+        "it is a variant with more than {MAX_ANCESTORS} ancestors, or is its own"
+    ))
 }
 
 pub fn read(bytes: &[u8], context: &mut Context) -> Result<Look> {
@@ -89,18 +99,25 @@ pub fn read(bytes: &[u8], context: &mut Context) -> Result<Look> {
     let channels = |color: &Yaml| ["r", "g", "b", "a"].map(|channel| color[channel].number().unwrap_or(1.0) as f32);
     let numbers = saved["m_Floats"].properties().chain(saved["m_Ints"].properties());
     let mut properties = Properties {
-        floats: numbers.filter_map(|(name, value)| Some((name.to_owned(), value.number()?))).collect(),
-        colors: saved["m_Colors"].properties().map(|(name, color)| (name.to_owned(), channels(color))).collect(),
+        floats: numbers
+            .filter_map(|(name, value)| Some((name.to_owned(), value.number()?)))
+            .collect(),
+        colors: saved["m_Colors"]
+            .properties()
+            .map(|(name, color)| (name.to_owned(), channels(color)))
+            .collect(),
         ..Properties::default()
     };
     find_maps(shader, &saved["m_TexEnvs"], &mut properties, context)?;
     let mut look = shader.look(properties);
     look.color_space = project::color_space(context).or(look.color_space);
-    if let Some((_, main)) =
-        saved["m_TexEnvs"].properties().find(|(name, _)| *name == "_MainTex" && shader.maps().contains(name))
+    if let Some((_, main)) = saved["m_TexEnvs"]
+        .properties()
+        .find(|(name, _)| *name == "_MainTex" && shader.maps().contains(name))
     {
         let pair = |key: &str, default: f64| ["x", "y"].map(|axis| main[key][axis].number().unwrap_or(default));
-        let (tiling, [x, y]) = (pair("m_Scale", 1.0), pair("m_Offset", 0.0));
+        let tiling = pair("m_Scale", 1.0);
+        let [x, y] = pair("m_Offset", 0.0);
         // Unity's v runs up the picture.
         look.offset = Some([x, 1.0 - tiling[1] - y]).filter(|offset| *offset != [0.0; 2]);
         look.tiling = Some(tiling).filter(|tiling| *tiling != [1.0; 2]);
@@ -122,16 +139,25 @@ fn identify(reference: &Yaml, saved: &Yaml, context: &mut Context) -> Result<Sha
     } else {
         let path = project::find_assets(&HashSet::from_iter([guid]), context).remove(guid);
         let source = path.as_ref().and_then(|path| project::read(path, context).ok());
-        let name =
-            source.as_deref().and_then(declared_name).or(path.as_ref().and_then(|path| path.file_name()?.to_str()));
+        let name = source
+            .as_deref()
+            .and_then(declared_name)
+            .or(path.as_ref().and_then(|path| path.file_name()?.to_str()));
         // The source, where it is at hand, tells the shader's properties from those that linger.
         let declared = |name: &str| {
             source.as_ref().is_none_or(|source| {
-                source.split(|letter: char| !letter.is_alphanumeric() && letter != '_').any(|word| word == name)
+                source
+                    .split(|letter: char| !letter.is_alphanumeric() && letter != '_')
+                    .any(|word| word == name)
             })
         };
         let has = |name: &str| {
-            saved.entries.iter().flat_map(|(_, group)| group.properties()).any(|(own, _)| own == name) && declared(name)
+            saved
+                .entries
+                .iter()
+                .flat_map(|(_, group)| group.properties())
+                .any(|(own, _)| own == name)
+                && declared(name)
         };
         if let Some(shader) = name.and_then(Shader::known).or_else(|| Shader::marked_by(has)) {
             return Ok(shader);
@@ -150,22 +176,33 @@ fn declared_name(source: &str) -> Option<&str> {
 }
 
 fn find_maps(shader: Shader, textures: &Yaml, properties: &mut Properties, context: &mut Context) -> Result<()> {
-    let guids = textures.properties().map(|(name, entry)| (name, entry["m_Texture"]["guid"].text.as_str()));
+    let guids = textures
+        .properties()
+        .map(|(name, entry)| (name, entry["m_Texture"]["guid"].text.as_str()));
     let guids: Vec<_> = guids.filter(|(_, guid)| !guid.is_empty()).collect();
     let assets = project::find_assets(&guids.iter().map(|&(_, guid)| guid).collect(), context);
     for path in assets.values() {
         context.mention(path.as_os_str().as_encoded_bytes(), None);
     }
-    for (name, guid) in guids.into_iter().filter(|(name, _)| shader.maps().contains(name)).take(shader.maps().len()) {
+    for (name, guid) in guids
+        .into_iter()
+        .filter(|(name, _)| shader.maps().contains(name))
+        .take(shader.maps().len())
+    {
         properties.filled.insert(name.to_owned());
         let map = match assets.get(guid) {
             Some(path) => map(path, context).at(path.display()),
-            None => Err(error!(NotFound, "no asset has the GUID {guid}. Name its folder with --assets DIR")),
+            None => Err(error!(
+                NotFound,
+                "no asset has the GUID {guid}. Name its folder with --assets DIR"
+            )),
         };
         if map.is_ok() || !STOCK.contains(&guid) {
-            properties
-                .maps
-                .extend(context.optional(map.at(format_args!("texture {name}")))?.map(|map| (name.to_owned(), map)));
+            properties.maps.extend(
+                context
+                    .optional(map.at(format_args!("texture {name}")))?
+                    .map(|map| (name.to_owned(), map)),
+            );
         }
     }
     Ok(())

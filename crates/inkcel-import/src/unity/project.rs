@@ -21,17 +21,29 @@ fn is_called(folder: &Path, name: &str) -> bool {
 /// The folders that hold the assets of the material at `path`: those of its project or, for a package on its own, the
 /// one that holds its `Materials`.
 pub fn folders(files: &dyn Assets, path: &Path) -> Vec<PathBuf> {
-    let Ok(path) = files.real_path(path) else { return Vec::new() };
-    let assets =
-        path.ancestors().find(|folder| folder.file_name().is_some_and(|name| name == "Assets" || name == "Packages"));
+    let Ok(path) = files.real_path(path) else {
+        return Vec::new();
+    };
+    let assets = path.ancestors().find(|folder| {
+        folder
+            .file_name()
+            .is_some_and(|name| name == "Assets" || name == "Packages")
+    });
     match assets.and_then(Path::parent) {
         Some(project) => {
             let folders = ["Assets", "Packages", "ProjectSettings"].map(|name| project.join(name));
-            folders.into_iter().filter(|folder| files.kind(folder).ok() == Some(EntryKind::Folder)).collect()
+            folders
+                .into_iter()
+                .filter(|folder| files.kind(folder).ok() == Some(EntryKind::Folder))
+                .collect()
         }
         None => {
             let materials = path.ancestors().take(3).find(|folder| is_called(folder, "Materials"));
-            materials.and_then(Path::parent).map(Path::to_owned).into_iter().collect()
+            materials
+                .and_then(Path::parent)
+                .map(Path::to_owned)
+                .into_iter()
+                .collect()
         }
     }
 }
@@ -39,7 +51,9 @@ pub fn folders(files: &dyn Assets, path: &Path) -> Vec<PathBuf> {
 /// The asset for each of `guids` that has one. Nearer folders come first, and no symbolic link is followed.
 pub fn find_assets(guids: &HashSet<&str>, context: &Context) -> HashMap<String, PathBuf> {
     let mut found = HashMap::default();
-    let Some((files, roots)) = context.roots().filter(|_| !guids.is_empty()) else { return found };
+    let Some((files, roots)) = context.roots().filter(|_| !guids.is_empty()) else {
+        return found;
+    };
     let is_meta = |path: &PathBuf| path.extension().is_some_and(|extension| extension == "meta");
     for path in files_below(files, roots.to_vec()).filter(is_meta) {
         if let Some(guid) = guid_in(files, &path).filter(|guid| guids.contains(guid.as_str())) {
@@ -76,14 +90,31 @@ pub fn sampler(path: &Path, context: &mut Context) -> Result<Sampler> {
         Some(2.0 | 3.0) => Wrap::Mirror,
         _ => Wrap::Repeat,
     };
-    let filter = if settings["filterMode"].text == "0" { Filter::Nearest } else { Filter::Linear };
-    Ok(Sampler { wrap: [wrap; 2], filter, mipmaps: true })
+    let filter = if settings["filterMode"].text == "0" {
+        Filter::Nearest
+    } else {
+        Filter::Linear
+    };
+    Ok(Sampler {
+        wrap: [wrap; 2],
+        filter,
+        mipmaps: true,
+    })
 }
 
 /// The colour space that the project renders in, where its settings are there and are text.
 pub fn color_space(context: &mut Context) -> Option<ColorSpace> {
-    let folder = context.roots()?.1.iter().find(|root| is_called(root, "ProjectSettings"))?.clone();
+    let folder = context
+        .roots()?
+        .1
+        .iter()
+        .find(|root| is_called(root, "ProjectSettings"))?
+        .clone();
     let settings = read(&folder.join("ProjectSettings.asset"), context).ok()?;
     let space = text::text_lines(&settings).find_map(|(_, line)| line.trim().strip_prefix("m_ActiveColorSpace:"))?;
-    Some(if space.trim() == "1" { ColorSpace::Linear } else { ColorSpace::Gamma })
+    Some(if space.trim() == "1" {
+        ColorSpace::Linear
+    } else {
+        ColorSpace::Gamma
+    })
 }

@@ -27,13 +27,29 @@ pub enum Shader {
 /// Shaders by their name and their GUID.
 const KNOWN: [(Shader, &str, &str); 8] = [
     (Shader::Basic, "Toon/Basic", "d84268709d11078d11005b9844295342"),
-    (Shader::BasicOutline, "Toon/Basic Outline", "9ce107479d11178d11005b9844295342"),
+    (
+        Shader::BasicOutline,
+        "Toon/Basic Outline",
+        "9ce107479d11178d11005b9844295342",
+    ),
     (Shader::Lit, "Toon/Lit", "48dca5b99d113b8d11006bab44295342"),
-    (Shader::LitOutline, "Toon/Lit Outline", "054a31a99d11e49d110086ba44295342"),
-    (Shader::Book, "Unity Shaders Book/Chapter 14/Toon Shading", "bc10866917221450f90d19150011bad9"),
+    (
+        Shader::LitOutline,
+        "Toon/Lit Outline",
+        "054a31a99d11e49d110086ba44295342",
+    ),
+    (
+        Shader::Book,
+        "Unity Shaders Book/Chapter 14/Toon Shading",
+        "bc10866917221450f90d19150011bad9",
+    ),
     (Shader::MToon0, "VRM/MToon", "1a97144e4ad27a04aafd70f7b915cedb"),
     (Shader::MToon1, "VRM10/MToon10", "e0edbf68d81d1f340ae8b110086b7063"),
-    (Shader::MToon1, "VRM10/Universal Render Pipeline/MToon10", "0781c64b7f2a1604ea6aa7e252080372"),
+    (
+        Shader::MToon1,
+        "VRM10/Universal Render Pipeline/MToon10",
+        "0781c64b7f2a1604ea6aa7e252080372",
+    ),
 ];
 
 /// Copies of shaders by the properties that mark them, the more particular first.
@@ -54,12 +70,18 @@ const MARKS: [(Shader, &[&str]); 11] = [
 impl Shader {
     /// The shader with this name or GUID.
     pub fn known(key: &str) -> Option<Self> {
-        KNOWN.iter().find(|(_, name, guid)| key == *name || key == *guid).map(|&(shader, ..)| shader)
+        KNOWN
+            .iter()
+            .find(|(_, name, guid)| key == *name || key == *guid)
+            .map(|&(shader, ..)| shader)
     }
 
     /// The shader that a material seems to use, given which properties it has.
     pub fn marked_by(has: impl Fn(&str) -> bool) -> Option<Self> {
-        MARKS.iter().find(|(_, marks)| marks.iter().all(|mark| has(mark))).map(|&(shader, _)| shader)
+        MARKS
+            .iter()
+            .find(|(_, marks)| marks.iter().all(|mark| has(mark)))
+            .map(|&(shader, _)| shader)
     }
 
     /// The textures that it reads. Others linger in a material from earlier shaders.
@@ -83,9 +105,15 @@ impl Shader {
         let clip_outline = || outline(properties, OutlineKind::Clip, ("_Outline", 0.005), "_OutlineColor");
         let look = match self {
             Self::Basic => basic(properties),
-            Self::BasicOutline => Look { outline: clip_outline(), ..basic(properties) },
+            Self::BasicOutline => Look {
+                outline: clip_outline(),
+                ..basic(properties)
+            },
             Self::Lit => lit(properties),
-            Self::LitOutline => Look { outline: clip_outline(), ..lit(properties) },
+            Self::LitOutline => Look {
+                outline: clip_outline(),
+                ..lit(properties)
+            },
             Self::Book => book(properties),
             Self::Cartoon => cartoon(properties),
             Self::Steps if !properties.filled.contains("_RampTex") => steps(properties),
@@ -94,26 +122,37 @@ impl Shader {
             Self::MToon0 => mtoon(properties, properties.float("_CullMode", 2.0)),
             Self::MToon1 => mtoon(properties, 2.0 - 2.0 * properties.share("_DoubleSided", 0.0)),
         };
-        Look { texture: properties.map("_MainTex"), ..look }
+        Look {
+            texture: properties.map("_MainTex"),
+            ..look
+        }
     }
 }
 
 const GREY: Color = Color([0.5, 0.5, 0.5, 1.0]);
 
 fn shaded(space: ColorSpace, shade: Shade) -> Look {
-    Look { color_space: Some(space), shade: Some(shade), ..Look::preset("none") }
+    Look {
+        color_space: Some(space),
+        shade: Some(shade),
+        ..Look::preset("none")
+    }
 }
 
 /// The ramp in `slot`. An empty slot is white, and the ramp of the preset `stand_in` replaces a lost picture.
 fn ramp(properties: &Properties, slot: &str, stand_in: &str) -> Shade {
     let ramp = match properties.map(slot) {
         Some(map) => Some(Ramp::Picture(map)),
-        None if properties.filled.contains(slot) => {
-            presets::find(stand_in).ok().and_then(|preset| preset.look().shade.as_ref()?.ramp.clone())
-        }
+        None if properties.filled.contains(slot) => presets::find(stand_in)
+            .ok()
+            .and_then(|preset| preset.look().shade.as_ref()?.ramp.clone()),
         None => Some(Ramp::Stops(vec![(0.0, Color::WHITE)])),
     };
-    Shade { kind: Some(ShadeKind::Ramp), ramp, ..Shade::default() }
+    Shade {
+        kind: Some(ShadeKind::Ramp),
+        ramp,
+        ..Shade::default()
+    }
 }
 
 fn outline(properties: &Properties, kind: OutlineKind, width: (&str, f64), color: &str) -> Option<Outline> {
@@ -127,7 +166,11 @@ fn outline(properties: &Properties, kind: OutlineKind, width: (&str, f64), color
 }
 
 fn basic(properties: &Properties) -> Look {
-    let shade = Shade { kind: Some(ShadeKind::Cube), cube: properties.map("_ToonShade"), ..Shade::default() };
+    let shade = Shade {
+        kind: Some(ShadeKind::Cube),
+        cube: properties.map("_ToonShade"),
+        ..Shade::default()
+    };
     Look {
         color: properties.opaque("_Color", GREY),
         cull: Some(Cull::Off),
@@ -139,8 +182,14 @@ fn basic(properties: &Properties) -> Look {
 fn lit(properties: &Properties) -> Look {
     // This shader's empty slot is grey, which the doubling makes white.
     let gain = if properties.filled.contains("_Ramp") { 2.0 } else { 1.0 };
-    let shade = Shade { gain: Some(gain), ..ramp(properties, "_Ramp", "classic-lit") };
-    Look { color: properties.opaque("_Color", GREY), ..shaded(ColorSpace::Gamma, shade) }
+    let shade = Shade {
+        gain: Some(gain),
+        ..ramp(properties, "_Ramp", "classic-lit")
+    };
+    Look {
+        color: properties.opaque("_Color", GREY),
+        ..shaded(ColorSpace::Gamma, shade)
+    }
 }
 
 fn book(properties: &Properties) -> Look {
@@ -153,7 +202,10 @@ fn book(properties: &Properties) -> Look {
             scale: Some(properties.share("_SpecularScale", 0.01)),
             ..Specular::default()
         }),
-        outline: outline.map(|outline| Outline { normal_z: Some(-0.5), ..outline }),
+        outline: outline.map(|outline| Outline {
+            normal_z: Some(-0.5),
+            ..outline
+        }),
         ..shaded(ColorSpace::Gamma, ramp(properties, "_Ramp", "classic-book"))
     }
 }
@@ -170,7 +222,13 @@ fn cartoon(properties: &Properties) -> Look {
             ..Specular::default()
         }),
         outline: outline(properties, OutlineKind::Object, ("_OutLine", 1.0), "_OutLineColor"),
-        ..shaded(ColorSpace::Gamma, Shade { tint, ..ramp(properties, "_RampTex", "classic-ramp") })
+        ..shaded(
+            ColorSpace::Gamma,
+            Shade {
+                tint,
+                ..ramp(properties, "_RampTex", "classic-ramp")
+            },
+        )
     }
 }
 
@@ -181,13 +239,23 @@ fn steps(properties: &Properties) -> Look {
         steps: Some(properties.float("_lightStep", 0.5).clamp(0.001, 1000.0)),
         ..Shade::default()
     };
-    Look { ambient: Some(0.0), ..shaded(ColorSpace::Linear, shade) }
+    Look {
+        ambient: Some(0.0),
+        ..shaded(ColorSpace::Linear, shade)
+    }
 }
 
 fn two_tone(properties: &Properties) -> Look {
     let shadow = properties.opaque("_AmbientColor", Color::WHITE);
-    let shade = Shade { kind: Some(ShadeKind::TwoTone), shadow, ..Shade::default() };
-    Look { ambient: Some(0.0), ..shaded(ColorSpace::Linear, shade) }
+    let shade = Shade {
+        kind: Some(ShadeKind::TwoTone),
+        shadow,
+        ..Shade::default()
+    };
+    Look {
+        ambient: Some(0.0),
+        ..shaded(ColorSpace::Linear, shade)
+    }
 }
 
 /// `cull` is Unity's number for the faces to leave out.

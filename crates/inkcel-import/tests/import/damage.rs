@@ -16,8 +16,16 @@ const COPIES: u64 = 600;
 
 /// Copies of `original` with a few bytes changed, a stretch lost or doubled, or the end cut off.
 pub fn damaged(original: &[u8]) -> impl Iterator<Item = Vec<u8>> {
-    let patches: [&[u8]; 8] =
-        [&[255; 4], &[0; 4], &[255, 255, 255, 127], &[0, 0, 192, 127], b"-1", b"nan", b"99999999999", b"\n"];
+    let patches: [&[u8]; 8] = [
+        &[255; 4],
+        &[0; 4],
+        &[255, 255, 255, 127],
+        &[0, 0, 192, 127],
+        b"-1",
+        b"nan",
+        b"99999999999",
+        b"\n",
+    ];
     (0..COPIES).map(Rng::with_seed).map(move |mut random| {
         let mut bytes = original.to_vec();
         let start = random.usize(..bytes.len());
@@ -27,9 +35,10 @@ pub fn damaged(original: &[u8]) -> impl Iterator<Item = Vec<u8>> {
             1 => drop(bytes.drain(stretch)),
             2 => drop(bytes.splice(start..start, original[stretch].to_vec())),
             3 => bytes[start] ^= 1 << random.u8(..8),
-            _ => {
-                bytes[start..].iter_mut().zip(random.choice(patches).unwrap()).for_each(|(byte, patch)| *byte = *patch)
-            }
+            _ => bytes[start..]
+                .iter_mut()
+                .zip(random.choice(patches).unwrap())
+                .for_each(|(byte, patch)| *byte = *patch),
         }
         bytes
     })
@@ -44,14 +53,21 @@ pub fn assert_mixed(loaded: impl Iterator<Item = bool>, name: &str) {
 
 #[test]
 fn damaged_models() {
-    let avatars = [("0.vrm", person::vrm0().glb()), ("1.vrm", person::vrm1(1.0, Quat::IDENTITY).glb())];
+    let avatars = [
+        ("0.vrm", person::vrm0().glb()),
+        ("1.vrm", person::vrm1(1.0, Quat::IDENTITY).glb()),
+    ];
     for (name, original) in Shape::ring(3).files().chain(avatars) {
         assert_mixed(damaged(&original).map(|bytes| survives(&bytes, name)), name);
     }
 }
 
 fn pointers(value: &Value, at: String, found: &mut Vec<String>) {
-    value.as_object().into_iter().flatten().for_each(|(key, value)| pointers(value, format!("{at}/{key}"), found));
+    value
+        .as_object()
+        .into_iter()
+        .flatten()
+        .for_each(|(key, value)| pointers(value, format!("{at}/{key}"), found));
     value
         .as_array()
         .into_iter()
@@ -78,7 +94,9 @@ fn every_value_of_gltf_replaced() {
         document.turn(person::bone("head"), Quat::IDENTITY, Quat::from_rotation_y(1.0));
         let mut places = Vec::new();
         pointers(&document.json, String::new(), &mut places);
-        let changes = places.iter().flat_map(|place| replacements.iter().map(move |value| (place, value)));
+        let changes = places
+            .iter()
+            .flat_map(|place| replacements.iter().map(move |value| (place, value)));
         let loaded = changes.map(|(place, value)| {
             let mut json = document.json.clone();
             *json.pointer_mut(place).unwrap() = value.clone();
@@ -90,7 +108,11 @@ fn every_value_of_gltf_replaced() {
 
 #[test]
 fn damaged_sidecars() {
-    let (folder, options) = (Folder::new(), Options { strict: true, ..Options::default() });
+    let folder = Folder::new();
+    let options = Options {
+        strict: true,
+        ..Options::default()
+    };
     folder.write("models/one/a.png", red_png());
     let library = damaged(b"Kd 1 0.5 0\nd 0.5\nmap_Kd -s 2 2 -clamp on a.png\nnorm -bm 2 a.png").map(|bytes| {
         let loaded = folder.load_with_material(&String::from_utf8_lossy(&bytes), &options);
@@ -107,7 +129,9 @@ fn damaged_sidecars() {
     assert_mixed(material, "Unity");
     for original in pictures::wrapped() {
         let decodes = |bytes| {
-            Importer::default().image(&folder.write("picture", bytes)).is_ok_and(|image| image.decode().is_ok())
+            Importer::default()
+                .image(&folder.write("picture", bytes))
+                .is_ok_and(|image| image.decode().is_ok())
         };
         assert_mixed(damaged(&original).map(decodes), "picture");
     }

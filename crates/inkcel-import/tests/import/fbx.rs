@@ -37,15 +37,28 @@ fn texture(file: &str) -> String {
 
 #[test]
 fn visibility_is_inherited() {
-    let objects = [object("Model", 2, "group", "Null", HIDDEN), mesh(3, "inside", ""), mesh(4, "outside", "")];
-    assert_eq!(shown(&scene(&objects, &["2,0", "3,2", "4,0", "1,3", "1,4"]).model), ["outside"]);
+    let objects = [
+        object("Model", 2, "group", "Null", HIDDEN),
+        mesh(3, "inside", ""),
+        mesh(4, "outside", ""),
+    ];
+    assert_eq!(
+        shown(&scene(&objects, &["2,0", "3,2", "4,0", "1,3", "1,4"]).model),
+        ["outside"]
+    );
 }
 
 #[test]
 fn a_level_of_detail_group_shows_its_finest() {
-    let group = [object("Model", 2, "group", "LodGroup", ""), object("NodeAttribute", 5, "", "LodGroup", "")];
+    let group = [
+        object("Model", 2, "group", "LodGroup", ""),
+        object("NodeAttribute", 5, "", "LodGroup", ""),
+    ];
     let objects = [&group[..], &[mesh(3, "fine", ""), mesh(4, "coarse", "")]].concat();
-    assert_eq!(shown(&scene(&objects, &["2,0", "5,2", "3,2", "4,2", "1,3", "1,4"]).model), ["fine"]);
+    assert_eq!(
+        shown(&scene(&objects, &["2,0", "5,2", "3,2", "4,2", "1,3", "1,4"]).model),
+        ["fine"]
+    );
 }
 
 #[test]
@@ -54,17 +67,35 @@ fn a_take_shows_what_is_hidden() {
                 KeyAttrDataFloat: *4 {\na: 0,0,0,0\n}\nKeyAttrRefCount: *1 {\na: 3\n}";
     let objects = [
         mesh(2, "flash", HIDDEN),
-        object("AnimationStack", 3, "Fire", "", r#"P: "LocalStop", "KTime", "Time", "",92372316000"#),
+        object(
+            "AnimationStack",
+            3,
+            "Fire",
+            "",
+            r#"P: "LocalStop", "KTime", "Time", "",92372316000"#,
+        ),
         object("AnimationLayer", 4, "Base", "", ""),
         object("AnimationCurveNode", 5, "Visibility", "", ""),
         format!("AnimationCurve: 6, \"AnimCurve::\", \"\" {{\n{keys}\n}}"),
         mesh(7, "gun", ""),
     ];
-    let links = ["2,0", "1,2", "7,0", "1,7", "4,3", "5,4", "5,2,\"Visibility\"", "6,5,\"d|Visibility\""];
+    let links = [
+        "2,0",
+        "1,2",
+        "7,0",
+        "1,7",
+        "4,3",
+        "5,4",
+        "5,2,\"Visibility\"",
+        "6,5,\"d|Visibility\"",
+    ];
     let model = scene(&objects, &links).model;
     let flash = model.nodes.iter().position(|node| node.name == "flash").unwrap();
     let player = player(&model, "clip = 0");
-    assert_eq!([0.5, 1.5].map(|time| player.pose(&model, time).hidden[flash]), [true, false]);
+    assert_eq!(
+        [0.5, 1.5].map(|time| player.pose(&model, time).hidden[flash]),
+        [true, false]
+    );
 }
 
 #[test]
@@ -89,15 +120,26 @@ fn only_the_deformers_own_prefix_is_cut_from_a_shape() {
 #[test]
 fn opacity_and_normals_come_from_their_maps() {
     let with = |properties: &str, file: &str, slot: &str| {
-        let objects = [mesh(2, "a", ""), object("Material", 3, "paint", "", properties), texture(file)];
-        scene(&objects, &["2,0", "1,2", "3,2", &format!("5,3,\"{slot}\"")]).model.materials.remove(0)
+        let objects = [
+            mesh(2, "a", ""),
+            object("Material", 3, "paint", "", properties),
+            texture(file),
+        ];
+        scene(&objects, &["2,0", "1,2", "3,2", &format!("5,3,\"{slot}\"")])
+            .model
+            .materials
+            .remove(0)
     };
     let cut = with("", "mask.png", "TransparentColor");
     assert_eq!((cut.alpha, texels(&cut.texture)[1][3]), (Alpha::Mask(0.5), 0));
     let max_pbr = "P: \"3dsMax|ClassIDa\", \"int\", \"Integer\", \"\",-804315648\n\
                    P: \"3dsMax|ClassIDb\", \"int\", \"Integer\", \"\",-1099438848";
     for (properties, slot) in [("", "NormalMap"), ("", "Bump"), (max_pbr, "3dsMax|main|norm_map")] {
-        assert_eq!(first_texel(&with(properties, "normal.png", slot).normal_texture), [160, 128, 250, 255], "{slot}");
+        assert_eq!(
+            first_texel(&with(properties, "normal.png", slot).normal_texture),
+            [160, 128, 250, 255],
+            "{slot}"
+        );
     }
 }
 
@@ -110,8 +152,11 @@ fn lights_are_read() {
         "Light",
         "P: \"LightType\", \"enum\", \"\", \"\",1\nP: \"Intensity\", \"Number\", \"\", \"A\",50",
     );
-    let model =
-        scene(&[mesh(2, "a", ""), object("Model", 3, "sun", "Light", ""), light], &["2,0", "1,2", "3,0", "4,3"]).model;
+    let model = scene(
+        &[mesh(2, "a", ""), object("Model", 3, "sun", "Light", ""), light],
+        &["2,0", "1,2", "3,0", "4,3"],
+    )
+    .model;
     let sun = model.nodes.iter().position(|node| node.lamp.is_some()).unwrap();
     assert_eq!(
         model.nodes[sun].lamp.as_ref().map(|lamp| (lamp.kind, lamp.intensity)),
@@ -122,5 +167,11 @@ fn lights_are_read() {
 
 #[test]
 fn a_version_that_is_too_old_is_named() {
-    assert_says(refusal("; FBX 5.0.0 project file\nFBXHeaderExtension: {\nFBXVersion: 5000\n}\n", "a.fbx"), "too old");
+    assert_says(
+        refusal(
+            "; FBX 5.0.0 project file\nFBXHeaderExtension: {\nFBXVersion: 5000\n}\n",
+            "a.fbx",
+        ),
+        "too old",
+    );
 }

@@ -26,12 +26,22 @@ fn assert_change_refused(kind: ErrorKind, words: &str, change: impl FnOnce(&mut 
 
 #[test]
 fn what_is_no_model_is_called_what_it_is() {
-    assert_refused("version https://git-lfs.github.com/spec/v1\n", "a.glb", Unsupported, "git lfs pull");
+    assert_refused(
+        "version https://git-lfs.github.com/spec/v1\n",
+        "a.glb",
+        Unsupported,
+        "git lfs pull",
+    );
     assert_refused("PK\x03\x04", "a.vrm", Unsupported, "ZIP");
     assert_refused("BLENDER-v300", "a.blend", Unsupported, "Blender file");
     assert_refused("\n<!DOCTYPE html>", "a.obj", Unsupported, "web page");
     assert_refused("<COLLADA>", "a.dae", Unsupported, "glb, gltf");
-    assert_refused(r#"{ "asset": { "version": "1.0" }, "nodes": {} }"#, "a.gltf", Unsupported, "glTF 1.0");
+    assert_refused(
+        r#"{ "asset": { "version": "1.0" }, "nodes": {} }"#,
+        "a.gltf",
+        Unsupported,
+        "glTF 1.0",
+    );
     assert_refused("", "a.stl", Damaged, "empty");
     assert_refused("# nothing\n", "a.obj", Empty, "nothing to draw");
 }
@@ -51,8 +61,18 @@ fn text_formats_name_the_line() {
         Damaged,
         "line 2: \"1,5\" is not a finite number (decimals take a point",
     );
-    assert_refused("v 0 0 nan\nv 1 0 0\nv 0 1 0\nf 1 2 3", "a.obj", Damaged, "not a finite number");
-    assert_refused("v 0 0 0\nf 1 2 3\n", "a.obj", Damaged, "line 2: the corner \"2\" names no position");
+    assert_refused(
+        "v 0 0 nan\nv 1 0 0\nv 0 1 0\nf 1 2 3",
+        "a.obj",
+        Damaged,
+        "not a finite number",
+    );
+    assert_refused(
+        "v 0 0 0\nf 1 2 3\n",
+        "a.obj",
+        Damaged,
+        "line 2: the corner \"2\" names no position",
+    );
     assert_refused("solid\nfacet\nvertex 0 0\n", "a.stl", Damaged, "line 3");
 }
 
@@ -65,7 +85,9 @@ fn counts_that_lie_are_refused() {
     assert_change_refused(Damaged, "accessor 0: its 4000000000 elements", |file| {
         file.json["accessors"][0]["count"] = json!(4e9 as u64)
     });
-    assert_change_refused(Damaged, "buffer view 0", |file| file.json["bufferViews"][0]["byteOffset"] = json!(u64::MAX));
+    assert_change_refused(Damaged, "buffer view 0", |file| {
+        file.json["bufferViews"][0]["byteOffset"] = json!(u64::MAX)
+    });
 }
 
 #[test]
@@ -73,19 +95,27 @@ fn broken_gltf_is_refused() {
     assert_change_refused(Damaged, "its own ancestor", |file| {
         file.json["nodes"] = json!([{ "children": [1] }, { "children": [0] }])
     });
-    assert_change_refused(Damaged, "no accessor 9", |file| file.primitive()["attributes"]["POSITION"] = json!(9));
+    assert_change_refused(Damaged, "no accessor 9", |file| {
+        file.primitive()["attributes"]["POSITION"] = json!(9)
+    });
     assert_change_refused(Damaged, "uses vertex 3", |file| {
         file.primitive()["indices"] = json!(file.accessor::<u8>("SCALAR", 5121, &[0, 1, 3]))
     });
     assert_change_refused(Damaged, "not a finite number", |file| {
         file.buffer[..4].copy_from_slice(&f32::NAN.to_le_bytes())
     });
-    assert_change_refused(Damaged, "nodes[0].mesh", |file| file.json["nodes"][0]["mesh"] = json!("cube"));
-    assert_change_refused(Damaged, "no finite place", |file| file.json["nodes"][0]["scale"] = json!([1e200, 1, 1]));
+    assert_change_refused(Damaged, "nodes[0].mesh", |file| {
+        file.json["nodes"][0]["mesh"] = json!("cube")
+    });
+    assert_change_refused(Damaged, "no finite place", |file| {
+        file.json["nodes"][0]["scale"] = json!([1e200, 1, 1])
+    });
     assert_change_refused(Damaged, "key that is not finite", |file| {
         file.animate(0, "scale", "STEP", &[f32::INFINITY; 6])
     });
-    assert_change_refused(Unsupported, "ACME_lasers", |file| file.json["extensionsRequired"] = json!(["ACME_lasers"]));
+    assert_change_refused(Unsupported, "ACME_lasers", |file| {
+        file.json["extensionsRequired"] = json!(["ACME_lasers"])
+    });
 }
 
 fn repeated(count: usize, entry: impl Fn(usize) -> Value) -> Value {
@@ -94,9 +124,13 @@ fn repeated(count: usize, entry: impl Fn(usize) -> Value) -> Value {
 
 #[test]
 fn work_that_takes_no_memory_is_limited_too() {
-    let corners: String =
-        (0..5000).map(|at| format!("v {} {} 0\n", at / 2, if at % 4 < 2 { at % 2 } else { 1 - at % 2 })).collect();
-    let face = format!("f {}\n", (1..=5000).map(|corner| format!("{corner} ")).collect::<String>());
+    let corners: String = (0..5000)
+        .map(|at| format!("v {} {} 0\n", at / 2, if at % 4 < 2 { at % 2 } else { 1 - at % 2 }))
+        .collect();
+    let face = format!(
+        "f {}\n",
+        (1..=5000).map(|corner| format!("{corner} ")).collect::<String>()
+    );
     assert_refused(corners + &face.repeat(20), "a.obj", Limit, "line 50");
     let libraries: String = (0..60_000).map(|index| format!("mtllib {index}\n")).collect();
     assert_refused(libraries, "a.obj", Limit, "searches for files");
@@ -106,10 +140,17 @@ fn work_that_takes_no_memory_is_limited_too() {
 fn a_small_file_cannot_ask_for_much() {
     let zeros = |count: u64| json!({ "componentType": 5126, "type": "VEC3", "count": count });
     assert_change_refused(Limit, "decoded data", |file| file.json["accessors"][0] = zeros(1 << 40));
-    assert_change_refused(Limit, "so small a file", |file| file.json["accessors"][0] = zeros(100_000_000));
+    assert_change_refused(Limit, "so small a file", |file| {
+        file.json["accessors"][0] = zeros(100_000_000)
+    });
     assert_change_refused(Limit, "levels of nodes", |file| {
-        file.json["nodes"] =
-            repeated(2000, |node| if node == 0 { json!({}) } else { json!({ "children": [node - 1] }) });
+        file.json["nodes"] = repeated(2000, |node| {
+            if node == 0 {
+                json!({})
+            } else {
+                json!({ "children": [node - 1] })
+            }
+        });
     });
     assert_change_refused(Limit, "counting every instance", |file| {
         file.json["accessors"][0] = zeros(300_000);

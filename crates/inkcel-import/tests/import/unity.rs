@@ -23,9 +23,14 @@ pub fn material(shader: &str, layout: usize, floats: &[(&str, &str)], textures: 
     let texture = |guid: &str| {
         format!("{{m_Texture: {{fileID: 2800000, guid: {guid}}}, m_Scale: {{x: 2, y: 3}}, m_Offset: {{x: 0, y: .5}}}}")
     };
-    let textures: String = textures.iter().map(|(name, guid)| entry(name, &texture(guid))).collect();
+    let textures: String = textures
+        .iter()
+        .map(|(name, guid)| entry(name, &texture(guid)))
+        .collect();
     let floats: String = floats.iter().map(|(name, value)| entry(name, value)).collect();
-    let colors = ["_Color", "_ShadeColor"].map(|name| entry(name, "{r: .5, g: .5, b: .5, a: 1}")).concat();
+    let colors = ["_Color", "_ShadeColor"]
+        .map(|name| entry(name, "{r: .5, g: .5, b: .5, a: 1}"))
+        .concat();
     format!(
         "%YAML 1.1\n%TAG !u! tag:unity3d.com,2011:\n--- !u!114 &1\nMonoBehaviour:\n  version: 7\n--- !u!21 &2100000\n\
          Material:\n  m_Shader: {{fileID: 4800000, guid: {shader},\n    type: 3}}\n  m_SavedProperties:\n    \
@@ -48,8 +53,14 @@ fn all_three_layouts_give_one_look() {
         );
         let UnityMaterial { look, warnings, .. } = read(&Folder::new(), text.replace('\n', "\r\n")).unwrap();
         let stand_in = presets::find("classic-lit").unwrap().look().shade.clone();
-        assert_eq!((look.preset.as_deref(), look.color()), (Some("none"), Color([0.5, 0.5, 0.5, 1.0])));
-        assert_eq!((look.outline.unwrap().width, look.shade, warnings), (Some(Length::Bare(0.007)), stand_in, vec![]));
+        assert_eq!(
+            (look.preset.as_deref(), look.color()),
+            (Some("none"), Color([0.5, 0.5, 0.5, 1.0]))
+        );
+        assert_eq!(
+            (look.outline.unwrap().width, look.shade, warnings),
+            (Some(Length::Bare(0.007)), stand_in, vec![])
+        );
     }
 }
 
@@ -61,10 +72,20 @@ fn textures_and_settings_come_from_the_project() {
         "Assets/Other/ramp.png.meta",
         "guid: abc\nTextureImporter:\n  textureSettings:\n    filterMode: 0\n    wrapU: 1\n",
     );
-    folder.write("ProjectSettings/ProjectSettings.asset", "PlayerSettings:\n  m_ActiveColorSpace: 1\n");
-    let loaded =
-        read(&folder, material("copy", 2, &[("_SpecularScale", "0.02")], &[("_Ramp", "abc"), ("_MainTex", "gone")]))
-            .unwrap();
+    folder.write(
+        "ProjectSettings/ProjectSettings.asset",
+        "PlayerSettings:\n  m_ActiveColorSpace: 1\n",
+    );
+    let loaded = read(
+        &folder,
+        material(
+            "copy",
+            2,
+            &[("_SpecularScale", "0.02")],
+            &[("_Ramp", "abc"), ("_MainTex", "gone")],
+        ),
+    )
+    .unwrap();
     assert_says(loaded.warnings.concat(), "texture _MainTex: no asset has the GUID gone");
     assert!(loaded.sources.contains(&ramp));
     let look: Look = toml::from_str(&toml::to_string(&loaded.look).unwrap()).unwrap();
@@ -73,7 +94,11 @@ fn textures_and_settings_come_from_the_project() {
         (Some(SpecularKind::Blinn), Some(ColorSpace::Linear))
     );
     assert_eq!((look.tiling(), look.offset()), ([2.0, 3.0], [0.0, -2.5]));
-    let sampler = Sampler { wrap: [Wrap::Clamp; 2], filter: Filter::Nearest, mipmaps: true };
+    let sampler = Sampler {
+        wrap: [Wrap::Clamp; 2],
+        filter: Filter::Nearest,
+        mipmaps: true,
+    };
     assert_eq!(look.shade.unwrap().ramp, Some(Ramp::Picture(Map::File(ramp, sampler))));
 }
 
@@ -84,7 +109,13 @@ fn both_versions_of_mtoon_are_known_by_their_properties() {
         [("_ShadingShiftFactor", "-0.25"), ("_ShadingToonyFactor", "0.75")],
     ];
     for floats in versions {
-        let tone = read(&Folder::new(), material("copy", 2, &floats, &[])).unwrap().look.shade.unwrap().tone1.unwrap();
+        let tone = read(&Folder::new(), material("copy", 2, &floats, &[]))
+            .unwrap()
+            .look
+            .shade
+            .unwrap()
+            .tone1
+            .unwrap();
         assert_eq!((tone.at, tone.softness), (Some(0.625), Some(0.25)));
     }
 }
@@ -92,9 +123,15 @@ fn both_versions_of_mtoon_are_known_by_their_properties() {
 #[test]
 fn an_unknown_shader_is_named_whatever_properties_linger() {
     let folder = Folder::new();
-    folder.write("Assets/water.shader", "Shader \"Custom/Water\" { Properties { _Color (\"\", Color) } }");
+    folder.write(
+        "Assets/water.shader",
+        "Shader \"Custom/Water\" { Properties { _Color (\"\", Color) } }",
+    );
     folder.write("Assets/water.shader.meta", "guid: def\n");
-    assert_says(read(&folder, material("def", 2, &[], &[("_Ramp", STOCK_RAMP)])).unwrap_err(), "\"Custom/Water\"");
+    assert_says(
+        read(&folder, material("def", 2, &[], &[("_Ramp", STOCK_RAMP)])).unwrap_err(),
+        "\"Custom/Water\"",
+    );
     assert_says(read(&folder, [0, 0, 0, 9, 1]).unwrap_err(), "Force Text");
 }
 
@@ -102,7 +139,10 @@ fn an_unknown_shader_is_named_whatever_properties_linger() {
 fn a_material_takes_nothing_from_a_presets_taste() {
     let look = |floats: &[(&str, &str)]| read(&Folder::new(), material("copy", 2, floats, &[])).unwrap().look;
     let first = look(&[("_RampTex", "0"), ("_RampColor", "0")]);
-    assert_eq!((first.specular.clone().unwrap().color(), first.ambient()), (Color::WHITE, 0.0));
+    assert_eq!(
+        (first.specular.clone().unwrap().color(), first.ambient()),
+        (Color::WHITE, 0.0)
+    );
     let stepped = look(&[("_lightwidth", "4"), ("_lightStep", "4")]);
     assert_eq!(
         (stepped.color(), stepped.bare(), stepped.ambient(), stepped.smooth()),
@@ -117,11 +157,17 @@ fn a_variant_inherits_what_it_does_not_change() {
         material(LIT_OUTLINE, 2, floats, &[])
             .replace("  m_SavedProperties", "  m_Parent: {guid: base}\n  m_SavedProperties")
     };
-    assert_says(read(&folder, variant(&[])).unwrap_err(), "no material has its parent's GUID base");
+    assert_says(
+        read(&folder, variant(&[])).unwrap_err(),
+        "no material has its parent's GUID base",
+    );
     folder.write("Assets/Base.mat", material(LIT_OUTLINE, 1, &[("_Outline", ".02")], &[]));
     folder.write("Assets/Base.mat.meta", "guid: base\n");
     let width = |floats| read(&folder, variant(floats)).unwrap().look.outline.unwrap().width();
-    assert_eq!([width(&[]), width(&[("_Outline", ".01")])], [0.02, 0.01].map(Length::Bare));
+    assert_eq!(
+        [width(&[]), width(&[("_Outline", ".01")])],
+        [0.02, 0.01].map(Length::Bare)
+    );
     folder.write("Assets/Base.mat", variant(&[]));
     assert_says(read(&folder, variant(&[])).unwrap_err(), "is its own");
 }

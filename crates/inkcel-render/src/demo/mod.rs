@@ -27,20 +27,34 @@ fn placed(position: Vec3, turn: Vec3) -> Affine3A {
 
 fn add(model: &mut Model, name: &str, at: Affine3A, pieces: impl IntoIterator<Item = (Paint, Primitive)>) {
     let painted = |((name, rgb, unlit), primitive): (Paint, Primitive)| {
-        let material = model.materials.iter().position(|known| known.name == name).unwrap_or_else(|| {
-            model.materials.push(Material {
-                name: name.into(),
-                color: Some(Color::hex(rgb)),
-                unlit,
-                ..Material::default()
+        let material = model
+            .materials
+            .iter()
+            .position(|known| known.name == name)
+            .unwrap_or_else(|| {
+                model.materials.push(Material {
+                    name: name.into(),
+                    color: Some(Color::hex(rgb)),
+                    unlit,
+                    ..Material::default()
+                });
+                model.materials.len() - 1
             });
-            model.materials.len() - 1
-        });
-        Primitive { material, ..moved(primitive, at) }
+        Primitive {
+            material,
+            ..moved(primitive, at)
+        }
     };
     let primitives = pieces.into_iter().map(painted).collect();
-    model.nodes.push(Node { name: name.into(), mesh: Some(model.meshes.len()), ..Node::default() });
-    model.meshes.push(Mesh { name: name.into(), primitives });
+    model.nodes.push(Node {
+        name: name.into(),
+        mesh: Some(model.meshes.len()),
+        ..Node::default()
+    });
+    model.meshes.push(Mesh {
+        name: name.into(),
+        primitives,
+    });
 }
 
 fn book(cover: Paint, size: Vec3) -> [(Paint, Primitive); 4] {
@@ -50,8 +64,14 @@ fn book(cover: Paint, size: Vec3) -> [(Paint, Primitive); 4] {
     [
         (cover, part(size.with_y(BOARD), Vec3::ZERO)),
         (cover, part(size.with_y(BOARD), Vec3::Y * (size.y - BOARD))),
-        (cover, part(vec3(BOARD, prepared, size.z), vec3((BOARD - size.x) / 2.0, BOARD, 0.0))),
-        (PAPER, part(vec3(size.x - 0.07, prepared, size.z - 0.08), vec3(-0.01, BOARD, 0.0))),
+        (
+            cover,
+            part(vec3(BOARD, prepared, size.z), vec3((BOARD - size.x) / 2.0, BOARD, 0.0)),
+        ),
+        (
+            PAPER,
+            part(vec3(size.x - 0.07, prepared, size.z - 0.08), vec3(-0.01, BOARD, 0.0)),
+        ),
     ]
 }
 
@@ -59,11 +79,25 @@ fn book(cover: Paint, size: Vec3) -> [(Paint, Primitive); 4] {
 fn face(radii: Vec3) -> Vec<(Paint, Primitive)> {
     let on_head = |paint: Paint, shape: Primitive, yaw: f32, pitch: f32, lift: f32| {
         let turn = vec3(-pitch, yaw, 0.0);
-        (paint, moved(shape, placed(placed(Vec3::ZERO, turn).transform_vector3(Vec3::Z) * (radii + lift), turn)))
+        (
+            paint,
+            moved(
+                shape,
+                placed(
+                    placed(Vec3::ZERO, turn).transform_vector3(Vec3::Z) * (radii + lift),
+                    turn,
+                ),
+            ),
+        )
     };
     let smile = [(-0.06, 0.0), (-0.035, -0.055), (0.035, -0.055), (0.06, 0.0)].map(Vec2::from);
-    let mut pieces =
-        vec![on_head(EYE, moved(tube(smile, [0.011; 2]), placed(Vec3::ZERO, Vec3::Y * 90.0)), 0.0, -13.0, 0.0)];
+    let mut pieces = vec![on_head(
+        EYE,
+        moved(tube(smile, [0.011; 2]), placed(Vec3::ZERO, Vec3::Y * 90.0)),
+        0.0,
+        -13.0,
+        0.0,
+    )];
     for side in [-1.0, 1.0] {
         pieces.extend([
             on_head(EYE, ball(vec3(0.062, 0.088, 0.025)), 23.0 * side, -3.0, -0.004),
@@ -77,9 +111,15 @@ fn face(radii: Vec3) -> Vec<(Paint, Primitive)> {
 fn pencil() -> [(Paint, Primitive); 5] {
     const RADIUS: f32 = 0.065;
     [
-        (("eraser", 0xff9fb8, false), prism(6, &[(0.05, 0.0), (RADIUS, 0.02), (RADIUS, 0.12)])),
+        (
+            ("eraser", 0xff9fb8, false),
+            prism(6, &[(0.05, 0.0), (RADIUS, 0.02), (RADIUS, 0.12)]),
+        ),
         (("ferrule", 0xc9ced9, false), prism(6, &[(0.072, 0.12), (0.072, 0.21)])),
-        (("lacquer", 0xffc93c, false), prism(6, &[(RADIUS, 0.21), (RADIUS, 1.12)])),
+        (
+            ("lacquer", 0xffc93c, false),
+            prism(6, &[(RADIUS, 0.21), (RADIUS, 1.12)]),
+        ),
         (("wood", 0xf5d7ae, false), prism(6, &[(RADIUS, 1.12), (0.022, 1.29)])),
         (("lead", 0x3c3a4a, false), prism(6, &[(0.022, 1.29), (0.0, 1.375)])),
     ]
@@ -101,7 +141,8 @@ pub(crate) fn model() -> Model {
         book(("gold cover", 0xf7c457, false), vec3(1.56, 0.2, 1.34)),
     );
 
-    let (radii, head) = (vec3(0.56, 0.5, 0.52), placed(Vec3::Y * (TOP + 0.6), vec3(0.0, 12.0, 4.0)));
+    let radii = vec3(0.56, 0.5, 0.52);
+    let head = placed(Vec3::Y * (TOP + 0.6), vec3(0.0, 12.0, 4.0));
     add(&mut model, "head", head, [(SKIN, ball(radii))]);
     add(&mut model, "face", head, face(radii));
     let stalk = moved(ball(vec3(0.03, 0.08, 0.03)), Affine3A::from_translation(Vec3::Y * 0.17));
@@ -116,9 +157,17 @@ pub(crate) fn model() -> Model {
     let raised = [(0.2, 0.26), (0.55, 0.06), (0.9, 0.16), (0.8, 0.52)].map(Vec2::from);
     let arm = |number: u8| {
         let shape = tube(if number == 2 { raised } else { resting }, [0.17, 0.05]);
-        (SKIN, moved(shape, placed(Vec3::ZERO, Vec3::Y * (f32::from(number) * 45.0 - 4.0))))
+        (
+            SKIN,
+            moved(shape, placed(Vec3::ZERO, Vec3::Y * (f32::from(number) * 45.0 - 4.0))),
+        )
     };
     add(&mut model, "arms", placed(Vec3::Y * TOP, Vec3::ZERO), (0..8).map(arm));
-    add(&mut model, "pencil", placed(vec3(0.6, TOP + 0.01, 0.14), vec3(0.0, 0.0, -13.0)), pencil());
+    add(
+        &mut model,
+        "pencil",
+        placed(vec3(0.6, TOP + 0.01, 0.14), vec3(0.0, 0.0, -13.0)),
+        pencil(),
+    );
     model
 }

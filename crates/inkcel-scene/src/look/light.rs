@@ -73,12 +73,20 @@ fn settle_shade(shade: &mut Shade) {
             tone.depth.get_or_insert(depth);
         }
     }
-    let count = shade.levels.as_ref().map_or(shade.thresholds().len() + 1, Vec::len).clamp(1, MAX_BANDS + 1);
+    let count = shade
+        .levels
+        .as_ref()
+        .map_or(shade.thresholds().len() + 1, Vec::len)
+        .clamp(1, MAX_BANDS + 1);
     let evenly = |last: usize| (1..=last).map(|band| band as f64 / count as f64).collect();
     if shade.levels.is_some() {
         shade.thresholds.get_or_insert_with(|| evenly(count - 1));
     }
-    shade.levels = shade.levels.take().filter(|levels| !levels.is_empty()).or_else(|| Some(evenly(count)));
+    shade.levels = shade
+        .levels
+        .take()
+        .filter(|levels| !levels.is_empty())
+        .or_else(|| Some(evenly(count)));
 }
 
 fn check_bands(shade: &Shade) -> Result<(), Fault> {

@@ -92,7 +92,10 @@ table! {
 impl Look {
     /// The built-in look `name`, unchanged.
     pub fn preset(name: &str) -> Self {
-        Self { preset: Some(name.to_owned()), ..Self::default() }
+        Self {
+            preset: Some(name.to_owned()),
+            ..Self::default()
+        }
     }
 
     /// This look with `other` laid over it. That takes the place of its preset, and of the keys that both set.

@@ -14,7 +14,10 @@ pub struct Clip {
 impl Clip {
     /// The time of its last key, in seconds.
     pub fn duration(&self) -> f64 {
-        self.channels.iter().filter_map(|channel| channel.curve.times.last().copied()).fold(0.0, f64::max)
+        self.channels
+            .iter()
+            .filter_map(|channel| channel.curve.times.last().copied())
+            .fold(0.0, f64::max)
     }
 }
 
@@ -145,7 +148,11 @@ impl Curve {
     }
 
     fn sample(&self, time: f64, blend: impl Fn(DVec4, DVec4, f64) -> DVec4) -> DVec4 {
-        let sets = if self.interpolation == Interpolation::Cubic { 3 } else { 1 };
+        let sets = if self.interpolation == Interpolation::Cubic {
+            3
+        } else {
+            1
+        };
         let width = self.values.len() / (self.times.len() * sets);
         let set = |index: usize| {
             let mut numbers = [0.0; 4];
@@ -158,7 +165,8 @@ impl Curve {
         if next == 0 || next == self.times.len() {
             return value(next.saturating_sub(1));
         }
-        let (key, span) = (next - 1, self.times[next] - self.times[next - 1]);
+        let key = next - 1;
+        let span = self.times[next] - self.times[next - 1];
         let t = ((time - self.times[key]) / span).clamp(0.0, 1.0);
         match self.interpolation {
             Interpolation::Step => value(key),

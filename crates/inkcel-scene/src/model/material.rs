@@ -94,7 +94,12 @@ pub struct Texture {
 
 impl From<Image> for Texture {
     fn from(image: Image) -> Self {
-        Self { image, sampler: Sampler::default(), uv_set: 0, transform: Affine2::IDENTITY }
+        Self {
+            image,
+            sampler: Sampler::default(),
+            uv_set: 0,
+            transform: Affine2::IDENTITY,
+        }
     }
 }
 
@@ -111,7 +116,11 @@ pub struct Sampler {
 
 impl Default for Sampler {
     fn default() -> Self {
-        Self { wrap: [Wrap::Repeat; 2], filter: Filter::Linear, mipmaps: true }
+        Self {
+            wrap: [Wrap::Repeat; 2],
+            filter: Filter::Linear,
+            mipmaps: true,
+        }
     }
 }
 
@@ -147,7 +156,10 @@ pub struct Image {
 impl Image {
     /// A picture that `decode` produces, or fails to with a reason. Messages call it `name`.
     pub fn new(name: &str, decode: impl Fn() -> Result<Bitmap, String> + Send + Sync + 'static) -> Self {
-        Self { name: name.into(), decode: Arc::new(decode) }
+        Self {
+            name: name.into(),
+            decode: Arc::new(decode),
+        }
     }
 
     /// What messages call it.
@@ -207,7 +219,10 @@ pub struct Bitmap<P = [u8; 4]> {
 impl<P: Copy> Bitmap<P> {
     /// The picture whose pixel at column x and row y is `pixel(x, y)`.
     pub fn from_fn(width: u32, height: u32, mut pixel: impl FnMut(u32, u32) -> P) -> Self {
-        let pixels = (0..height).flat_map(|y| (0..width).map(move |x| (x, y))).map(|(x, y)| pixel(x, y)).collect();
+        let pixels = (0..height)
+            .flat_map(|y| (0..width).map(move |x| (x, y)))
+            .map(|(x, y)| pixel(x, y))
+            .collect();
         Self { width, height, pixels }
     }
 
@@ -218,7 +233,11 @@ impl<P: Copy> Bitmap<P> {
 
     /// The picture of the same size in which each pixel is `convert` of this one's.
     pub fn map<Q>(&self, convert: impl FnMut(P) -> Q) -> Bitmap<Q> {
-        Bitmap { width: self.width, height: self.height, pixels: self.pixels.iter().copied().map(convert).collect() }
+        Bitmap {
+            width: self.width,
+            height: self.height,
+            pixels: self.pixels.iter().copied().map(convert).collect(),
+        }
     }
 }
 

@@ -12,8 +12,11 @@ pub struct Mesh {
 impl Mesh {
     /// The names of its morph targets, which all its primitives share.
     pub fn morph_names(&self) -> impl ExactSizeIterator<Item = &str> + Clone {
-        let morphs =
-            self.primitives.iter().map(|primitive| primitive.morphs.as_slice()).max_by_key(|morphs| morphs.len());
+        let morphs = self
+            .primitives
+            .iter()
+            .map(|primitive| primitive.morphs.as_slice())
+            .max_by_key(|morphs| morphs.len());
         morphs.unwrap_or_default().iter().map(|morph| morph.name.as_str())
     }
 }
@@ -57,8 +60,13 @@ impl Influence {
     /// The strongest of `pulls`, each a joint and its weight. With no pull at all the vertex follows joint 0.
     pub fn new(pulls: impl IntoIterator<Item = (u16, f32)>) -> Self {
         let mut kept = Self::default();
-        for (joint, weight) in pulls.into_iter().filter(|(_, weight)| weight.is_finite() && *weight > 0.0) {
-            let Some(rank) = kept.weights.iter().position(|&other| other < weight) else { continue };
+        for (joint, weight) in pulls
+            .into_iter()
+            .filter(|(_, weight)| weight.is_finite() && *weight > 0.0)
+        {
+            let Some(rank) = kept.weights.iter().position(|&other| other < weight) else {
+                continue;
+            };
             kept.joints[rank..].rotate_right(1);
             kept.weights[rank..].rotate_right(1);
             kept.joints[rank] = joint;
@@ -68,7 +76,10 @@ impl Influence {
         if !total.is_normal() {
             return Self::new([(kept.joints[0], 1.0)]);
         }
-        Self { weights: kept.weights.map(|weight| weight / total), ..kept }
+        Self {
+            weights: kept.weights.map(|weight| weight / total),
+            ..kept
+        }
     }
 
     /// The joint with the greatest share.
@@ -78,7 +89,11 @@ impl Influence {
 
     /// The joints that have a share, each with that share.
     pub fn pulls(&self) -> impl Iterator<Item = (usize, f32)> {
-        self.joints.iter().map(|&joint| joint.into()).zip(self.weights).take_while(|&(_, weight)| weight > 0.0)
+        self.joints
+            .iter()
+            .map(|&joint| joint.into())
+            .zip(self.weights)
+            .take_while(|&(_, weight)| weight > 0.0)
     }
 }
 

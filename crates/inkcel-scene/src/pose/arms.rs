@@ -25,7 +25,12 @@ struct Arm {
 fn arms(model: &Model) -> impl Iterator<Item = Arm> {
     [("left", 1.0), ("right", -1.0)].into_iter().filter_map(|(name, side)| {
         let bone = |part: &str| model.humanoid.get(&format!("{name}{part}")).copied();
-        Some(Arm { side, upper: bone("UpperArm")?, lower: bone("LowerArm")?, hand: bone("Hand") })
+        Some(Arm {
+            side,
+            upper: bone("UpperArm")?,
+            lower: bone("LowerArm")?,
+            hand: bone("Hand"),
+        })
     })
 }
 
@@ -42,15 +47,29 @@ pub fn relax(model: &Model, local_pose: &mut LocalPose) {
     if model.humanoid.is_empty() {
         return;
     }
-    let hang = arms(model).map(|arm| clearance(model, local_pose, &arm)).fold(0.0, f64::max);
+    let hang = arms(model)
+        .map(|arm| clearance(model, local_pose, &arm))
+        .fold(0.0, f64::max);
     let (out, down) = hang.clamp(HANG[0].to_radians(), HANG[1].to_radians()).sin_cos();
     for arm in arms(model) {
         let held = span(model, local_pose, arm.upper, arm.lower).normalize_or_zero();
         // An arm that is raised or reaches forward was posed so on purpose.
         if held.x * arm.side > out && held.y < 0.35 && held.z.abs() < 0.5 {
-            point(model, local_pose, arm.upper, arm.lower, DVec3::new(arm.side * out, -down, 0.0));
+            point(
+                model,
+                local_pose,
+                arm.upper,
+                arm.lower,
+                DVec3::new(arm.side * out, -down, 0.0),
+            );
             if let Some(hand) = arm.hand {
-                point(model, local_pose, arm.lower, hand, DVec3::new(arm.side * out, -down, BEND));
+                point(
+                    model,
+                    local_pose,
+                    arm.lower,
+                    hand,
+                    DVec3::new(arm.side * out, -down, BEND),
+                );
             }
         }
     }
@@ -60,12 +79,18 @@ pub fn relax(model: &Model, local_pose: &mut LocalPose) {
 fn clearance(model: &Model, local_pose: &LocalPose, arm: &Arm) -> f64 {
     let shoulder = local_pose.matrix(model, arm.upper).translation;
     let length = 2.3 * span(model, local_pose, arm.upper, arm.lower).length();
-    let (own, rest) = (model.subtree(arm.upper), Pose::rest(model));
-    let body = rest.vertices(model).filter(|&(node, _)| !own[node]).map(|(_, position)| (position - shoulder) / length);
+    let own = model.subtree(arm.upper);
+    let rest = Pose::rest(model);
+    let body = rest
+        .vertices(model)
+        .filter(|&(node, _)| !own[node])
+        .map(|(_, position)| (position - shoulder) / length);
     // The armpit is left out, since an arm always touches it.
     let beside =
         body.filter(|offset| offset.y < -0.4 && offset.xy().length() < 1.0 && offset.z.abs() < 2.0 * THICKNESS);
-    beside.map(|offset| (offset.x * arm.side + THICKNESS).atan2(-offset.y)).fold(0.0, f64::max)
+    beside
+        .map(|offset| (offset.x * arm.side + THICKNESS).atan2(-offset.y))
+        .fold(0.0, f64::max)
 }
 
 /// The model at rest with its arms in a T, which is the pose that humanoid motions are measured from.
@@ -73,10 +98,15 @@ pub fn t_pose(model: &Model) -> LocalPose {
     let mut local_pose = LocalPose::rest(model);
     for arm in arms(model).filter(|_| !model.t_posed) {
         let level = DVec3::X * arm.side;
-        if span(model, &local_pose, arm.upper, arm.lower).normalize_or(level).angle_between(level) > DROOP.to_radians()
+        if span(model, &local_pose, arm.upper, arm.lower)
+            .normalize_or(level)
+            .angle_between(level)
+            > DROOP.to_radians()
         {
             point(model, &mut local_pose, arm.upper, arm.lower, level);
-            arm.hand.into_iter().for_each(|hand| point(model, &mut local_pose, arm.lower, hand, level));
+            arm.hand
+                .into_iter()
+                .for_each(|hand| point(model, &mut local_pose, arm.lower, hand, level));
         }
     }
     local_pose

@@ -30,13 +30,19 @@ impl Pose {
         if part == BodyPart::Full {
             return Some(self.vertices(model).map(|(_, position)| position).collect());
         }
-        let rest = Self { hidden: self.hidden.clone(), ..Self::rest(model) };
+        let rest = Self {
+            hidden: self.hidden.clone(),
+            ..Self::rest(model)
+        };
         let at = |bone: &str| model.humanoid.get(bone).map(|&node| rest.world[node].translation);
         let head = *model.humanoid.get("head")?;
         // In some rigs the bone that carries the whole body lies between the knees.
-        let hips =
-            at("leftUpperLeg").zip(at("rightUpperLeg")).map(|(left, right)| left.midpoint(right)).or(at("hips"))?;
-        let (neck, on_head) = (at("neck").or(at("head"))?, model.subtree(head));
+        let hips = at("leftUpperLeg")
+            .zip(at("rightUpperLeg"))
+            .map(|(left, right)| left.midpoint(right))
+            .or(at("hips"))?;
+        let neck = at("neck").or(at("head"))?;
+        let on_head = model.subtree(head);
         let chest = neck.lerp(hips, BUST_DEPTH);
         let reach = BUST_WIDTH * at("leftUpperArm")?.distance(at("rightUpperArm")?) / 2.0;
         let within = |node: usize, place: DVec3| {
@@ -45,11 +51,17 @@ impl Pose {
                 || (part == BodyPart::Bust && offset.y >= 0.0 && offset.x.abs().max(offset.z.abs()) <= reach)
         };
         let vertices = rest.vertices(model).zip(self.vertices(model));
-        let points: Vec<DVec3> =
-            vertices.filter(|&((node, place), _)| within(node, place)).map(|(_, (_, posed))| posed).collect();
+        let points: Vec<DVec3> = vertices
+            .filter(|&((node, place), _)| within(node, place))
+            .map(|(_, (_, posed))| posed)
+            .collect();
         // Where nothing is bound to the head, the skeleton gives its size.
         let around = |side: f64| self.world[head].translation + side * reach * self.scale_since(&rest, head);
-        Some(if points.is_empty() { vec![around(-1.0), around(1.0)] } else { points })
+        Some(if points.is_empty() {
+            vec![around(-1.0), around(1.0)]
+        } else {
+            points
+        })
     }
 
     fn scale_since(&self, earlier: &Self, node: usize) -> f64 {

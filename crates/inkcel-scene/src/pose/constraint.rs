@@ -7,7 +7,13 @@ use crate::{
 };
 
 pub fn apply(model: &Model, local_pose: &mut LocalPose) {
-    for &Constraint { node, source, kind, weight } in &model.constraints {
+    for &Constraint {
+        node,
+        source,
+        kind,
+        weight,
+    } in &model.constraints
+    {
         let [rest, source_rest] = [node, source].map(|node| model.nodes[node].transform.rotation);
         let source_now = local_pose.locals[source].rotation;
         let change = match kind {
@@ -18,7 +24,10 @@ pub fn apply(model: &Model, local_pose: &mut LocalPose) {
             }
             ConstraintKind::Aim(axis) => {
                 let towards = local_pose.matrix(model, source).translation - local_pose.matrix(model, node).translation;
-                arc(axis, (local_pose.parent_rotation(model, node) * rest).inverse() * towards)
+                arc(
+                    axis,
+                    (local_pose.parent_rotation(model, node) * rest).inverse() * towards,
+                )
             }
         };
         local_pose.locals[node].rotation = rest.slerp((rest * change).normalize(), weight).normalize();

@@ -50,7 +50,9 @@ impl Face {
     }
 
     pub fn apply(&self, local_pose: &mut LocalPose) {
-        self.expressions.iter().for_each(|&(index, weight)| local_pose.expressions[index] = weight);
+        self.expressions
+            .iter()
+            .for_each(|&(index, weight)| local_pose.expressions[index] = weight);
         local_pose.morphs.extend(&self.morphs);
     }
 }
@@ -58,7 +60,14 @@ impl Face {
 /// The weights that are left of `asked` once binary expressions have snapped and overrides have had their say.
 pub fn in_force(model: &Model, asked: &[f32]) -> Vec<f32> {
     let snapped = model.expressions.iter().zip(asked).map(|(expression, &weight)| {
-        (expression, if expression.binary { f32::from(weight > 0.5) } else { weight.clamp(0.0, 1.0) })
+        (
+            expression,
+            if expression.binary {
+                f32::from(weight > 0.5)
+            } else {
+                weight.clamp(0.0, 1.0)
+            },
+        )
     });
     let mut suppressed = [0.0; 3];
     for (expression, weight) in snapped.clone() {
@@ -71,10 +80,16 @@ pub fn in_force(model: &Model, asked: &[f32]) -> Vec<f32> {
         }
     }
     let left = snapped.map(|(expression, weight)| {
-        let family = FAMILIES.iter().position(|names| names.contains(&expression.name.as_str()));
+        let family = FAMILIES
+            .iter()
+            .position(|names| names.contains(&expression.name.as_str()));
         let share = family.map_or(0.0, |family| suppressed[family].min(1.0));
         // A binary expression cannot fade, so any override turns it off.
-        if expression.binary && share > 0.0 { 0.0 } else { weight * (1.0 - share) }
+        if expression.binary && share > 0.0 {
+            0.0
+        } else {
+            weight * (1.0 - share)
+        }
     });
     left.collect()
 }
@@ -87,11 +102,17 @@ pub fn morph_weights(model: &Model, set: &[MorphBind], expressions: &[f32]) -> V
         weights.resize(node.mesh.map_or(0, |mesh| counts[mesh]), 0.0);
     }
     for bind in set {
-        weights[bind.node].get_mut(bind.morph).into_iter().for_each(|weight| *weight = bind.weight);
+        weights[bind.node]
+            .get_mut(bind.morph)
+            .into_iter()
+            .for_each(|weight| *weight = bind.weight);
     }
     for (expression, share) in model.expressions.iter().zip(expressions) {
         for bind in &expression.morphs {
-            weights[bind.node].get_mut(bind.morph).into_iter().for_each(|weight| *weight += share * bind.weight);
+            weights[bind.node]
+                .get_mut(bind.morph)
+                .into_iter()
+                .for_each(|weight| *weight += share * bind.weight);
         }
     }
     weights

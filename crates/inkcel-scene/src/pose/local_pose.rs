@@ -40,9 +40,11 @@ impl LocalPose {
                 Target::Translation(node) => self.locals[node].translation = curve.vector(time),
                 Target::Rotation(node) => self.locals[node].rotation = curve.rotation(time),
                 Target::Scale(node) => self.locals[node].scale = curve.vector(time),
-                Target::Weight { node, morph } => {
-                    self.morphs.push(MorphBind { node, morph, weight: curve.scalar(time) as f32 })
-                }
+                Target::Weight { node, morph } => self.morphs.push(MorphBind {
+                    node,
+                    morph,
+                    weight: curve.scalar(time) as f32,
+                }),
                 Target::Visibility(node) => self.hidden[node] = curve.scalar(time) == 0.0,
                 Target::Material(index, value) => self.material_values.push((index, value, curve.numbers(time))),
                 Target::FieldOfView(node) => self.fields_of_view.push((node, curve.scalar(time))),
@@ -54,22 +56,30 @@ impl LocalPose {
 
     /// The matrix from the space of `node` to the model's.
     pub fn matrix(&self, model: &Model, node: usize) -> DAffine3 {
-        model.lineage(node).fold(DAffine3::IDENTITY, |below, node| self.locals[node].matrix() * below)
+        model
+            .lineage(node)
+            .fold(DAffine3::IDENTITY, |below, node| self.locals[node].matrix() * below)
     }
 
     /// The turn of `node` in the model's space.
     pub fn rotation(&self, model: &Model, node: usize) -> DQuat {
-        model.lineage(node).fold(DQuat::IDENTITY, |below, node| self.locals[node].rotation * below)
+        model
+            .lineage(node)
+            .fold(DQuat::IDENTITY, |below, node| self.locals[node].rotation * below)
     }
 
     /// The turn, in the model's space, of what `node` hangs on.
     pub fn parent_rotation(&self, model: &Model, node: usize) -> DQuat {
-        model.nodes[node].parent.map_or(DQuat::IDENTITY, |parent| self.rotation(model, parent))
+        model.nodes[node]
+            .parent
+            .map_or(DQuat::IDENTITY, |parent| self.rotation(model, parent))
     }
 
     /// The matrix to the model's space from that of what `node` hangs on.
     pub fn parent_matrix(&self, model: &Model, node: usize) -> DAffine3 {
-        model.nodes[node].parent.map_or(DAffine3::IDENTITY, |parent| self.matrix(model, parent))
+        model.nodes[node]
+            .parent
+            .map_or(DAffine3::IDENTITY, |parent| self.matrix(model, parent))
     }
 
     /// Turns `node` further, by a turn in the model's space.

@@ -14,7 +14,11 @@ use crate::{
 impl Pose {
     /// Material `index` as the clip and the expressions in force leave it. It is borrowed where they leave it alone.
     pub fn material<'a>(&self, model: &'a Model, index: usize) -> Cow<'a, Material> {
-        let active = model.expressions.iter().zip(&self.expressions).filter(|(_, weight)| **weight > 0.0);
+        let active = model
+            .expressions
+            .iter()
+            .zip(&self.expressions)
+            .filter(|(_, weight)| **weight > 0.0);
         let changes = active.flat_map(|(expression, &weight)| {
             expression
                 .materials
@@ -22,19 +26,25 @@ impl Pose {
                 .filter(|(material, _)| *material == index)
                 .map(move |&(_, change)| (change, weight))
         });
-        let (mut material, mut start) = (Cow::Borrowed(&model.materials[index]), None);
+        let mut material = Cow::Borrowed(&model.materials[index]);
+        let mut start = None;
         for &(_, value, numbers) in self.material_values.iter().filter(|(material, ..)| *material == index) {
             set(material.to_mut(), value, numbers.as_vec4());
         }
         // Each change is measured from the file's value, so several add up whatever their order.
         for (change, weight) in changes {
-            let (material, start) = (material.to_mut(), start.get_or_insert_with(|| model.materials[index].clone()));
+            let material = material.to_mut();
+            let start = start.get_or_insert_with(|| model.materials[index].clone());
             match change {
                 MaterialChange::Color(slot, target) => {
                     if let (Some(now), Some(start)) = (color(material, slot), color(start, slot)) {
                         let [from, start, target] = [*now, *start, target].map(|color| color.rgba(ColorSpace::Linear));
-                        let reach =
-                            Vec4::new(weight, weight, weight, if slot == ColorSlot::Base { weight } else { 0.0 });
+                        let reach = Vec4::new(
+                            weight,
+                            weight,
+                            weight,
+                            if slot == ColorSlot::Base { weight } else { 0.0 },
+                        );
                         *now = Color::from_linear((from + (target - start) * reach).saturate().into());
                     }
                 }
@@ -71,12 +81,17 @@ fn set(material: &mut Material, value: MaterialValue, numbers: Vec4) {
         TextureSlot::Emission => &mut material.emission_texture,
         TextureSlot::Normal => &mut material.normal_texture,
     };
-    let Some(Texture { transform, .. }) = texture else { return };
+    let Some(Texture { transform, .. }) = texture else {
+        return;
+    };
     let (scale, angle, offset) = transform.to_scale_angle_translation();
     *transform = match value {
         MaterialValue::UvScale(_) => Affine2::from_scale_angle_translation(numbers.xy(), angle, offset),
         MaterialValue::UvRotation(_) => Affine2::from_scale_angle_translation(scale, -numbers.x, offset),
-        _ => Affine2 { translation: numbers.xy(), ..*transform },
+        _ => Affine2 {
+            translation: numbers.xy(),
+            ..*transform
+        },
     };
 }
 
@@ -114,8 +129,13 @@ fn mapped_textures(material: &mut Material) -> impl Iterator<Item = &mut Texture
         Map::Loaded(texture) => Some(texture),
         Map::File(..) => None,
     });
-    [&mut material.texture, &mut material.opacity_texture, &mut material.emission_texture, &mut material.normal_texture]
-        .into_iter()
-        .flatten()
-        .chain(loaded)
+    [
+        &mut material.texture,
+        &mut material.opacity_texture,
+        &mut material.emission_texture,
+        &mut material.normal_texture,
+    ]
+    .into_iter()
+    .flatten()
+    .chain(loaded)
 }

@@ -61,7 +61,12 @@ impl Pose {
 
     /// The view through the camera that `node` carries, if it has one. `bounds` holds all that is drawn.
     pub fn shot(&self, model: &Model, node: usize, bounds: Bounds) -> Option<Shot> {
-        let NodeCamera { orthographic, field_of_view, near, far } = model.nodes[node].camera?;
+        let NodeCamera {
+            orthographic,
+            field_of_view,
+            near,
+            far,
+        } = model.nodes[node].camera?;
         let field_of_view = self
             .fields_of_view
             .iter()
@@ -73,7 +78,11 @@ impl Pose {
         let radius = bounds.radius().max(1e-30);
         let offset = matrix.translation - bounds.center();
         let distance = offset.dot(back).max(radius * 0.1);
-        let slope = if orthographic { field_of_view / distance } else { (field_of_view.min(3.0) / 2.0).tan() };
+        let slope = if orthographic {
+            field_of_view / distance
+        } else {
+            (field_of_view.min(3.0) / 2.0).tan()
+        };
         let near = if near > 0.0 { near } else { distance.min(radius) * 0.01 };
         Some(Shot {
             target: matrix.translation - back * distance,
@@ -82,7 +91,9 @@ impl Pose {
             slope: slope.max(1e-9),
             orthographic,
             near,
-            far: far.filter(|&far| far > near).unwrap_or(near + offset.length() + 8.0 * radius),
+            far: far
+                .filter(|&far| far > near)
+                .unwrap_or(near + offset.length() + 8.0 * radius),
         })
     }
 }
@@ -104,5 +115,9 @@ fn arc(from: DVec3, to: DVec3) -> DQuat {
 
 /// The inverse of `matrix`. One that flattens everything has none, and any other will do to place what it hides.
 fn inverse(matrix: DAffine3) -> DAffine3 {
-    if matrix.matrix3.determinant().is_normal() { matrix.inverse() } else { DAffine3::IDENTITY }
+    if matrix.matrix3.determinant().is_normal() {
+        matrix.inverse()
+    } else {
+        DAffine3::IDENTITY
+    }
 }

@@ -22,7 +22,11 @@ impl<'a> Morphed<'a> {
             normals: Cow::Borrowed(&primitive.normals),
             uvs: Cow::Borrowed(&primitive.uvs[0]),
         };
-        let active = primitive.morphs.iter().zip(weights.iter().copied()).filter(|(_, weight)| *weight != 0.0);
+        let active = primitive
+            .morphs
+            .iter()
+            .zip(weights.iter().copied())
+            .filter(|(_, weight)| *weight != 0.0);
         let (bare, with_normals): (Vec<_>, Vec<_>) = active.partition(|(morph, _)| morph.normals.is_empty());
         for (morph, weight) in bare {
             morphed.blend(morph, weight);
@@ -37,9 +41,21 @@ impl<'a> Morphed<'a> {
     }
 
     fn blend(&mut self, morph: &Morph, weight: f32) {
-        add(&mut self.positions, &morph.vertices, morph.positions.iter().map(|change| change * weight));
-        add(&mut self.normals, &morph.vertices, morph.normals.iter().map(|change| change * weight));
-        add(&mut self.uvs, &morph.vertices, morph.uvs.iter().map(|change| change * weight));
+        add(
+            &mut self.positions,
+            &morph.vertices,
+            morph.positions.iter().map(|change| change * weight),
+        );
+        add(
+            &mut self.normals,
+            &morph.vertices,
+            morph.normals.iter().map(|change| change * weight),
+        );
+        add(
+            &mut self.uvs,
+            &morph.vertices,
+            morph.uvs.iter().map(|change| change * weight),
+        );
     }
 }
 
@@ -66,7 +82,12 @@ fn turn_with_faces(primitive: &Primitive, positions: &[Vec3], normals: &mut [Vec
     };
     let mut fan_numbers = HashMap::default();
     let mut fans = vec![None; positions.len()];
-    for &vertex in primitive.triangles.iter().filter(|triangle| triangle.iter().any(moves)).flatten() {
+    for &vertex in primitive
+        .triangles
+        .iter()
+        .filter(|triangle| triangle.iter().any(moves))
+        .flatten()
+    {
         let next = fan_numbers.len();
         fans[vertex as usize].get_or_insert_with(|| *fan_numbers.entry(key(vertex)).or_insert(next));
     }
@@ -86,7 +107,9 @@ fn turn_with_faces(primitive: &Primitive, positions: &[Vec3], normals: &mut [Vec
 /// The turn from one area vector to another. Faces that a morph folds away to nothing have no direction to follow.
 fn turn_between([before, after]: [Vec3; 2]) -> Quat {
     const FOLDED_AWAY: f32 = 0.1;
-    let Some((from, to)) = before.try_normalize().zip(after.try_normalize()) else { return Quat::IDENTITY };
+    let Some((from, to)) = before.try_normalize().zip(after.try_normalize()) else {
+        return Quat::IDENTITY;
+    };
     let trust = (after.length() / before.length() / FOLDED_AWAY).min(1.0);
     Quat::IDENTITY.slerp(Quat::from_rotation_arc(from, to), trust)
 }

@@ -52,15 +52,24 @@ impl Player {
     pub fn new(model: &Model, placement: &Placement) -> Result<Self, Fault> {
         if placement.motion.is_some() {
             return Err(
-                Fault::new("its file has not been read: load it, and use `Player::with_motion`").under("motion")
+                Fault::new("its file has not been read: load it, and use `Player::with_motion`").under("motion"),
             );
         }
-        let clip = placement.clip.as_ref().map(|name| name.find(&model.clips)).transpose().map_err(under("clip"))?;
+        let clip = placement
+            .clip
+            .as_ref()
+            .map(|name| name.find(&model.clips))
+            .transpose()
+            .map_err(under("clip"))?;
         let clip = clip.map(|clip| &model.clips[clip]);
         Self::playing(
             model,
             placement,
-            clip.map(|clip| Action { duration: clip.duration(), channels: clip.channels.clone(), retargeter: None }),
+            clip.map(|clip| Action {
+                duration: clip.duration(),
+                channels: clip.channels.clone(),
+                retargeter: None,
+            }),
         )
     }
 
@@ -68,11 +77,19 @@ impl Player {
     pub fn with_motion(model: &Model, placement: &Placement, motion: &Motion) -> Result<Self, Fault> {
         let clips = &motion.rig.clips;
         // Exporters often write a take that only holds the bind pose before the real one.
-        let first_moving =
-            clips.iter().position(|clip| clip.channels.iter().any(|channel| !channel.curve.is_constant()));
-        let name = placement.clip.clone().unwrap_or(super::ClipName::Index(first_moving.unwrap_or(0) as u32));
+        let first_moving = clips
+            .iter()
+            .position(|clip| clip.channels.iter().any(|channel| !channel.curve.is_constant()));
+        let name = placement
+            .clip
+            .clone()
+            .unwrap_or(super::ClipName::Index(first_moving.unwrap_or(0) as u32));
         let clip = &clips[name.find(clips).map_err(under("clip"))?];
-        Self::playing(model, placement, Some(retarget::action(model, &motion.rig, clip).map_err(under("motion"))?))
+        Self::playing(
+            model,
+            placement,
+            Some(retarget::action(model, &motion.rig, clip).map_err(under("motion"))?),
+        )
     }
 
     fn playing(model: &Model, placement: &Placement, action: Option<Action>) -> Result<Self, Fault> {
@@ -114,9 +131,12 @@ impl Player {
     pub fn pose(&self, model: &Model, time: f64) -> Pose {
         let mut local_pose = self.local_pose(model, time);
         if self.action.is_some() && !model.springs.joints.is_empty() {
-            self.springs.swing(model, &mut local_pose, time, |time| self.local_pose(model, time));
+            self.springs
+                .swing(model, &mut local_pose, time, |time| self.local_pose(model, time));
         }
-        let root = self.travel.map_or(self.root, |travel| self.root * travel.undo(model, &local_pose));
+        let root = self
+            .travel
+            .map_or(self.root, |travel| self.root * travel.undo(model, &local_pose));
         self.face.apply(&mut local_pose);
         let expressions = expression::in_force(model, &local_pose.expressions);
         Pose {
@@ -132,11 +152,22 @@ impl Player {
     /// Everything that depends only on the moment, and not on what came before it.
     fn local_pose(&self, model: &Model, time: f64) -> LocalPose {
         let mut local_pose = self.start.clone();
-        if let Some(Action { duration, channels, retargeter }) = &self.action {
+        if let Some(Action {
+            duration,
+            channels,
+            retargeter,
+        }) = &self.action
+        {
             // The end is the last key, and the loop begins just after. Files round that time to single precision.
-            let time = if time as f32 > *duration as f32 && *duration > 0.0 { time % duration } else { time };
+            let time = if time as f32 > *duration as f32 && *duration > 0.0 {
+                time % duration
+            } else {
+                time
+            };
             local_pose.play(channels, time);
-            retargeter.iter().for_each(|retargeter| retargeter.pull(model, &mut local_pose, time));
+            retargeter
+                .iter()
+                .for_each(|retargeter| retargeter.pull(model, &mut local_pose, time));
             gaze::follow(model, &mut local_pose);
         }
         if self.constrained {

@@ -31,7 +31,13 @@ impl Pose {
         let rest_normals = &primitive.normals;
         let skin = model.nodes[node].skin.map(|skin| &model.skins[skin]);
         let Some(skin) = skin.filter(|skin| !skin.joints.is_empty() && !primitive.influences.is_empty()) else {
-            return Deformed { matrix: self.world[node], morphed, rest_normals, influences: &[], joints: Vec::new() };
+            return Deformed {
+                matrix: self.world[node],
+                morphed,
+                rest_normals,
+                influences: &[],
+                joints: Vec::new(),
+            };
         };
         // Skinning about the first joint keeps single precision enough far from the origin. Its scale is taken out
         // too, so that object-space outlines keep their units and a mirrored skeleton is seen to be mirrored.
@@ -41,21 +47,39 @@ impl Pose {
         let matrix = DAffine3::from_translation(first.translation) * DAffine3::from_scale(scale);
         let from_world = matrix.inverse();
         let joints = skin.joints.iter().zip(&skin.inverse_binds);
-        let joints = joints.map(|(&joint, bind)| (from_world * self.world[joint] * *bind).as_affine3a()).collect();
-        Deformed { matrix, morphed, rest_normals, influences: &primitive.influences, joints }
+        let joints = joints
+            .map(|(&joint, bind)| (from_world * self.world[joint] * *bind).as_affine3a())
+            .collect();
+        Deformed {
+            matrix,
+            morphed,
+            rest_normals,
+            influences: &primitive.influences,
+            joints,
+        }
     }
 
     /// Every vertex that is shown: the node that pulls on it most, and its place in the world.
     pub fn vertices(&self, model: &Model) -> impl Iterator<Item = (usize, DVec3)> {
-        let shown = model.nodes.iter().enumerate().filter_map(|(index, node)| Some((index, &model.meshes[node.mesh?])));
+        let shown = model
+            .nodes
+            .iter()
+            .enumerate()
+            .filter_map(|(index, node)| Some((index, &model.meshes[node.mesh?])));
         let shown = shown.filter(|&(node, _)| !self.hidden[node]);
         let pieces = shown.flat_map(|(node, mesh)| mesh.primitives.iter().map(move |primitive| (node, primitive)));
         pieces.flat_map(move |(node, primitive)| {
             let deformed = self.deform(model, node, primitive);
             let joints = model.nodes[node].skin.map_or(&[][..], |skin| &model.skins[skin].joints);
             (0..primitive.positions.len()).map(move |vertex| {
-                let joint = primitive.influences.get(vertex).and_then(|influence| joints.get(influence.strongest()));
-                (*joint.unwrap_or(&node), deformed.matrix.transform_point3(deformed.vertex(vertex).0.into()))
+                let joint = primitive
+                    .influences
+                    .get(vertex)
+                    .and_then(|influence| joints.get(influence.strongest()));
+                (
+                    *joint.unwrap_or(&node),
+                    deformed.matrix.transform_point3(deformed.vertex(vertex).0.into()),
+                )
             })
         })
     }
@@ -71,13 +95,22 @@ impl Deformed<'_> {
     pub fn vertex(&self, index: usize) -> (Vec3, Vec3, Mat3A) {
         let position = self.morphed.positions[index];
         let normal = self.morphed.normals[index];
-        let skin = self.influences.get(index).map_or(Affine3A::IDENTITY, |influence| self.blended_joint(influence));
+        let skin = self
+            .influences
+            .get(index)
+            .map_or(Affine3A::IDENTITY, |influence| self.blended_joint(influence));
         let mut rotation = skin.matrix3;
         if normal != self.rest_normals[index] {
-            rotation *=
-                Mat3A::from_quat(Quat::from_rotation_arc(self.rest_normals[index], normal.normalize_or(Vec3::Y)));
+            rotation *= Mat3A::from_quat(Quat::from_rotation_arc(
+                self.rest_normals[index],
+                normal.normalize_or(Vec3::Y),
+            ));
         }
-        (skin.transform_point3(position), (skin.matrix3 * normal).normalize_or(Vec3::Y), rotation)
+        (
+            skin.transform_point3(position),
+            (skin.matrix3 * normal).normalize_or(Vec3::Y),
+            rotation,
+        )
     }
 
     /// A vertex's first texture coordinate, if the primitive has any.
@@ -86,8 +119,14 @@ impl Deformed<'_> {
     }
 
     fn blended_joint(&self, influence: &Influence) -> Affine3A {
-        let mut blended = Affine3A { matrix3: Mat3A::ZERO, translation: Vec3A::ZERO };
-        for (joint, weight) in influence.pulls().filter_map(|(joint, weight)| Some((self.joints.get(joint)?, weight))) {
+        let mut blended = Affine3A {
+            matrix3: Mat3A::ZERO,
+            translation: Vec3A::ZERO,
+        };
+        for (joint, weight) in influence
+            .pulls()
+            .filter_map(|(joint, weight)| Some((self.joints.get(joint)?, weight)))
+        {
             blended.matrix3 += joint.matrix3 * weight;
             blended.translation += joint.translation * weight;
         }

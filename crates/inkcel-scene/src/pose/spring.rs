@@ -44,7 +44,8 @@ impl Simulation {
     /// Swings the joints of `local_pose`, which is `posture_at(time)`.
     pub fn swing(&self, model: &Model, local_pose: &mut LocalPose, time: f64, posture_at: impl Fn(f64) -> LocalPose) {
         let steps = (time * RATE).clamp(0.0, 1e15);
-        let (step, share) = (steps as u64, steps.fract());
+        let step = steps as u64;
+        let share = steps.fract();
         let before = self.state(model, step, &posture_at);
         let after = advance(model, &before, &posture_at((step + 1) as f64 / RATE));
         for ((joint, before), after) in model.springs.joints.iter().zip(before).zip(after) {
@@ -57,7 +58,10 @@ impl Simulation {
         // The lock is held throughout, so that threads which want later frames wait for this work and do not repeat it.
         let mut states = self.states.lock().unwrap_or_else(PoisonError::into_inner);
         let first = wanted - wanted % EPOCH;
-        let known = states.range(first..=wanted).next_back().map(|(&step, state)| (step, state.clone()));
+        let known = states
+            .range(first..=wanted)
+            .next_back()
+            .map(|(&step, state)| (step, state.clone()));
         let (known, mut state) = known.unwrap_or_else(|| (first, settle(model, &posture_at(first as f64 / RATE))));
         for step in known..=wanted {
             if step > known {
@@ -83,10 +87,15 @@ fn settle(model: &Model, local_pose: &LocalPose) -> Vec<Swing> {
     let matrices = model.matrices(DAffine3::IDENTITY, &local_pose.locals);
     let still = |joint: &SpringJoint| {
         let tail = (inverse(center(joint, &matrices)) * matrices[joint.node]).transform_point3(joint.tail);
-        Swing { tail, previous_tail: tail, rotation: DQuat::IDENTITY }
+        Swing {
+            tail,
+            previous_tail: tail,
+            rotation: DQuat::IDENTITY,
+        }
     };
-    (0..SETTLING)
-        .fold(model.springs.joints.iter().map(still).collect(), |state: Vec<_>, _| advance(model, &state, local_pose))
+    (0..SETTLING).fold(model.springs.joints.iter().map(still).collect(), |state: Vec<_>, _| {
+        advance(model, &state, local_pose)
+    })
 }
 
 fn advance(model: &Model, state: &[Swing], local_pose: &LocalPose) -> Vec<Swing> {
@@ -101,8 +110,16 @@ fn advance(model: &Model, state: &[Swing], local_pose: &LocalPose) -> Vec<Swing>
     for (index, (node, &(mut local))) in model.nodes.iter().zip(&local_pose.locals).enumerate() {
         let parent = node.parent.map_or(DAffine3::IDENTITY, |parent| matrices[parent]);
         if let Some((joint, swing)) = joints.next_if(|(joint, _)| joint.node == index) {
-            let obstacles = model.springs.collider_sets[joint.colliders].iter().map(|&collider| &colliders[collider]);
-            let swing = step(joint, swing, parent * local.matrix(), center(joint, &matrices), obstacles);
+            let obstacles = model.springs.collider_sets[joint.colliders]
+                .iter()
+                .map(|&collider| &colliders[collider]);
+            let swing = step(
+                joint,
+                swing,
+                parent * local.matrix(),
+                center(joint, &matrices),
+                obstacles,
+            );
             local.rotation = (local.rotation * swing.rotation).normalize();
             next.push(swing);
         }
@@ -119,12 +136,22 @@ fn step<'a>(
     center: DAffine3,
     obstacles: impl Iterator<Item = &'a Collider>,
 ) -> Swing {
-    let (head, unswung) = (bone.translation, bone.transform_vector3(joint.tail));
+    let head = bone.translation;
+    let unswung = bone.transform_vector3(joint.tail);
     let length = unswung.length();
-    let at_length = |tail: DVec3| head + (tail - head).try_normalize().map_or(unswung, |direction| direction * length);
+    let at_length = |tail: DVec3| {
+        head + (tail - head)
+            .try_normalize()
+            .map_or(unswung, |direction| direction * length)
+    };
     let coasting = center.transform_point3(swing.tail + (swing.tail - swing.previous_tail) * (1.0 - joint.drag));
     let mut tail = at_length(coasting + (unswung.normalize_or_zero() * joint.stiffness + joint.gravity) / RATE);
-    for &Collider { ends: [from, to], radius, .. } in obstacles {
+    for &Collider {
+        ends: [from, to],
+        radius,
+        ..
+    } in obstacles
+    {
         let along = (tail - from).dot(to - from) / from.distance_squared(to).max(f64::MIN_POSITIVE);
         let nearest = from.lerp(to, along.clamp(0.0, 1.0));
         if tail.distance(nearest) < radius + joint.radius {
@@ -132,5 +159,9 @@ fn step<'a>(
         }
     }
     let rotation = arc(joint.tail, inverse(bone).transform_point3(tail));
-    Swing { tail: inverse(center).transform_point3(tail), previous_tail: swing.tail, rotation }
+    Swing {
+        tail: inverse(center).transform_point3(tail),
+        previous_tail: swing.tail,
+        rotation,
+    }
 }

@@ -21,14 +21,21 @@ pub struct Travel {
 impl Travel {
     /// The travel in a clip, given its posture at any share of its length.
     pub fn find(model: &Model, posture_at: impl Fn(f64) -> LocalPose) -> Option<Self> {
-        let postures: Vec<LocalPose> =
-            (0..=SAMPLES).map(|sample| posture_at(f64::from(sample) / f64::from(SAMPLES))).collect();
-        let (first, last) = (postures.first()?, postures.last()?);
+        let postures: Vec<LocalPose> = (0..=SAMPLES)
+            .map(|sample| posture_at(f64::from(sample) / f64::from(SAMPLES)))
+            .collect();
+        let first = postures.first()?;
+        let last = postures.last()?;
         carriers(model).into_iter().find_map(|node| {
             let start = first.matrix(model, node).translation;
             let stray = |local_pose: &LocalPose| (local_pose.matrix(model, node).translation - start).with_y(0.0);
-            let farthest = postures.iter().map(|local_pose| stray(local_pose).length()).fold(0.0, f64::max);
-            let slides = !first.locals[node].translation.abs_diff_eq(last.locals[node].translation, 1e-5);
+            let farthest = postures
+                .iter()
+                .map(|local_pose| stray(local_pose).length())
+                .fold(0.0, f64::max);
+            let slides = !first.locals[node]
+                .translation
+                .abs_diff_eq(last.locals[node].translation, 1e-5);
             (slides && stray(last).length() > RETURNED * farthest).then(|| Self {
                 node,
                 start,
@@ -53,8 +60,14 @@ fn carriers(model: &Model) -> Vec<usize> {
     for (index, node) in model.nodes.iter().enumerate() {
         let joints = node.skin.map_or(&[][..], |skin| &model.skins[skin].joints);
         for primitive in node.mesh.iter().flat_map(|&mesh| &model.meshes[mesh].primitives) {
-            let influences = if joints.is_empty() { &[][..] } else { &primitive.influences };
-            influences.iter().for_each(|influence| loads[*joints.get(influence.strongest()).unwrap_or(&index)] += 1);
+            let influences = if joints.is_empty() {
+                &[][..]
+            } else {
+                &primitive.influences
+            };
+            influences
+                .iter()
+                .for_each(|influence| loads[*joints.get(influence.strongest()).unwrap_or(&index)] += 1);
             loads[index] += primitive.positions.len() - influences.len();
         }
     }

@@ -18,7 +18,10 @@ fn a_mistake_is_named_with_its_line_and_likely_fix() {
         ("camera.fov = 'wide'", &["camera.fov", "a number"]),
         ("camera.position = [1, 2]", &["camera.position", "3"]),
         ("camera.position = [1, 2, 3, 4]", &["camera.position", "3"]),
-        ("camera.position = [1, nan, 3]", &["camera.position.1", "not a usable number"]),
+        (
+            "camera.position = [1, nan, 3]",
+            &["camera.position.1", "not a usable number"],
+        ),
         ("camera = { near = 2, far = 1 }", &["camera.far", "beyond"]),
         ("image.size = [0, 10]", &["image.size", "1 to 16384"]),
         ("image.size = [99999, 10]", &["image.size", "1 to 16384"]),
@@ -27,23 +30,39 @@ fn a_mistake_is_named_with_its_line_and_likely_fix() {
         ("image.background = 'blu'", &["image.background", "#rrggbb"]),
         ("image.background = #ffcc00", &["needs quotes"]),
         ("look.preset = 'anmie'", &["look.preset", "Did you mean \"anime\""]),
-        ("look.shade.kind = 'two_tone'", &["look.shade.kind", "Did you mean \"two-tone\""]),
+        (
+            "look.shade.kind = 'two_tone'",
+            &["look.shade.kind", "Did you mean \"two-tone\""],
+        ),
         ("look.outline.width = '2 inches'", &["look.outline.width", "2px"]),
-        ("look.shade.ramp = [[0.9, '#fff'], [0.1, '#000']]", &["look.shade.ramp", "rising order"]),
+        (
+            "look.shade.ramp = [[0.9, '#fff'], [0.1, '#000']]",
+            &["look.shade.ramp", "rising order"],
+        ),
         ("look.texture = \"C:\\art\\skin.png\"", &["single quotes"]),
-        ("light = [{ from = [0, 1, 0] }, { from = [0, 0, 0] }]", &["light.1.from", "no direction"]),
+        (
+            "light = [{ from = [0, 1, 0] }, { from = [0, 0, 0] }]",
+            &["light.1.from", "no direction"],
+        ),
         ("[model]", &["model", "[[name]]"]),
     ] {
-        let message =
-            Scene::from_toml(&format!("# A scene\r\n\r\n{line}\r\n"), Path::new("")).expect_err(line).to_string();
-        assert!(message.starts_with("line 3: ") && expected.iter().all(|part| message.contains(part)), "{message}");
+        let message = Scene::from_toml(&format!("# A scene\r\n\r\n{line}\r\n"), Path::new(""))
+            .expect_err(line)
+            .to_string();
+        assert!(
+            message.starts_with("line 3: ") && expected.iter().all(|part| message.contains(part)),
+            "{message}"
+        );
     }
 }
 
 #[test]
 fn paths_are_relative_to_the_file_with_either_slash() {
     let scene = read("look.materials.hair.texture = 'maps\\hair.png'");
-    assert_eq!(scene.look.unwrap().materials.unwrap()["hair"].texture, Some(Map::from("art/maps/hair.png")));
+    assert_eq!(
+        scene.look.unwrap().materials.unwrap()["hair"].texture,
+        Some(Map::from("art/maps/hair.png"))
+    );
 }
 
 #[test]
@@ -60,7 +79,9 @@ fn set_reads_values_as_people_type_them() {
         ("light.color", "black"),
         ("light.1.intensity", "0.5"),
     ];
-    settings.into_iter().for_each(|(key, value)| scene.set(key, value).unwrap());
+    settings
+        .into_iter()
+        .for_each(|(key, value)| scene.set(key, value).unwrap());
     let expected = r##"
         camera = { fov = 45, target = [0, 1.5, 0] }
         image = { size = [64, 32], background = "#102030" }
@@ -69,18 +90,44 @@ fn set_reads_values_as_people_type_them() {
         light = [{ intensity = 2, color = "#000" }, { intensity = 0.5, color = "#000" }]
     "##;
     assert_eq!(scene, read(expected));
-    assert!(scene.set("light.5.color", "white").unwrap_err().to_string().contains("the next is 2"));
-    assert!(scene.set("camera.zom", "2").unwrap_err().to_string().contains("Did you mean \"zoom\""));
+    assert!(
+        scene
+            .set("light.5.color", "white")
+            .unwrap_err()
+            .to_string()
+            .contains("the next is 2")
+    );
+    assert!(
+        scene
+            .set("camera.zom", "2")
+            .unwrap_err()
+            .to_string()
+            .contains("Did you mean \"zoom\"")
+    );
 }
 
 #[test]
 fn every_preset_reads_checks_and_survives_being_written() {
     for preset in &presets::ALL {
-        let scene = Scene { look: Some(preset.look().clone()), ..Scene::default() };
-        assert_eq!((scene.check(), read(&scene.to_toml().unwrap())), (Ok(()), scene), "{}", preset.name);
+        let scene = Scene {
+            look: Some(preset.look().clone()),
+            ..Scene::default()
+        };
+        assert_eq!(
+            (scene.check(), read(&scene.to_toml().unwrap())),
+            (Ok(()), scene),
+            "{}",
+            preset.name
+        );
         // Printed and used as a look file, a preset is the same look.
-        let [named, printed] = [Look::preset(preset.name), Look::from_toml(preset.text, Path::new("")).unwrap()]
-            .map(|look| Look { preset: None, ..presets::layered(&[&look], None) });
+        let [named, printed] = [
+            Look::preset(preset.name),
+            Look::from_toml(preset.text, Path::new("")).unwrap(),
+        ]
+        .map(|look| Look {
+            preset: None,
+            ..presets::layered(&[&look], None)
+        });
         assert_eq!(named, printed, "{}", preset.name);
     }
 }
@@ -88,15 +135,24 @@ fn every_preset_reads_checks_and_survives_being_written() {
 #[test]
 fn a_toon_material_keeps_its_own_look_unless_a_preset_is_named() {
     let authored = read("look.shade.kind = 'steps'").look;
-    let toon = Material { name: "hair".into(), authored, ..Material::default() };
+    let toon = Material {
+        name: "hair".into(),
+        authored,
+        ..Material::default()
+    };
     let kind = |text: &str, material: &Material| {
-        presets::layered(&[&read(text).look.unwrap()], Some(material)).shade.map(|it| it.kind())
+        presets::layered(&[&read(text).look.unwrap()], Some(material))
+            .shade
+            .map(|it| it.kind())
     };
     assert_eq!(kind("look.paint = 1", &toon), Some(ShadeKind::Steps));
     assert_eq!(kind("look.preset = 'authored'", &toon), Some(ShadeKind::Steps));
     assert_eq!(kind("look.paint = 1", &Material::default()), Some(ShadeKind::Cel));
     assert_eq!(kind("look.preset = 'classic-lit'", &toon), Some(ShadeKind::Ramp));
-    assert_eq!(kind("look = { preset = 'comic', materials.'h*'.preset = 'none' }", &toon), None);
+    assert_eq!(
+        kind("look = { preset = 'comic', materials.'h*'.preset = 'none' }", &toon),
+        None
+    );
 }
 
 #[test]

@@ -18,7 +18,11 @@ struct Page<'a> {
 }
 
 fn words(value: &Value) -> String {
-    value["description"].as_str().unwrap_or_default().replace('\n', " ").replace('|', "\\|")
+    value["description"]
+        .as_str()
+        .unwrap_or_default()
+        .replace('\n', " ")
+        .replace('|', "\\|")
 }
 
 /// The name of the definition that a key's value, or each item of its list, follows.
@@ -30,7 +34,10 @@ fn definition(key: &Value) -> Option<&str> {
 impl<'a> Page<'a> {
     fn values(&self, key: &Value) -> String {
         let name = definition(key).unwrap_or_default();
-        if let Some(choices) = self.definitions[name]["oneOf"].as_array().filter(|all| all[0]["const"].is_string()) {
+        if let Some(choices) = self.definitions[name]["oneOf"]
+            .as_array()
+            .filter(|all| all[0]["const"].is_string())
+        {
             let choice = |it: &Value| format!("<br>`{}`: {}", it["const"].as_str().unwrap(), words(it));
             return choices.iter().map(choice).collect();
         }
@@ -41,14 +48,24 @@ impl<'a> Page<'a> {
     }
 
     fn table(&mut self, path: &str, table: &'a Value) {
-        let (mut rows, mut inner) = (String::new(), Vec::new());
+        let mut rows = String::new();
+        let mut inner = Vec::new();
         for (name, key) in table["properties"].as_object().unwrap() {
             let path = [path, name].join(".").trim_start_matches('.').to_owned();
-            let header = if key["items"].is_object() { format!("[[{path}]]") } else { format!("[{path}]") };
+            let header = if key["items"].is_object() {
+                format!("[[{path}]]")
+            } else {
+                format!("[{path}]")
+            };
             match definition(key).filter(|name| self.definitions[name]["properties"].is_object()) {
                 Some(kind) if self.described.contains_key(kind) => {
-                    writeln!(rows, "| `{name}` | | {} Its keys are those of `{}`. |", words(key), self.described[kind])
-                        .unwrap();
+                    writeln!(
+                        rows,
+                        "| `{name}` | | {} Its keys are those of `{}`. |",
+                        words(key),
+                        self.described[kind]
+                    )
+                    .unwrap();
                 }
                 Some(kind) => {
                     self.described.insert(kind, header.clone());
@@ -75,7 +92,12 @@ impl<'a> Page<'a> {
         }
         for (header, path, about, kind) in inner {
             let own = words(&self.definitions[kind]);
-            write!(self.text, "\n## `{header}`\n\n{}\n", if own.len() > about.len() { own } else { about }).unwrap();
+            write!(
+                self.text,
+                "\n## `{header}`\n\n{}\n",
+                if own.len() > about.len() { own } else { about }
+            )
+            .unwrap();
             self.table(&path, &self.definitions[kind]);
         }
     }
@@ -84,11 +106,18 @@ impl<'a> Page<'a> {
 #[test]
 fn the_reference_page_matches_the_types() {
     let schema = schemars::schema_for!(inkcel_scene::Scene).to_value();
-    let mut page = Page { definitions: &schema["$defs"], described: HashMap::new(), text: HEAD.into() };
+    let mut page = Page {
+        definitions: &schema["$defs"],
+        described: HashMap::new(),
+        text: HEAD.into(),
+    };
     page.table("", &schema);
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../docs/reference.md");
     if std::env::var_os("UPDATE_DOCS").is_some() {
         std::fs::write(&path, &page.text).unwrap();
     }
-    assert!(std::fs::read_to_string(path).unwrap().lines().eq(page.text.lines()), "run this test with UPDATE_DOCS=1");
+    assert!(
+        std::fs::read_to_string(path).unwrap().lines().eq(page.text.lines()),
+        "run this test with UPDATE_DOCS=1"
+    );
 }

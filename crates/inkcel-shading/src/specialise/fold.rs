@@ -18,7 +18,10 @@ enum Condition {
 
 pub fn literal(code: &str) -> Option<u32> {
     let digits = code.trim_end_matches('u');
-    digits.strip_prefix("0x").map_or(digits.parse(), |hex| u32::from_str_radix(hex, 16)).ok()
+    digits
+        .strip_prefix("0x")
+        .map_or(digits.parse(), |hex| u32::from_str_radix(hex, 16))
+        .ok()
 }
 
 /// The pieces of `code` between the `separator`s that are outside all brackets.
@@ -50,13 +53,19 @@ fn bracketed(code: &str) -> Option<&str> {
 /// The arguments of `code`, if it is one call of `function`.
 fn arguments<'a>(code: &'a str, function: &str) -> Option<Vec<&'a str>> {
     let rest = code.strip_prefix(function)?;
-    bracketed(rest).filter(|inner| inner.len() + 2 == rest.len()).map(|inner| split(inner, ", "))
+    bracketed(rest)
+        .filter(|inner| inner.len() + 2 == rest.len())
+        .map(|inner| split(inner, ", "))
 }
 
 impl Known {
     /// A part of the style that is passed on keeps its name, so `rim.kind` is `style.rim.kind`.
     fn number(&self, code: &str) -> Option<u32> {
-        literal(code).or(self.numbers.get(code).or(self.numbers.get(&format!("style.{code}"))).copied())
+        literal(code).or(self
+            .numbers
+            .get(code)
+            .or(self.numbers.get(&format!("style.{code}")))
+            .copied())
     }
 
     fn test(&self, code: &str) -> Option<bool> {
@@ -67,11 +76,18 @@ impl Known {
         if let Some([map]) = arguments(code, "has_map").as_deref() {
             return Some(self.number(&format!("{map}.levels"))? != 0);
         }
-        let [left, sign, right] = split(code, " ")[..] else { return code.parse().ok() };
+        let [left, sign, right] = split(code, " ")[..] else {
+            return code.parse().ok();
+        };
         let order = self.number(left)?.cmp(&self.number(right)?);
-        [("==", order.is_eq()), ("!=", order.is_ne()), (">", order.is_gt()), ("<", order.is_lt())]
-            .into_iter()
-            .find_map(|(own, holds)| (own == sign).then_some(holds))
+        [
+            ("==", order.is_eq()),
+            ("!=", order.is_ne()),
+            (">", order.is_gt()),
+            ("<", order.is_lt()),
+        ]
+        .into_iter()
+        .find_map(|(own, holds)| (own == sign).then_some(holds))
     }
 
     fn condition(&self, code: &str) -> Condition {
@@ -84,7 +100,11 @@ impl Known {
         let (prefix, inner, suffix) = match (code.strip_prefix('!'), arguments(code, "")) {
             (Some(negated), _) => ("!", negated, ""),
             (_, Some(inner)) if inner.len() == 1 => ("(", inner[0], ")"),
-            _ => return self.test(code).map_or_else(|| Condition::Code(code.to_owned()), Condition::Always),
+            _ => {
+                return self
+                    .test(code)
+                    .map_or_else(|| Condition::Code(code.to_owned()), Condition::Always);
+            }
         };
         match self.condition(inner) {
             Condition::Always(holds) => Condition::Always(holds != (prefix == "!")),
@@ -102,23 +122,36 @@ impl Known {
                 Condition::Code(code) => open.push(code),
             }
         }
-        if open.is_empty() { Condition::Always(!deciding) } else { Condition::Code(open.join(sign)) }
+        if open.is_empty() {
+            Condition::Always(!deciding)
+        } else {
+            Condition::Code(open.join(sign))
+        }
     }
 
     /// `code` with each `select` that is decided replaced by its choice, and each map that is absent by white.
     fn expression(&self, code: &str) -> String {
         let mut folded = code.to_owned();
         for function in ["select", "sample_map"] {
-            let starts: Vec<usize> = folded.rmatch_indices(&format!("{function}(")).map(|(at, _)| at).collect();
+            let starts: Vec<usize> = folded
+                .rmatch_indices(&format!("{function}("))
+                .map(|(at, _)| at)
+                .collect();
             for start in starts {
-                let Some(inner) = bracketed(&folded[start + function.len()..]) else { continue };
+                let Some(inner) = bracketed(&folded[start + function.len()..]) else {
+                    continue;
+                };
                 let end = start + function.len() + inner.len() + 2;
                 if let Some(value) = self.call(function, &split(inner, ", ")) {
                     let stands_alone = folded[..start].ends_with("= ") && folded[end..].starts_with(';');
                     let is_one_term = split(&value, " ").len() == 1;
                     folded.replace_range(
                         start..end,
-                        &if stands_alone || is_one_term { value } else { format!("({value})") },
+                        &if stands_alone || is_one_term {
+                            value
+                        } else {
+                            format!("({value})")
+                        },
                     );
                 }
             }
@@ -148,10 +181,16 @@ impl Known {
                 Condition::Always(false) => {}
                 Condition::Always(true) if arms.is_empty() => return body,
                 Condition::Always(true) => {
-                    arms.push(Arm { code: "else".into(), body: Some(body) });
+                    arms.push(Arm {
+                        code: "else".into(),
+                        body: Some(body),
+                    });
                     break;
                 }
-                Condition::Code(code) => arms.push(Arm { code: format!("{keyword} {code}"), body: Some(body) }),
+                Condition::Code(code) => arms.push(Arm {
+                    code: format!("{keyword} {code}"),
+                    body: Some(body),
+                }),
             }
         }
         Vec::from_iter((!arms.is_empty()).then_some(Statement { arms, ..statement }))
@@ -163,7 +202,10 @@ impl Known {
             if statement.arms[0].code.starts_with("if ") {
                 let declared: Vec<&str> = kept.iter().filter_map(declared_name).collect();
                 let taken = self.branch(statement);
-                let clashes = taken.iter().filter_map(declared_name).any(|name| declared.contains(&name));
+                let clashes = taken
+                    .iter()
+                    .filter_map(declared_name)
+                    .any(|name| declared.contains(&name));
                 kept.extend(if clashes { vec![scope(taken)] } else { taken });
             } else {
                 let arm = &mut statement.arms[0];
@@ -180,7 +222,13 @@ impl Known {
 }
 
 fn scope(body: Vec<Statement>) -> Statement {
-    Statement { arms: vec![Arm { code: "if true".into(), body: Some(body) }], ..Statement::default() }
+    Statement {
+        arms: vec![Arm {
+            code: "if true".into(),
+            body: Some(body),
+        }],
+        ..Statement::default()
+    }
 }
 
 fn declared_name(statement: &Statement) -> Option<&str> {
@@ -191,7 +239,11 @@ fn declared_name(statement: &Statement) -> Option<&str> {
 /// Functions are pure, so a value that nothing after it names need not be worked out.
 fn drop_unused(statements: &mut Vec<Statement>) {
     for index in (0..statements.len()).rev() {
-        statements[index].arms.iter_mut().filter_map(|arm| arm.body.as_mut()).for_each(drop_unused);
+        statements[index]
+            .arms
+            .iter_mut()
+            .filter_map(|arm| arm.body.as_mut())
+            .for_each(drop_unused);
         let mut later = statements[index + 1..].iter().flat_map(Statement::code).flat_map(names);
         if declared_name(&statements[index]).is_some_and(|own| !later.any(|name| name == own)) {
             drop(later);

@@ -46,14 +46,20 @@ fn word_at(style: &Style, offset: usize) -> u32 {
 /// The whole numbers of `style` by their paths, and the look's constants by their names.
 fn known(style: &Style, items: &[Item]) -> Known {
     let whole = Style::SCALARS.iter().filter(|(.., kind)| *kind == "u32");
-    let mut numbers: HashMap<_, _> =
-        whole.map(|&(path, at, _)| (format!("style.{path}"), word_at(style, at))).collect();
+    let mut numbers: HashMap<_, _> = whole
+        .map(|&(path, at, _)| (format!("style.{path}"), word_at(style, at)))
+        .collect();
     for item in items.iter().filter(|item| item.kind == ItemKind::Constant) {
-        let number =
-            item.text().rsplit_once(": u32 = ").and_then(|(_, value)| fold::literal(value.trim_end_matches(';')));
+        let number = item
+            .text()
+            .rsplit_once(": u32 = ")
+            .and_then(|(_, value)| fold::literal(value.trim_end_matches(';')));
         numbers.extend(number.map(|number| (item.name.clone(), number)));
     }
-    Known { features: style.features, numbers }
+    Known {
+        features: style.features,
+        numbers,
+    }
 }
 
 fn parameters(style: &Style) -> impl Iterator<Item = Parameter> {
@@ -71,7 +77,10 @@ fn parameters(style: &Style) -> impl Iterator<Item = Parameter> {
 impl Specialised {
     /// The look with every stage, and every number of `style`.
     pub fn whole(style: &Style) -> Self {
-        Self { text: LOOK.into(), parameters: parameters(style).collect() }
+        Self {
+            text: LOOK.into(),
+            parameters: parameters(style).collect(),
+        }
     }
 }
 
@@ -91,7 +100,9 @@ pub fn specialise(style: &Style) -> Specialised {
     }
     let items = prune::reachable(items, &entries);
     Specialised {
-        parameters: parameters(style).filter(|parameter| prune::has_field(&items, parameter.path)).collect(),
+        parameters: parameters(style)
+            .filter(|parameter| prune::has_field(&items, parameter.path))
+            .collect(),
         text: Vec::from_iter(items.iter().map(Item::text)).join("\n\n") + "\n",
     }
 }

@@ -30,14 +30,19 @@ fn closure(items: &[Item], roots: &[&str], follows: impl Fn(&Item) -> bool) -> H
 
 /// The names in `code` that do not follow a dot.
 fn free_names(code: &str) -> impl Iterator<Item = &str> {
-    code.split('.').enumerate().flat_map(|(index, piece)| names(piece).skip(usize::from(index > 0)))
+    code.split('.')
+        .enumerate()
+        .flat_map(|(index, piece)| names(piece).skip(usize::from(index > 0)))
 }
 
 /// Each `whole.part` in `code`. An element of an array counts as its array.
 fn accesses(code: &str) -> Vec<(String, String)> {
     let pieces: Vec<&str> = code.split('.').collect();
     let access = |pair: &[&str]| {
-        let whole = pair[0].rsplit_once('[').filter(|_| pair[0].ends_with(']')).map_or(pair[0], |(array, _)| array);
+        let whole = pair[0]
+            .rsplit_once('[')
+            .filter(|_| pair[0].ends_with(']'))
+            .map_or(pair[0], |(array, _)| array);
         Some((names(whole).last()?.to_owned(), names(pair[1]).next()?.to_owned()))
     };
     pieces.windows(2).filter_map(access).collect()
@@ -46,7 +51,10 @@ fn accesses(code: &str) -> Vec<(String, String)> {
 /// `items`, without all that `entries` do not need.
 pub fn reachable(mut items: Vec<Item>, entries: &[&str]) -> Vec<Item> {
     let called = closure(&items, entries, |item| item.kind == ItemKind::Function);
-    let code = items.iter().filter(|item| called.contains(&item.name)).flat_map(|item| item.statement.code());
+    let code = items
+        .iter()
+        .filter(|item| called.contains(&item.name))
+        .flat_map(|item| item.statement.code());
     let read: HashSet<(String, String)> = code.flat_map(accesses).collect();
     // A value of one of these is named after its type, as `rim` is.
     let of_style = closure(&items, &["Style"], |item| item.kind == ItemKind::Struct);
@@ -54,7 +62,8 @@ pub fn reachable(mut items: Vec<Item>, entries: &[&str]) -> Vec<Item> {
         let whole = item.name.to_lowercase();
         // The entries take these parts directly.
         let is_passed = |name: &str| whole == "style" && name == "flow" && called.contains("flowed");
-        item.body_mut().retain(|it| is_passed(field(it).0) || read.contains(&(whole.clone(), field(it).0.to_owned())));
+        item.body_mut()
+            .retain(|it| is_passed(field(it).0) || read.contains(&(whole.clone(), field(it).0.to_owned())));
     }
     let needed = closure(&items, entries, |_| true);
     items.retain(|item| needed.contains(&item.name));
@@ -66,8 +75,12 @@ pub fn reachable(mut items: Vec<Item>, entries: &[&str]) -> Vec<Item> {
 pub fn has_field(items: &[Item], path: &str) -> bool {
     let mut ty = "Style";
     for step in path.split('.').filter_map(|step| names(step).next()) {
-        let Some(item) = find(items, ty) else { return ty != "Texture" || step == "levels" };
-        let Some((_, inner)) = item.body().iter().map(field).find(|(name, _)| *name == step) else { return false };
+        let Some(item) = find(items, ty) else {
+            return ty != "Texture" || step == "levels";
+        };
+        let Some((_, inner)) = item.body().iter().map(field).find(|(name, _)| *name == step) else {
+            return false;
+        };
         ty = inner;
     }
     true

@@ -34,7 +34,8 @@ const INDENT: &str = "    ";
 
 /// The names in `code`.
 pub fn names(code: &str) -> impl Iterator<Item = &str> {
-    code.split(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_').filter(|name| !name.is_empty())
+    code.split(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_')
+        .filter(|name| !name.is_empty())
 }
 
 pub fn parse(text: &str) -> Vec<Item> {
@@ -64,7 +65,10 @@ fn block<'a>(lines: &mut impl Iterator<Item = &'a str>) -> (Vec<Statement>, &'a 
         } else if line.starts_with("//") {
             comment.push(line.to_owned());
         } else {
-            statements.push(Statement { comment: std::mem::take(&mut comment), arms: arms(line, lines) });
+            statements.push(Statement {
+                comment: std::mem::take(&mut comment),
+                arms: arms(line, lines),
+            });
         }
     }
     (statements, "")
@@ -79,9 +83,14 @@ fn arms<'a>(first: &str, lines: &mut impl Iterator<Item = &'a str>) -> Vec<Arm> 
     {
         code = format!("{code}\n{line}");
     }
-    let Some(head) = code.strip_suffix(" {") else { return vec![Arm { code, body: None }] };
+    let Some(head) = code.strip_suffix(" {") else {
+        return vec![Arm { code, body: None }];
+    };
     let (body, rest) = block(lines);
-    let mut all = vec![Arm { code: head.to_owned(), body: Some(body) }];
+    let mut all = vec![Arm {
+        code: head.to_owned(),
+        body: Some(body),
+    }];
     if !rest.is_empty() {
         all.extend(arms(rest, lines));
     }

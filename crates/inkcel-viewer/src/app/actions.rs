@@ -81,7 +81,8 @@ impl Viewer {
         if !ui.ctx().text_edit_focused() {
             let pressed =
                 |(modifiers, key, _): &(_, _, Action)| ui.input_mut(|input| input.consume_key(*modifiers, *key));
-            self.actions.extend(SHORTCUTS.into_iter().filter(pressed).map(|(.., action)| action));
+            self.actions
+                .extend(SHORTCUTS.into_iter().filter(pressed).map(|(.., action)| action));
         }
         for file in ui.input(|input| input.raw.dropped_files.clone()) {
             self.open(file.path());
@@ -94,24 +95,32 @@ impl Viewer {
             Action::Ask(errand) => self.ask(errand),
             Action::SaveScene => self.save_again(Errand::SaveScene, self.document.scene_file().map(Path::to_owned)),
             Action::SaveLook => {
-                self.save_again(Errand::SaveLook, self.document.look_file().filter(is_savable).map(Path::to_owned));
+                self.save_again(
+                    Errand::SaveLook,
+                    self.document.look_file().filter(is_savable).map(Path::to_owned),
+                );
             }
             Action::ChooseExport => self.is_choosing_export = self.export.is_none(),
             Action::CopyCommandLine => {
-                self.window.copy_text(command_line(&self.document, self.pass, self.timeline.moment().time));
+                self.window
+                    .copy_text(command_line(&self.document, self.pass, self.timeline.moment().time));
                 self.report(Ok("Copied the command that renders this picture".to_owned()));
             }
             Action::Reload => self.reload(Vec::new()),
             Action::Quit => self.window.send_viewport_cmd(egui::ViewportCommand::Close),
             Action::Undo => self.document.undo(),
             Action::Redo => self.document.redo(),
-            Action::FrameAll => {
-                self.viewport.info().iter().for_each(|it| camera::frame_all(&mut self.document, &it.shot))
-            }
+            Action::FrameAll => self
+                .viewport
+                .info()
+                .iter()
+                .for_each(|it| camera::frame_all(&mut self.document, &it.shot)),
             Action::PlayOrPause => self.timeline.toggle(self.window.input(|input| input.time)),
-            Action::HidePicked => {
-                self.viewport.info().iter().for_each(|it| self.inspector.hide_picked(&mut self.document, it))
-            }
+            Action::HidePicked => self
+                .viewport
+                .info()
+                .iter()
+                .for_each(|it| self.inspector.hide_picked(&mut self.document, it)),
             Action::Wear(preset) => self.wear(preset),
             Action::Complain(problem) => self.report(Err(problem)),
         }
@@ -126,7 +135,9 @@ impl Viewer {
     fn wear(&mut self, preset: &str) {
         let key = self.inspector.look_key();
         if entries(self.document.get(&key)).any(|(name, _)| name != "preset") {
-            self.report(Ok(format!("Started afresh from {preset}. Undo brings your changes back")));
+            self.report(Ok(format!(
+                "Started afresh from {preset}. Undo brings your changes back"
+            )));
         }
         self.document.set(&key, json!({ "preset": preset }));
         if key == Key::new("look") {
@@ -136,7 +147,9 @@ impl Viewer {
 
     fn ask(&mut self, errand: Errand) {
         let file = self.document.file();
-        let stem = file.and_then(Path::file_stem).map_or("demo".into(), |stem| stem.to_string_lossy());
+        let stem = file
+            .and_then(Path::file_stem)
+            .map_or("demo".into(), |stem| stem.to_string_lossy());
         let (title, new_name) = match &errand {
             Errand::Open => ("Open a model, a scene, a look or a Unity material", None),
             Errand::SetPath(_) => ("Choose a file", None),
@@ -147,7 +160,15 @@ impl Viewer {
         };
         let folder = self.folder.clone().or_else(|| Some(file?.parent()?.to_owned()));
         let folder = folder.or_else(|| std::env::current_dir().ok()).unwrap_or_default();
-        self.chooser.ask(&self.window, errand, Question { title, folder, new_name });
+        self.chooser.ask(
+            &self.window,
+            errand,
+            Question {
+                title,
+                folder,
+                new_name,
+            },
+        );
     }
 
     fn save_again(&mut self, errand: Errand, path: Option<PathBuf>) {
@@ -169,26 +190,43 @@ impl Viewer {
             Errand::Open => return self.open(&path),
             Errand::SetPath(key) => return self.set_path(&key, &path),
             Errand::Export => return self.start_export(path),
-            Errand::SaveScene => self.document.save_scene(&path, &materials).inspect(|()| self.watcher.accept(&path)),
-            Errand::SaveLook => self.document.save_look(&path, &materials).inspect(|()| self.watcher.accept(&path)),
+            Errand::SaveScene => self
+                .document
+                .save_scene(&path, &materials)
+                .inspect(|()| self.watcher.accept(&path)),
+            Errand::SaveLook => self
+                .document
+                .save_look(&path, &materials)
+                .inspect(|()| self.watcher.accept(&path)),
             Errand::SaveRamp(ramp) => inkcel::save(&ramp, &path).map_err(|error| error.to_string()),
         };
         // Leaving goes on only once the edits are safe.
         let departure = self.departure.take().filter(|_| saved.is_ok());
         self.report(saved.map(|()| format!("Saved {}", path.display())));
-        departure.into_iter().for_each(|departure| self.depart_or_ask(departure));
+        departure
+            .into_iter()
+            .for_each(|departure| self.depart_or_ask(departure));
     }
 
     fn set_path(&mut self, key: &Key, path: &Path) {
         match path.to_str() {
             Some(text) => self.document.set(key, text),
-            None => self.report(Err(format!("{}: a scene needs paths that are valid Unicode", path.display()))),
+            None => self.report(Err(format!(
+                "{}: a scene needs paths that are valid Unicode",
+                path.display()
+            ))),
         }
     }
 
     fn start_export(&mut self, path: PathBuf) {
-        let held = self.viewport.info().filter(|info| info.frames > 1).map(|_| self.timeline.moment().time);
-        let job = self.export_choices.job(timeless(self.document.scene()), self.pass, held, path);
+        let held = self
+            .viewport
+            .info()
+            .filter(|info| info.frames > 1)
+            .map(|_| self.timeline.moment().time);
+        let job = self
+            .export_choices
+            .job(timeless(self.document.scene()), self.pass, held, path);
         self.export = Some(Export::start(&self.window, job));
         self.report(Ok(String::new()));
     }
@@ -200,7 +238,10 @@ impl Viewer {
             return self.set_path(&Key::new("model.0.motion"), path);
         }
         if !inkcel_import::is_model(path) && !["toml", "mat"].iter().any(|it| paths::has_extension(path, it)) {
-            return self.report(Err(format!("{} is not a model, a scene, a look or a Unity material", path.display())));
+            return self.report(Err(format!(
+                "{} is not a model, a scene, a look or a Unity material",
+                path.display()
+            )));
         }
         match Opened::read(path) {
             Ok(opened @ Opened::Look(..)) => self.take(opened),
@@ -215,26 +256,41 @@ impl Viewer {
         match opened {
             Opened::Look(path, look) => self.document.wear(self.inspector.look_key(), path, look),
             Opened::Document(document, problem) => {
-                (self.document, self.problems.file) = (*document, problem);
-                (self.timeline, self.compared) = (Timeline::default(), None);
+                self.document = *document;
+                self.problems.file = problem;
+                self.timeline = Timeline::default();
+                self.compared = None;
                 self.inspector.deselect();
                 self.watcher.clear();
                 self.render_thread.forget(Vec::new());
             }
         }
-        self.document.scene_file().into_iter().chain(self.document.look_file()).for_each(|it| self.watcher.watch(it));
+        self.document
+            .scene_file()
+            .into_iter()
+            .chain(self.document.look_file())
+            .for_each(|it| self.watcher.watch(it));
     }
 
     pub fn lay_over(&mut self, look: Worn) {
         self.document.lay_over(look);
-        self.document.look_file().into_iter().for_each(|file| self.watcher.watch(file));
+        self.document
+            .look_file()
+            .into_iter()
+            .for_each(|file| self.watcher.watch(file));
     }
 
     /// Reads `files` again or, with none, everything.
     pub(super) fn reload(&mut self, files: Vec<PathBuf>) {
         self.problems.file = self.document.reload().err();
-        let name = files.first().map_or_else(|| "all files".to_owned(), |file| paths::name(file));
-        self.notice = if self.problems.file.is_none() { format!("Reloaded {name}") } else { String::new() };
+        let name = files
+            .first()
+            .map_or_else(|| "all files".to_owned(), |file| paths::name(file));
+        self.notice = if self.problems.file.is_none() {
+            format!("Reloaded {name}")
+        } else {
+            String::new()
+        };
         self.render_thread.forget(files);
     }
 }

@@ -17,14 +17,24 @@ const HINT: &str = "Drag to orbit  ·  Shift-drag to pan  ·  Scroll to zoom  ·
 
 impl Viewer {
     fn item(&mut self, ui: &mut Ui, text: &str, is_enabled: bool, action: Action) {
-        let keys = action.shortcut().map(|keys| ui.ctx().format_shortcut(&keys)).unwrap_or_default();
-        if ui.add_enabled(is_enabled, Button::new(text).shortcut_text(keys)).accessible_name(text).clicked() {
+        let keys = action
+            .shortcut()
+            .map(|keys| ui.ctx().format_shortcut(&keys))
+            .unwrap_or_default();
+        if ui
+            .add_enabled(is_enabled, Button::new(text).shortcut_text(keys))
+            .accessible_name(text)
+            .clicked()
+        {
             self.actions.push(action);
         }
     }
 
     fn button(&mut self, ui: &mut Ui, button: Button, about: &str, action: Action) {
-        let keys = action.shortcut().map(|keys| format!(" ({})", ui.ctx().format_shortcut(&keys))).unwrap_or_default();
+        let keys = action
+            .shortcut()
+            .map(|keys| format!(" ({})", ui.ctx().format_shortcut(&keys)))
+            .unwrap_or_default();
         if ui.add(button).on_hover_text(format!("{about}{keys}")).clicked() {
             self.actions.push(action);
         }
@@ -41,17 +51,33 @@ impl Viewer {
                 ui.separator();
                 self.item(ui, "Copy command line", true, Action::CopyCommandLine);
             });
-            let name = self.name() + if self.document.is_unsaved() { "  ·  not saved" } else { "" };
+            let name = self.name()
+                + if self.document.is_unsaved() {
+                    "  ·  not saved"
+                } else {
+                    ""
+                };
             let font = eframe::egui::TextStyle::Body.resolve(ui.style());
-            ui.painter().text(ui.max_rect().center(), Align2::CENTER_CENTER, name, font, theme::WEAK);
+            ui.painter()
+                .text(ui.max_rect().center(), Align2::CENTER_CENTER, name, font, theme::WEAK);
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 let plain = |text| Button::new(text).fill(theme::CONTROL);
                 ui.add_enabled_ui(self.export.is_none(), |ui| {
                     let about = "Write a picture, an animation or a sprite sheet";
                     self.button(ui, theme::main_button("Export…"), about, Action::ChooseExport);
                 });
-                self.button(ui, plain("Save scene"), "Save models, lights, camera and look", Action::SaveScene);
-                self.button(ui, plain("Save look"), "Save the look alone, to use on any model", Action::SaveLook);
+                self.button(
+                    ui,
+                    plain("Save scene"),
+                    "Save models, lights, camera and look",
+                    Action::SaveScene,
+                );
+                self.button(
+                    ui,
+                    plain("Save look"),
+                    "Save the look alone, to use on any model",
+                    Action::SaveLook,
+                );
             });
         });
     }
@@ -72,39 +98,72 @@ impl Viewer {
     }
 
     pub(super) fn tool_bar(&mut self, ui: &mut Ui) {
-        self.button(ui, Button::new("Frame all"), "Fit the camera to the models", Action::FrameAll);
-        let name = |pass: Pass| if pass == Pass::Picture { "All passes".to_owned() } else { title(&pass.to_string()) };
-        let passes = ComboBox::from_id_salt("pass").selected_text(name(self.pass)).show_ui(ui, |ui| {
-            Pass::ALL.into_iter().for_each(|pass| drop(ui.selectable_value(&mut self.pass, pass, name(pass))));
-        });
-        passes.response.accessible_name("Pass").on_hover_text("Show one layer of the picture");
+        self.button(
+            ui,
+            Button::new("Frame all"),
+            "Fit the camera to the models",
+            Action::FrameAll,
+        );
+        let name = |pass: Pass| {
+            if pass == Pass::Picture {
+                "All passes".to_owned()
+            } else {
+                title(&pass.to_string())
+            }
+        };
+        let passes = ComboBox::from_id_salt("pass")
+            .selected_text(name(self.pass))
+            .show_ui(ui, |ui| {
+                Pass::ALL
+                    .into_iter()
+                    .for_each(|pass| drop(ui.selectable_value(&mut self.pass, pass, name(pass))));
+            });
+        passes
+            .response
+            .accessible_name("Pass")
+            .on_hover_text("Show one layer of the picture");
         self.comparison(ui);
         if let Some(part) = self.viewport.info().and_then(|info| self.inspector.picked_name(info)) {
             let hide = Button::new(format!("Hide {part}")).truncate();
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                self.button(ui, hide, "Leave out this part. The Models tab brings it back", Action::HidePicked);
+                self.button(
+                    ui,
+                    hide,
+                    "Leave out this part. The Models tab brings it back",
+                    Action::HidePicked,
+                );
             });
         }
     }
 
     fn comparison(&mut self, ui: &mut Ui) {
-        let snapshot = || ("Before".to_owned(), self.document.scene().look.clone().unwrap_or_default());
+        let snapshot = || {
+            (
+                "Before".to_owned(),
+                self.document.scene().look.clone().unwrap_or_default(),
+            )
+        };
         let toggle = ui.add(Button::new("Compare").selected(self.compared.is_some()));
-        if toggle.on_hover_text("Keep the look as it is now on the left, and go on editing on the right").clicked() {
+        if toggle
+            .on_hover_text("Keep the look as it is now on the left, and go on editing on the right")
+            .clicked()
+        {
             self.compared = self.compared.is_none().then(snapshot);
         }
         let Some(compared) = &mut self.compared else { return };
-        let list = ComboBox::from_id_salt("compared").selected_text(format!("with {}", compared.0)).show_ui(ui, |ui| {
-            if ui.selectable_label(false, "The look as it is now").clicked() {
-                *compared = snapshot();
-            }
-            for preset in &presets::ALL {
-                let name = title(preset.name);
-                if ui.selectable_label(compared.0 == name, &name).clicked() {
-                    *compared = (name, Look::preset(preset.name));
+        let list = ComboBox::from_id_salt("compared")
+            .selected_text(format!("with {}", compared.0))
+            .show_ui(ui, |ui| {
+                if ui.selectable_label(false, "The look as it is now").clicked() {
+                    *compared = snapshot();
                 }
-            }
-        });
+                for preset in &presets::ALL {
+                    let name = title(preset.name);
+                    if ui.selectable_label(compared.0 == name, &name).clicked() {
+                        *compared = (name, Look::preset(preset.name));
+                    }
+                }
+            });
         list.response.accessible_name("Compared look");
     }
 
@@ -122,27 +181,46 @@ impl Viewer {
         let Some(shown) = &self.viewport.shown else { return };
         let [width, height] = shown.info.size;
         let percent = 100 * viewport::area_size(shown.info.size, self.viewport.space)[1] / height;
-        let (device, draft) =
-            (if shown.on_gpu { "GPU" } else { "CPU" }, if shown.is_draft { "Draft  ·  " } else { "" });
+        let device = if shown.on_gpu { "GPU" } else { "CPU" };
+        let draft = if shown.is_draft { "Draft  ·  " } else { "" };
         let time = 1000.0 * shown.took.as_secs_f64();
         let figures = format!("{draft}{width} × {height} at {percent}%  ·  {device} {time:.1} ms");
-        ui.label(RichText::new(figures).weak()).on_hover_text("The time that this picture took to prepare and draw");
+        ui.label(RichText::new(figures).weak())
+            .on_hover_text("The time that this picture took to prepare and draw");
         if let [first, rest @ ..] = shown.info.warnings.as_slice() {
-            let text = if rest.is_empty() { "1 warning".to_owned() } else { format!("{} warnings", rest.len() + 1) };
-            let listed: Vec<&str> = [first].into_iter().chain(rest.iter().take(11)).map(String::as_str).collect();
-            ui.label(RichText::new(text).color(theme::ACCENT)).on_hover_text(listed.join("\n\n"));
+            let text = if rest.is_empty() {
+                "1 warning".to_owned()
+            } else {
+                format!("{} warnings", rest.len() + 1)
+            };
+            let listed: Vec<&str> = [first]
+                .into_iter()
+                .chain(rest.iter().take(11))
+                .map(String::as_str)
+                .collect();
+            ui.label(RichText::new(text).color(theme::ACCENT))
+                .on_hover_text(listed.join("\n\n"));
         }
     }
 
     fn news(&self, ui: &mut Ui) {
         if let Some(export) = &self.export {
             ui.label("Exporting");
-            ui.add(ProgressBar::new(export.share()).desired_width(220.0).desired_height(8.0).fill(theme::ACCENT));
+            ui.add(
+                ProgressBar::new(export.share())
+                    .desired_width(220.0)
+                    .desired_height(8.0)
+                    .fill(theme::ACCENT),
+            );
             if ui.button("Cancel").accessible_name("Cancel the export").clicked() {
                 export.cancel();
             }
         } else {
-            let text = if self.notice.is_empty() { RichText::new(HINT).weak() } else { RichText::new(&self.notice) };
+            let text = if self.notice.is_empty() {
+                RichText::new(HINT).weak()
+            } else {
+                RichText::new(&self.notice)
+            };
             ui.add(Label::new(text).truncate());
         }
     }
@@ -150,9 +228,19 @@ impl Viewer {
     /// What is wrong, and what is under way, over the picture in `area`.
     pub(super) fn overlays(&mut self, ui: &mut Ui, area: Rect) {
         if ui.input(|input| !input.raw.hovered_files.is_empty()) {
-            theme::tag(ui, area.center(), Align2::CENTER_CENTER, "Drop a model, a scene, a look or a Unity material");
+            theme::tag(
+                ui,
+                area.center(),
+                Align2::CENTER_CENTER,
+                "Drop a model, a scene, a look or a Unity material",
+            );
         } else if self.render_thread.is_slow(ui.ctx()) {
-            theme::tag(ui, area.left_bottom() + vec2(12.0, -12.0), Align2::LEFT_BOTTOM, "Working…");
+            theme::tag(
+                ui,
+                area.left_bottom() + vec2(12.0, -12.0),
+                Align2::LEFT_BOTTOM,
+                "Working…",
+            );
         }
         let ui = &mut ui.new_child(UiBuilder::new().max_rect(area.shrink(12.0)));
         for problem in self.problems.file.iter().chain(&self.problems.picture) {
@@ -164,7 +252,11 @@ impl Viewer {
 
 /// Shows `problem`, and says whether the user dismissed it.
 fn banner(ui: &mut Ui, problem: &str, is_dismissable: bool) -> bool {
-    let frame = Frame::NONE.fill(theme::PANEL).stroke((1.0, theme::ERROR)).corner_radius(6).inner_margin(10);
+    let frame = Frame::NONE
+        .fill(theme::PANEL)
+        .stroke((1.0, theme::ERROR))
+        .corner_radius(6)
+        .inner_margin(10);
     let content = |ui: &mut Ui| {
         let dismissed = is_dismissable && Icon::Cross.button(ui, "Dismiss").clicked();
         ui.with_layout(Layout::top_down(Align::Min), |ui| {
@@ -177,5 +269,9 @@ fn banner(ui: &mut Ui, problem: &str, is_dismissable: bool) -> bool {
         });
         dismissed
     };
-    frame.show(ui, |ui| ui.with_layout(Layout::right_to_left(Align::Min), content).inner).inner
+    frame
+        .show(ui, |ui| {
+            ui.with_layout(Layout::right_to_left(Align::Min), content).inner
+        })
+        .inner
 }

@@ -31,8 +31,13 @@ fn ask_to_leave(ui: &mut Ui, is_unsaved: bool, stops_export: bool) -> Option<Rep
     theme::buttons(ui, |ui| {
         let save = is_unsaved && ui.add(theme::main_button("Save scene")).clicked();
         let stay = ui.button("Cancel").clicked();
-        let leave = ui.button(if is_unsaved { "Discard changes" } else { "Close anyway" }).clicked();
-        [(save, Reply::Save), (stay, Reply::Stay), (leave, Reply::Leave)].into_iter().find(|it| it.0).map(|it| it.1)
+        let leave = ui
+            .button(if is_unsaved { "Discard changes" } else { "Close anyway" })
+            .clicked();
+        [(save, Reply::Save), (stay, Reply::Stay), (leave, Reply::Leave)]
+            .into_iter()
+            .find(|it| it.0)
+            .map(|it| it.1)
     })
 }
 
@@ -68,19 +73,30 @@ impl Viewer {
     fn leaving_dialog(&mut self) {
         let stops_export = self.export.is_some() && matches!(self.departure, Some(Departure::Close));
         let is_unsaved = self.document.is_unsaved();
-        let title = if is_unsaved { format!("Save the changes to {}?", self.name()) } else { "Close?".to_owned() };
+        let title = if is_unsaved {
+            format!("Save the changes to {}?", self.name())
+        } else {
+            "Close?".to_owned()
+        };
         let body = |ui: &mut Ui| ask_to_leave(ui, is_unsaved, stops_export);
         match theme::dialog(&self.window, &title, 400.0, body).or_cancel(Reply::Stay) {
             Some(Reply::Save) => self.actions.push(Action::SaveScene),
-            Some(Reply::Leave) => self.departure.take().into_iter().for_each(|departure| self.depart(departure)),
+            Some(Reply::Leave) => self
+                .departure
+                .take()
+                .into_iter()
+                .for_each(|departure| self.depart(departure)),
             Some(Reply::Stay) => self.departure = None,
             None => {}
         }
     }
 
     pub(super) fn depart_or_ask(&mut self, departure: Departure) {
-        let costs =
-            if matches!(departure, Departure::Close) { self.has_unfinished() } else { self.document.is_unsaved() };
+        let costs = if matches!(departure, Departure::Close) {
+            self.has_unfinished()
+        } else {
+            self.document.is_unsaved()
+        };
         if costs {
             self.departure = Some(departure);
         } else {

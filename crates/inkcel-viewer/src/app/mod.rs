@@ -108,7 +108,9 @@ impl Viewer {
             self.export = None;
             self.report(outcome);
         }
-        self.render_thread.thumbnails().for_each(|thumbnail| self.presets.take(&self.window, thumbnail));
+        self.render_thread
+            .thumbnails()
+            .for_each(|thumbnail| self.presets.take(&self.window, thumbnail));
         if self.window.input(|input| input.viewport().close_requested()) && !self.may_close && self.has_unfinished() {
             self.window.send_viewport_cmd(ViewportCommand::CancelClose);
             self.window.send_viewport_cmd(ViewportCommand::Minimized(false));
@@ -117,35 +119,62 @@ impl Viewer {
     }
 
     pub fn show(&mut self, ui: &mut Ui) {
-        let (before, notice) = (self.document.tree().clone(), self.notice.clone());
+        let before = self.document.tree().clone();
+        let notice = self.notice.clone();
         self.take_keys_and_drops(ui);
-        Panel::top("menus").frame(panel_frame(5)).show(ui, |ui| self.menu_bar(ui));
-        Panel::bottom("status").frame(panel_frame(3)).show(ui, |ui| self.status_bar(ui));
-        Panel::left("presets").frame(panel_frame(8)).resizable(false).exact_size(196.0).show(ui, |ui| {
-            let look = self.inspector.look_in_force(&self.document, self.viewport.info());
-            let chosen = self.presets.show(ui, look["preset"].as_str().unwrap_or_default());
-            self.actions.extend(chosen.map(|preset| Action::Wear(preset.name)));
-        });
-        Panel::right("inspector").frame(panel_frame(8)).default_size(380.0).size_range(350.0..=620.0).show(ui, |ui| {
-            let (info, space) = (self.viewport.info(), self.viewport.space);
-            let setting = Setting { info, is_broken: self.problems.picture.is_some(), space };
-            self.inspector.show(ui, &mut self.document, setting, &mut self.actions);
-        });
-        Panel::top("tools").frame(panel_frame(5)).show(ui, |ui| ui.horizontal(|ui| self.tool_bar(ui)));
-        if let Some(info) = self.viewport.info().filter(|info| info.clips.iter().any(|clips| !clips.is_empty())) {
+        Panel::top("menus")
+            .frame(panel_frame(5))
+            .show(ui, |ui| self.menu_bar(ui));
+        Panel::bottom("status")
+            .frame(panel_frame(3))
+            .show(ui, |ui| self.status_bar(ui));
+        Panel::left("presets")
+            .frame(panel_frame(8))
+            .resizable(false)
+            .exact_size(196.0)
+            .show(ui, |ui| {
+                let look = self.inspector.look_in_force(&self.document, self.viewport.info());
+                let chosen = self.presets.show(ui, look["preset"].as_str().unwrap_or_default());
+                self.actions.extend(chosen.map(|preset| Action::Wear(preset.name)));
+            });
+        Panel::right("inspector")
+            .frame(panel_frame(8))
+            .default_size(380.0)
+            .size_range(350.0..=620.0)
+            .show(ui, |ui| {
+                let info = self.viewport.info();
+                let space = self.viewport.space;
+                let setting = Setting {
+                    info,
+                    is_broken: self.problems.picture.is_some(),
+                    space,
+                };
+                self.inspector.show(ui, &mut self.document, setting, &mut self.actions);
+            });
+        Panel::top("tools")
+            .frame(panel_frame(5))
+            .show(ui, |ui| ui.horizontal(|ui| self.tool_bar(ui)));
+        if let Some(info) = self
+            .viewport
+            .info()
+            .filter(|info| info.clips.iter().any(|clips| !clips.is_empty()))
+        {
             Panel::bottom("timeline").frame(panel_frame(6)).show(ui, |ui| {
                 ui.horizontal(|ui| self.timeline.show(ui, &mut self.document, info));
             });
         }
         self.dialogs();
-        std::mem::take(&mut self.actions).into_iter().for_each(|action| self.act(action));
+        std::mem::take(&mut self.actions)
+            .into_iter()
+            .for_each(|action| self.act(action));
         CentralPanel::no_frame().show(ui, |ui| self.picture(ui));
         if !is_gesturing(ui) {
             self.document.mark();
         }
         if *self.document.tree() != before {
             // The panels that came before the edit still show the old values. In a gesture, its next move does as well.
-            self.window.request_repaint_after_secs(if is_gesturing(ui) { 0.1 } else { 0.0 });
+            self.window
+                .request_repaint_after_secs(if is_gesturing(ui) { 0.1 } else { 0.0 });
             if self.notice == notice {
                 self.notice.clear();
             }
@@ -159,7 +188,8 @@ impl Viewer {
             self.inspector.select(hit, info);
         }
         self.timeline.keep_in_step(&mut self.document);
-        self.timeline.advance(ui, self.viewport.info().map_or(1, |info| info.frames));
+        self.timeline
+            .advance(ui, self.viewport.info().map_or(1, |info| info.frames));
         self.request_picture(ui);
         let other_name = self.compared.as_ref().map_or("", |(name, _)| name);
         self.viewport.paint(ui, area, &mut self.document, other_name);
@@ -179,10 +209,16 @@ impl Viewer {
             hurried: is_gesturing(ui) || moves && self.timeline.is_playing(),
         };
         if let Some(result) = self.render_thread.exchange(request) {
-            result.iter().flat_map(|result| &result.info.sources).for_each(|source| self.watcher.watch(source));
+            result
+                .iter()
+                .flat_map(|result| &result.info.sources)
+                .for_each(|source| self.watcher.watch(source));
             let was_hurried = result.as_ref().is_ok_and(|result| result.request.hurried);
-            let shown =
-                result.and_then(|result| self.viewport.take(&self.window, result).map_err(|error| error.to_string()));
+            let shown = result.and_then(|result| {
+                self.viewport
+                    .take(&self.window, result)
+                    .map_err(|error| error.to_string())
+            });
             self.problems.picture = shown.err();
             if !was_hurried {
                 // The panels depend on what the work has shown about the scene.
@@ -200,7 +236,11 @@ impl Viewer {
     }
 
     fn retitle(&mut self) {
-        let title = format!("{}{} - inkcel", self.name(), if self.document.is_unsaved() { " *" } else { "" });
+        let title = format!(
+            "{}{} - inkcel",
+            self.name(),
+            if self.document.is_unsaved() { " *" } else { "" }
+        );
         if title != self.title {
             self.window.send_viewport_cmd(ViewportCommand::Title(title.clone()));
             self.title = title;

@@ -7,7 +7,10 @@ use super::{Document, text, tidy};
 use crate::key::{Key, entries, items};
 
 fn is_plain(word: &str, signs: &str) -> bool {
-    !word.is_empty() && word.chars().all(|letter| letter.is_ascii_alphanumeric() || signs.contains(letter))
+    !word.is_empty()
+        && word
+            .chars()
+            .all(|letter| letter.is_ascii_alphanumeric() || signs.contains(letter))
 }
 
 /// `word` as one word of the system's shell: PowerShell on Windows, and a POSIX shell elsewhere.
@@ -27,7 +30,10 @@ fn quoted(word: &str) -> String {
 fn settings(key: &Key, value: &Value, words: &mut Vec<String>) {
     let spellable = entries(value).all(|(name, _)| is_plain(name, "_-"));
     if items(value).first().is_some_and(Value::is_object) {
-        items(value).iter().enumerate().for_each(|(index, table)| settings(&key.at(index), table, words));
+        items(value)
+            .iter()
+            .enumerate()
+            .for_each(|(index, table)| settings(&key.at(index), table, words));
     } else if spellable && entries(value).next().is_some() {
         entries(value).for_each(|(name, inner)| settings(&key.at(name), inner, words));
     } else {
@@ -43,7 +49,10 @@ pub fn command_line(document: &Document, pass: Pass, time: f64) -> String {
     } else {
         let mut tree = document.tree().clone();
         Key::new("image.time").set(&mut tree, Value::Null);
-        for (flag, key) in [(None, Key::new("model.0.path")), (Some("--look"), Key::new("look.preset"))] {
+        for (flag, key) in [
+            (None, Key::new("model.0.path")),
+            (Some("--look"), Key::new("look.preset")),
+        ] {
             if let Some(word) = key.get(&tree).as_str() {
                 words.extend(flag.into_iter().chain([word]).map(str::to_owned));
                 key.set(&mut tree, Value::Null);

@@ -22,14 +22,19 @@ pub enum Opened {
 }
 
 pub(super) fn tree_of(scene: &Scene) -> Result<Value, String> {
-    serde_json::to_value(scene).map(tidy).map_err(|error| format!("a scene cannot hold this: {error}"))
+    serde_json::to_value(scene)
+        .map(tidy)
+        .map_err(|error| format!("a scene cannot hold this: {error}"))
 }
 
 /// The scene that the file at `path` amounts to.
 fn read(path: &Path) -> Result<Value, String> {
     let mut loader = Loader::default();
     let scene = if paths::has_extension(path, "mat") {
-        loader.look(path).map(|look| Scene { look: Some(look), ..Scene::default() })
+        loader.look(path).map(|look| Scene {
+            look: Some(look),
+            ..Scene::default()
+        })
     } else {
         loader.open(path)
     };
@@ -51,8 +56,18 @@ impl Opened {
             Err(problem) if is_scene => (json!({}), Some(problem)),
             Err(problem) => return Err(problem),
         };
-        let link = is_scene.then(|| Link { path: path.to_owned(), key: Key::default(), content: tree.clone() });
-        Ok(Self::Document(Box::new(Document { scene_link: link, ..Document::new(tree) }), problem))
+        let link = is_scene.then(|| Link {
+            path: path.to_owned(),
+            key: Key::default(),
+            content: tree.clone(),
+        });
+        Ok(Self::Document(
+            Box::new(Document {
+                scene_link: link,
+                ..Document::new(tree)
+            }),
+            problem,
+        ))
     }
 }
 
@@ -65,7 +80,9 @@ pub struct Worn {
 impl Worn {
     pub fn read(name: &Path) -> Result<Self, String> {
         let file = std::path::absolute(name).ok().filter(|_| name.extension().is_some());
-        let look = Loader::default().look(file.as_deref().unwrap_or(name)).map_err(|error| error.to_string())?;
+        let look = Loader::default()
+            .look(file.as_deref().unwrap_or(name))
+            .map_err(|error| error.to_string())?;
         Ok(Self { look, file })
     }
 }
@@ -88,29 +105,42 @@ impl<'a> Existing<'a> {
         if !paths::has_extension(path, "toml") {
             return Err(format!("{} was not saved: end its name with .toml", path.display()));
         }
-        let text = if path.exists() { Importer::default().text(path) } else { Ok(String::new()) };
+        let text = if path.exists() {
+            Importer::default().text(path)
+        } else {
+            Ok(String::new())
+        };
         let text = text.map_err(|error| error.to_string())?;
         // Reading has put this in place of each byte that is not UTF-8, and writing would make that loss final.
         if let Some(index) = text.lines().position(|line| line.contains(char::REPLACEMENT_CHARACTER)) {
-            let (path, line) = (path.display(), index + 1);
+            let path = path.display();
+            let line = index + 1;
             return Err(format!(
                 "{path} was left as it is: line {line} has letters that are not UTF-8, which saving would lose. \
                  Save it as UTF-8 in your editor, or save here under another name"
             ));
         }
         let scene = Scene::from_toml(&text, path.parent().unwrap_or(path)).map_err(|error| {
-            format!("{} was left as it is. Mend it, or save under another name. {error}", path.display())
+            format!(
+                "{} was left as it is. Mend it, or save under another name. {error}",
+                path.display()
+            )
         })?;
         Ok(Self { path, text, scene })
     }
 
     /// Makes the file say `scene`.
     fn write(self, scene: Scene) -> Result<(), String> {
-        scene.check().map_err(|fault| format!("nothing was saved: {}", SceneError::from(fault)))?;
+        scene
+            .check()
+            .map_err(|fault| format!("nothing was saved: {}", SceneError::from(fault)))?;
         let folder = self.path.parent().unwrap_or(self.path);
-        let (old, new) = (relative_tree(self.scene, folder)?, relative_tree(scene, folder)?);
+        let old = relative_tree(self.scene, folder)?;
+        let new = relative_tree(scene, folder)?;
         let text = text::rewrite(&self.text, &old, &new).map_err(|error| error.to_string())?;
-        Destination::File(self.path.to_owned()).write(text.as_bytes()).map_err(|error| error.to_string())
+        Destination::File(self.path.to_owned())
+            .write(text.as_bytes())
+            .map_err(|error| error.to_string())
     }
 }
 
@@ -127,23 +157,41 @@ impl Document {
 
     /// The file that it goes by: that of the scene, or else of its first model.
     pub fn file(&self) -> Option<&Path> {
-        self.scene_file().or_else(|| self.scene.model.as_ref()?.first()?.path.as_deref())
+        self.scene_file()
+            .or_else(|| self.scene.model.as_ref()?.first()?.path.as_deref())
     }
 
     /// Puts `look`, from the file at `path`, at `key`. It follows that file from now on.
     pub fn wear(&mut self, key: Key, path: PathBuf, look: Value) {
         self.set(&key, look.clone());
-        self.link_look(Link { path, key, content: look });
+        self.link_look(Link {
+            path,
+            key,
+            content: look,
+        });
     }
 
     /// Lays `worn` over the scene's look. If it is a file's, it follows that file from now on.
     pub fn lay_over(&mut self, worn: Worn) {
-        let tree =
-            |look: Look| tree_of(&Scene { look: Some(look), ..Scene::default() }).unwrap_or_default()["look"].take();
+        let tree = |look: Look| {
+            tree_of(&Scene {
+                look: Some(look),
+                ..Scene::default()
+            })
+            .unwrap_or_default()["look"]
+                .take()
+        };
         let key = Key::new("look");
-        self.set(&key, tree(self.scene.look.clone().unwrap_or_default().under(&worn.look)));
+        self.set(
+            &key,
+            tree(self.scene.look.clone().unwrap_or_default().under(&worn.look)),
+        );
         match worn.file {
-            Some(path) => self.link_look(Link { path, key, content: tree(worn.look) }),
+            Some(path) => self.link_look(Link {
+                path,
+                key,
+                content: tree(worn.look),
+            }),
             None if self.scene_link.is_none() => self.safe = self.tree.clone(),
             None => {}
         }
@@ -168,13 +216,18 @@ impl Document {
         if let Some(link) = &mut self.scene_link {
             let theirs = read(&link.path)?;
             let merged = merge(&link.content, &self.tree, &theirs);
-            (link.content, self.safe) = (theirs.clone(), theirs);
+            link.content = theirs.clone();
+            self.safe = theirs;
             self.replace(merged);
         }
         if let Some(link) = &self.look_link {
             let theirs = read(&link.path)?["look"].take();
             let merged = merge(&link.content, self.get(&link.key), &theirs);
-            let link = Link { path: link.path.clone(), key: link.key.clone(), content: theirs };
+            let link = Link {
+                path: link.path.clone(),
+                key: link.key.clone(),
+                content: theirs,
+            };
             self.set(&link.key, merged);
             self.link_look(link);
         }
@@ -197,7 +250,11 @@ impl Document {
     pub fn save_scene(&mut self, path: &Path, materials: &[&Material]) -> Result<(), String> {
         self.prepare(path, materials)?.write(self.scene.clone())?;
         self.take_saved(&Key::default(), path)?;
-        self.scene_link = Some(Link { path: path.to_owned(), key: Key::default(), content: self.tree.clone() });
+        self.scene_link = Some(Link {
+            path: path.to_owned(),
+            key: Key::default(),
+            content: self.tree.clone(),
+        });
         self.safe = self.tree.clone();
         Ok(())
     }
@@ -205,11 +262,18 @@ impl Document {
     /// Saves the look to the absolute `path`, leaving any other tables there as they are.
     pub fn save_look(&mut self, path: &Path, materials: &[&Material]) -> Result<(), String> {
         let existing = self.prepare(path, materials)?;
-        let scene = Scene { look: self.scene.look.clone(), ..existing.scene.clone() };
+        let scene = Scene {
+            look: self.scene.look.clone(),
+            ..existing.scene.clone()
+        };
         existing.write(scene)?;
         let key = Key::new("look");
         self.take_saved(&key, path)?;
-        self.link_look(Link { path: path.to_owned(), content: self.get(&key).clone(), key });
+        self.link_look(Link {
+            path: path.to_owned(),
+            content: self.get(&key).clone(),
+            key,
+        });
         Ok(())
     }
 

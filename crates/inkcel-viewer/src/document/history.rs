@@ -12,7 +12,10 @@ pub struct History {
 
 impl History {
     pub fn new(tree: &Value) -> Self {
-        Self { present: tree.clone(), ..Self::default() }
+        Self {
+            present: tree.clone(),
+            ..Self::default()
+        }
     }
 
     /// Ends a step, if `tree` has changed since the last.
@@ -34,14 +37,22 @@ impl History {
     /// The state before `tree`.
     pub fn undo(&mut self, tree: &Value) -> Value {
         self.mark(tree);
-        self.future.extend(self.past.pop().map(|earlier| std::mem::replace(&mut self.present, earlier)));
+        self.future.extend(
+            self.past
+                .pop()
+                .map(|earlier| std::mem::replace(&mut self.present, earlier)),
+        );
         self.present.clone()
     }
 
     /// The state that was undone to reach `tree`.
     pub fn redo(&mut self, tree: &Value) -> Value {
         self.mark(tree);
-        self.past.extend(self.future.pop().map(|later| std::mem::replace(&mut self.present, later)));
+        self.past.extend(
+            self.future
+                .pop()
+                .map(|later| std::mem::replace(&mut self.present, later)),
+        );
         self.present.clone()
     }
 }

@@ -15,7 +15,11 @@ pub fn merge(base: &Value, ours: &Value, theirs: &Value) -> Value {
             Value::Object(merged.filter(|(_, value)| !value.is_null()).collect())
         }
         (Value::Array(own), Value::Array(other)) if only_grew(base, own) && only_grew(base, other) => {
-            let shared = items(base).iter().zip(own).zip(other).map(|((base, own), other)| merge(base, own, other));
+            let shared = items(base)
+                .iter()
+                .zip(own)
+                .zip(other)
+                .map(|((base, own), other)| merge(base, own, other));
             let added = [other, own].into_iter().flat_map(|tables| &tables[items(base).len()..]);
             shared.chain(added.cloned()).collect()
         }

@@ -102,7 +102,10 @@ impl Document {
     pub fn set_text(&mut self, key: &Key, text: &str) -> Result<(), String> {
         let mut scene = Scene::default();
         // The list position does not matter to the reading, and an empty scene has only the first.
-        let steps = key.steps().iter().map(|step| if step.parse::<usize>().is_ok() { "0" } else { step });
+        let steps = key
+            .steps()
+            .iter()
+            .map(|step| if step.parse::<usize>().is_ok() { "0" } else { step });
         let first = steps.fold(Key::default(), |key, step| key.at(step));
         let spelled: Vec<String> = first.steps().iter().map(|step| format!("\"{step}\"")).collect();
         scene.set(&spelled.join("."), text).map_err(|error| error.to_string())?;
@@ -115,7 +118,8 @@ impl Document {
         if let Ok(scene) = serde_json::from_value(tidy(tree))
             && let Ok(tree) = files::tree_of(&scene)
         {
-            (self.scene, self.tree) = (scene, tree);
+            self.scene = scene;
+            self.tree = tree;
         }
     }
 

@@ -22,9 +22,13 @@ pub fn prune(look: &Value, written: &Value, materials: &[&Material]) -> Value {
     let outcome = |tree: &Value| {
         let look: Look = serde_json::from_value(tree.clone()).unwrap_or_default();
         let wearers = materials.iter().map(|material| Some(*material)).chain([None]);
-        wearers.map(|material| in_force::look(&[&look], material)).collect::<Vec<_>>()
+        wearers
+            .map(|material| in_force::look(&[&look], material))
+            .collect::<Vec<_>>()
     };
-    let (wanted, mut kept, mut candidates) = (outcome(look), look.clone(), Vec::new());
+    let wanted = outcome(look);
+    let mut kept = look.clone();
+    let mut candidates = Vec::new();
     keys(look, &Key::default(), &mut candidates);
     // With no material to try them on, changes for materials cannot be judged.
     candidates.retain(|key| !materials.is_empty() || key.steps()[0] != "materials");

@@ -12,32 +12,45 @@ const HEADER_DEPTH: usize = 2;
 pub fn inline(value: &Value) -> toml_edit::Value {
     match value {
         Value::Bool(on) => (*on).into(),
-        Value::Number(number) => number.as_i64().map_or_else(|| number.as_f64().unwrap_or(0.0).into(), Into::into),
+        Value::Number(number) => number
+            .as_i64()
+            .map_or_else(|| number.as_f64().unwrap_or(0.0).into(), Into::into),
         // Line breaks are escaped, as JSON does, since those of a file depend on its system.
         Value::String(text) if text.contains('\n') => value.to_string().parse().unwrap_or_else(|_| text.into()),
         Value::String(text) => text.into(),
         Value::Array(list) => list.iter().map(inline).collect(),
-        Value::Object(_) | Value::Null => {
-            entries(value).map(|(name, value)| (name.as_str(), inline(value))).collect::<InlineTable>().into()
-        }
+        Value::Object(_) | Value::Null => entries(value)
+            .map(|(name, value)| (name.as_str(), inline(value)))
+            .collect::<InlineTable>()
+            .into(),
     }
 }
 
 /// `text`, which says `old`, changed to say `new`. Every comment survives.
 pub fn rewrite(text: &str, old: &Value, new: &Value) -> Result<String, TomlError> {
     // The comments that open a file belong to it, not to whichever table comes first.
-    let heading = text.split_inclusive('\n').take_while(|line| line.trim().is_empty() || line.trim().starts_with('#'));
+    let heading = text
+        .split_inclusive('\n')
+        .take_while(|line| line.trim().is_empty() || line.trim().starts_with('#'));
     let (heading, body) = text.split_at(heading.map(str::len).sum());
     let mut document: DocumentMut = body.parse()?;
     let mut writer = Writer::default();
     writer.table(document.as_table_mut(), old, new, Some(0));
-    let gap = if heading.is_empty() || heading.ends_with('\n') { "" } else { "\n" };
+    let gap = if heading.is_empty() || heading.ends_with('\n') {
+        ""
+    } else {
+        "\n"
+    };
     let mut body = document.to_string().trim_start_matches('\n').to_owned();
     if !writer.orphans.is_empty() {
         body = format!("{}\n\n{}\n", body.trim_end(), writer.orphans.join("\n"));
     }
     let written = format!("{heading}{gap}{body}");
-    Ok(if text.contains("\r\n") { written.replace("\r\n", "\n").replace('\n', "\r\n") } else { written })
+    Ok(if text.contains("\r\n") {
+        written.replace("\r\n", "\n").replace('\n', "\r\n")
+    } else {
+        written
+    })
 }
 
 fn holds_tables(value: &Value) -> bool {
@@ -98,7 +111,11 @@ impl Writer {
     fn tables(&mut self, tables: &mut ArrayOfTables, old: &[Value], new: &[Value]) {
         let mut old: Vec<&Value> = old.iter().collect();
         while old.len() > new.len() {
-            let gone = old.iter().zip(new).position(|(old, new)| *old != new).unwrap_or(new.len());
+            let gone = old
+                .iter()
+                .zip(new)
+                .position(|(old, new)| *old != new)
+                .unwrap_or(new.len());
             tables.get(gone).into_iter().for_each(|table| self.rescue_table(table));
             tables.remove(gone);
             old.remove(gone);
@@ -165,7 +182,12 @@ impl Writer {
     }
 
     fn keep(&mut self, space: Option<&RawString>) {
-        let lines = space.and_then(RawString::as_str).unwrap_or_default().lines().map(str::trim);
-        self.orphans.extend(lines.filter(|line| line.starts_with('#')).map(str::to_owned));
+        let lines = space
+            .and_then(RawString::as_str)
+            .unwrap_or_default()
+            .lines()
+            .map(str::trim);
+        self.orphans
+            .extend(lines.filter(|line| line.starts_with('#')).map(str::to_owned));
     }
 }

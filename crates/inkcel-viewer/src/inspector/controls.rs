@@ -25,40 +25,66 @@ pub fn switch(ui: &mut Ui, name: &str, value: Option<bool>) -> Option<Value> {
 }
 
 fn word(value: &Value) -> String {
-    value.as_str().map_or_else(|| if value.is_null() { "Auto".to_owned() } else { value.to_string() }, title)
+    value.as_str().map_or_else(
+        || {
+            if value.is_null() {
+                "Auto".to_owned()
+            } else {
+                value.to_string()
+            }
+        },
+        title,
+    )
 }
 
 pub fn choice(ui: &mut Ui, name: &str, choices: &[(Value, String)], value: &Value) -> Option<Value> {
     let mut chosen = None;
-    let list = ComboBox::from_id_salt(name).width(ui.available_width()).selected_text(word(value)).show_ui(ui, |ui| {
-        for (choice, about) in choices {
-            let response = ui.selectable_label(choice == value, word(choice));
-            if super::words::explained(response, about).clicked() {
-                chosen = Some(choice.clone());
+    let list = ComboBox::from_id_salt(name)
+        .width(ui.available_width())
+        .selected_text(word(value))
+        .show_ui(ui, |ui| {
+            for (choice, about) in choices {
+                let response = ui.selectable_label(choice == value, word(choice));
+                if super::words::explained(response, about).clicked() {
+                    chosen = Some(choice.clone());
+                }
             }
-        }
-    });
+        });
     list.response.accessible_name(name);
     chosen
 }
 
 fn number_value(number: f64, numbers: Numbers) -> Value {
     let number = number.clamp(numbers.low, numbers.high);
-    if numbers.whole { json!(number.round().min(u32::MAX.into()) as u32) } else { json!(number) }
+    if numbers.whole {
+        json!(number.round().min(u32::MAX.into()) as u32)
+    } else {
+        json!(number)
+    }
 }
 
 /// A number to drag or to type, `width` points wide, that moves by about `speed` for each point.
 fn dragged(ui: &mut Ui, name: &str, number: &mut f64, whole: bool, speed: f64, width: f32) -> bool {
     let speed = if whole { 1.0 } else { speed.max(number.abs() * 0.005) };
-    let field = DragValue::new(number).speed(speed).update_while_editing(false).clip_text(true);
+    let field = DragValue::new(number)
+        .speed(speed)
+        .update_while_editing(false)
+        .clip_text(true);
     let field = field.custom_formatter(|number, _| rounded(number, 3 - number.abs().log10() as i32).to_string());
-    ui.add_sized([width, ui.spacing().interact_size.y], field).accessible_name(name).changed() && number.is_finite()
+    ui.add_sized([width, ui.spacing().interact_size.y], field)
+        .accessible_name(name)
+        .changed()
+        && number.is_finite()
 }
 
 fn slid(ui: &mut Ui, name: &str, number: &mut f64, numbers: Numbers, is_wide: bool, spare: f32) -> bool {
     ui.spacing_mut().slider_width = (ui.available_width() - spare - ui.spacing().item_spacing.x).max(30.0);
-    let slider = Slider::new(number, numbers.low..=numbers.high).show_value(false).clamping(SliderClamping::Never);
-    let slider = slider.logarithmic(is_wide).smallest_positive(if numbers.whole { 1.0 } else { 0.05 });
+    let slider = Slider::new(number, numbers.low..=numbers.high)
+        .show_value(false)
+        .clamping(SliderClamping::Never);
+    let slider = slider
+        .logarithmic(is_wide)
+        .smallest_positive(if numbers.whole { 1.0 } else { 0.05 });
     ui.add(slider).accessible_name(format!("{name} slider")).changed()
 }
 
@@ -70,7 +96,15 @@ pub fn number(ui: &mut Ui, name: &str, numbers: Numbers, usual: f64, mut number:
         let speed = if is_wide { 0.01 } else { span / 400.0 };
         // A range that reaches a little beyond 0 and 1 does so for rare cases, which can be typed.
         let is_share = numbers.low < 0.0 && numbers.high > 1.0 && span <= 5.0;
-        let travel = if is_share { Numbers { low: 0.0, high: 1.0, ..numbers } } else { numbers };
+        let travel = if is_share {
+            Numbers {
+                low: 0.0,
+                high: 1.0,
+                ..numbers
+            }
+        } else {
+            numbers
+        };
         slid(ui, name, &mut number, travel, is_wide, NUMBER_WIDTH)
             | dragged(ui, name, &mut number, numbers.whole, speed, NUMBER_WIDTH)
     } else {
@@ -86,7 +120,14 @@ pub fn vector(ui: &mut Ui, name: &str, numbers: Numbers, usual: f64, parts: &[Va
     let mut changed = None;
     for (index, part) in parts.iter().enumerate() {
         let mut number = part.as_f64().unwrap_or_default();
-        if dragged(ui, &format!("{name}.{index}"), &mut number, numbers.whole, usual * 0.01, width) {
+        if dragged(
+            ui,
+            &format!("{name}.{index}"),
+            &mut number,
+            numbers.whole,
+            usual * 0.01,
+            width,
+        ) {
             changed.get_or_insert_with(|| parts.to_vec())[index] = number_value(number, numbers);
         }
     }
@@ -111,27 +152,57 @@ pub struct Scale {
 /// A width with its unit. Changing the unit keeps the width.
 pub fn length(ui: &mut Ui, name: &str, scale: Scale, length: Length) -> Option<Value> {
     let units = [
-        Unit { sign: "px", about: "Pixels", make: Length::Pixels, pixels: 1.0 },
-        Unit { sign: "%", about: "Hundredths of the picture's height", make: Length::Percent, pixels: scale.percent },
-        Unit { sign: "m", about: "World units", make: Length::World, pixels: scale.world },
-        Unit { sign: "–", about: "Pixels, or a classic outline's own unit", make: Length::Bare, pixels: 1.0 },
+        Unit {
+            sign: "px",
+            about: "Pixels",
+            make: Length::Pixels,
+            pixels: 1.0,
+        },
+        Unit {
+            sign: "%",
+            about: "Hundredths of the picture's height",
+            make: Length::Percent,
+            pixels: scale.percent,
+        },
+        Unit {
+            sign: "m",
+            about: "World units",
+            make: Length::World,
+            pixels: scale.world,
+        },
+        Unit {
+            sign: "–",
+            about: "Pixels, or a classic outline's own unit",
+            make: Length::Bare,
+            pixels: 1.0,
+        },
     ];
     let mut amount = length.amount();
     let unit = units.iter().find(|unit| (unit.make)(amount) == length)?;
-    let numbers = Numbers { whole: false, low: 0.0, high: 2.5 * scale.percent / unit.pixels };
+    let numbers = Numbers {
+        whole: false,
+        low: 0.0,
+        high: 2.5 * scale.percent / unit.pixels,
+    };
     let spare = NUMBER_WIDTH + UNIT_WIDTH + ui.spacing().item_spacing.x;
     let moved = slid(ui, name, &mut amount, numbers, false, spare)
         | dragged(ui, name, &mut amount, false, numbers.high / 400.0, NUMBER_WIDTH);
     let mut changed = moved.then(|| (unit.make)(amount.max(0.0)));
     ui.spacing_mut().button_padding.x = 5.0;
-    let list = ComboBox::from_id_salt(name).width(UNIT_WIDTH).selected_text(unit.sign).show_ui(ui, |ui| {
-        for other in &units {
-            if ui.selectable_label(other.sign == unit.sign, format!("{}   {}", other.sign, other.about)).clicked() {
-                let amount = amount * unit.pixels / other.pixels;
-                changed = Some((other.make)(rounded(amount, 3 - amount.max(1e-9).log10() as i32)));
+    let list = ComboBox::from_id_salt(name)
+        .width(UNIT_WIDTH)
+        .selected_text(unit.sign)
+        .show_ui(ui, |ui| {
+            for other in &units {
+                if ui
+                    .selectable_label(other.sign == unit.sign, format!("{}   {}", other.sign, other.about))
+                    .clicked()
+                {
+                    let amount = amount * unit.pixels / other.pixels;
+                    changed = Some((other.make)(rounded(amount, 3 - amount.max(1e-9).log10() as i32)));
+                }
             }
-        }
-    });
+        });
     list.response.accessible_name(format!("{name} unit"));
     changed.map(|length| json!(length))
 }
@@ -140,7 +211,10 @@ pub fn length(ui: &mut Ui, name: &str, scale: Scale, length: Length) -> Option<V
 pub fn text(ui: &mut Ui, name: &str, text: &str) -> Option<String> {
     let id = ui.scope_id().with(name);
     let mut typed = ui.data_mut(|data| data.get_temp(id)).unwrap_or_else(|| text.to_owned());
-    let field = TextEdit::singleline(&mut typed).id(id).margin(vec2(6.0, 3.0)).desired_width(ui.available_width());
+    let field = TextEdit::singleline(&mut typed)
+        .id(id)
+        .margin(vec2(6.0, 3.0))
+        .desired_width(ui.available_width());
     let response: Response = ui.add(field).accessible_name(name);
     if response.has_focus() {
         ui.data_mut(|data| data.insert_temp(id, typed));
@@ -154,5 +228,7 @@ pub fn text(ui: &mut Ui, name: &str, text: &str) -> Option<String> {
 pub fn color(ui: &mut Ui, name: &str, color: Color) -> Option<Result<Color, String>> {
     let size = vec2((ui.available_width() - 96.0).max(30.0), ui.spacing().interact_size.y);
     let picked = picker::swatch(ui, name, size, color);
-    text(ui, name, &color.to_string()).map(|typed| typed.parse()).or(picked.map(Ok))
+    text(ui, name, &color.to_string())
+        .map(|typed| typed.parse())
+        .or(picked.map(Ok))
 }

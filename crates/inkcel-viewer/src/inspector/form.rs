@@ -67,9 +67,9 @@ impl Form<'_> {
         match key.steps()[0].as_str() {
             "light" => light::list_default(self.document),
             "ambient" if !value.is_null() => light::list_ambient(self.document),
-            "camera" if !value.is_null() => {
-                key.steps()[1..].iter().for_each(|name| camera::make_way(self.document, name))
-            }
+            "camera" if !value.is_null() => key.steps()[1..]
+                .iter()
+                .for_each(|name| camera::make_way(self.document, name)),
             _ => {}
         }
         self.document.set(key, value);
@@ -81,10 +81,13 @@ impl Form<'_> {
         for run in fields.chunk_by(|a, b| is_off(a, table) && is_off(b, table)) {
             if is_off(run[0], table) {
                 ui.horizontal_wrapped(|ui| {
-                    run.iter().for_each(|field| self.adder(ui, &key.at(&field.name), field, &title(&field.name)));
+                    run.iter()
+                        .for_each(|field| self.adder(ui, &key.at(&field.name), field, &title(&field.name)));
                 });
             } else {
-                ui.push_id(&run[0].name, |ui| self.field(ui, &key.at(&run[0].name), run[0], &table[&run[0].name]));
+                ui.push_id(&run[0].name, |ui| {
+                    self.field(ui, &key.at(&run[0].name), run[0], &table[&run[0].name])
+                });
             }
         }
     }
@@ -106,12 +109,23 @@ impl Form<'_> {
     }
 
     fn section(&mut self, ui: &mut Ui, key: &Key, field: &Field, heading: &str, table: &Value) {
-        let (name, is_own) = (key.to_string(), !self.document.get(key).is_null());
+        let name = key.to_string();
+        let is_own = !self.document.get(key).is_null();
         let summary = method(table).map(title).unwrap_or_default();
         let starts_open = key.steps().len() == 1 || ["shade", "tone1", "light"].contains(&field.name.as_str());
         let mut removed = false;
-        let (bar, state) = Section { name: &name, title: heading, summary: &summary, starts_open }.bar(ui, |ui| {
-            let icon = if matches!(field.kind, Kind::List(_)) { Icon::Cross } else { Icon::Revert };
+        let (bar, state) = Section {
+            name: &name,
+            title: heading,
+            summary: &summary,
+            starts_open,
+        }
+        .bar(ui, |ui| {
+            let icon = if matches!(field.kind, Kind::List(_)) {
+                Icon::Cross
+            } else {
+                Icon::Revert
+            };
             removed = is_own && reset_button(ui, icon, key);
         });
         documented(bar, &field.about, key);
@@ -131,11 +145,13 @@ impl Form<'_> {
     }
 
     pub fn row(&mut self, ui: &mut Ui, key: &Key, field: &Field, value: &Value) {
-        let (is_own, mut reset) = (!self.document.get(key).is_null(), false);
+        let is_own = !self.document.get(key).is_null();
+        let mut reset = false;
         let label = RichText::new(title(&field.name)).color(if is_own { theme::ACCENT } else { theme::TEXT });
         let control = |ui: &mut Ui| self.control(ui, key, field, &field.kind, value);
-        let (label, mut changed) =
-            layout::row(ui, label, control, |ui| reset = is_own && reset_button(ui, Icon::Revert, key));
+        let (label, mut changed) = layout::row(ui, label, control, |ui| {
+            reset = is_own && reset_button(ui, Icon::Revert, key)
+        });
         documented(label, &field.about, key);
         if matches!(field.kind, Kind::Ramp) && value.is_array() {
             changed = changed.or(ramp::editor(ui, &key.to_string(), value, self.actions));
@@ -161,7 +177,10 @@ impl Form<'_> {
             Kind::Length => controls::length(ui, name, self.scale, serde_json::from_value(value.clone()).ok()?),
             Kind::Color => {
                 let color = controls::color(ui, name, value.as_str()?.parse::<Color>().ok()?)?;
-                color.map(|color| json!(color)).map_err(|problem| self.actions.push(Action::Complain(problem))).ok()
+                color
+                    .map(|color| json!(color))
+                    .map_err(|problem| self.actions.push(Action::Complain(problem)))
+                    .ok()
             }
             Kind::Vector(part, _) => match **part {
                 Kind::Number(numbers) => controls::vector(ui, name, numbers, usual, items(value)),
@@ -211,10 +230,18 @@ impl Form<'_> {
             Some(path) => RichText::new(paths::name(path.as_ref())),
         };
         let button = Button::new(text).truncate().min_size(vec2(ui.available_width(), 0.0));
-        if super::words::explained(ui.add(button).accessible_name(key.to_string()), path.unwrap_or_default()).clicked()
+        if super::words::explained(
+            ui.add(button).accessible_name(key.to_string()),
+            path.unwrap_or_default(),
+        )
+        .clicked()
         {
             // A picture that says how it is sampled keeps that.
-            let key = if self.document.get(key).is_object() { key.at("path") } else { key.clone() };
+            let key = if self.document.get(key).is_object() {
+                key.at("path")
+            } else {
+                key.clone()
+            };
             self.actions.push(Action::Ask(Errand::SetPath(key)));
         }
         None
@@ -230,12 +257,17 @@ impl Form<'_> {
         if typed.trim().is_empty() {
             return Some(Value::Null);
         }
-        self.actions.extend(self.document.set_text(key, &typed).err().map(Action::Complain));
+        self.actions
+            .extend(self.document.set_text(key, &typed).err().map(Action::Complain));
         None
     }
 }
 
 fn reset_button(ui: &mut Ui, icon: Icon, key: &Key) -> bool {
-    let about = if matches!(icon, Icon::Cross) { "Remove" } else { "Take back your change" };
+    let about = if matches!(icon, Icon::Cross) {
+        "Remove"
+    } else {
+        "Take back your change"
+    };
     icon.button(ui, &format!("Reset {key}")).on_hover_text(about).clicked()
 }

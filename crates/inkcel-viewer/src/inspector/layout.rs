@@ -19,7 +19,8 @@ pub fn row<R>(
     control: impl FnOnce(&mut Ui) -> R,
     end: impl FnOnce(&mut Ui),
 ) -> (Response, R) {
-    let (height, controls) = (ui.spacing().interact_size.y, (ui.clip_rect().width() * CONTROL_SHARE).round());
+    let height = ui.spacing().interact_size.y;
+    let controls = (ui.clip_rect().width() * CONTROL_SHARE).round();
     let label_width = (ui.available_width() - controls).max(40.0);
     let cell = |ui: &mut Ui, width: f32| {
         ui.set_width(width);
@@ -67,7 +68,10 @@ struct Revealed;
 
 /// A small button that turns something on.
 pub fn adder(ui: &mut Ui, name: &str, text: &str) -> Response {
-    let button = Button::new(format!("+ {text}")).fill(theme::PANEL).stroke((1.0, theme::CONTROL)).corner_radius(11);
+    let button = Button::new(format!("+ {text}"))
+        .fill(theme::PANEL)
+        .stroke((1.0, theme::CONTROL))
+        .corner_radius(11);
     ui.add(button.wrap_mode(TextWrapMode::Extend)).accessible_name(name)
 }
 
@@ -84,16 +88,29 @@ impl Section<'_> {
         } else if response.clicked() {
             state.toggle(ui);
         }
-        ui.painter().rect_filled(rect, 4.0, if response.hovered() { theme::CONTROL } else { theme::HEADER });
+        ui.painter().rect_filled(
+            rect,
+            4.0,
+            if response.hovered() {
+                theme::CONTROL
+            } else {
+                theme::HEADER
+            },
+        );
         let marker = rect.left_center() + vec2(12.0, 0.0);
         let turn = Rot2::from_angle(state.openness(ui.ctx()) * std::f32::consts::FRAC_PI_2);
         let corners = [vec2(-2.5, -4.0), vec2(4.0, 0.0), vec2(-2.5, 4.0)].map(|corner| marker + turn * corner);
-        ui.painter().add(Shape::convex_polygon(corners.into(), theme::WEAK, Stroke::NONE));
+        ui.painter()
+            .add(Shape::convex_polygon(corners.into(), theme::WEAK, Stroke::NONE));
         let painter = ui.painter().with_clip_rect(rect.with_max_x(rect.right() - END));
         let write = |at, text, color| painter.text(at, Align2::LEFT_CENTER, text, FontId::proportional(13.5), color);
         let title = write(marker + vec2(12.0, 0.0), self.title, theme::TEXT);
         write(title.right_center() + vec2(8.0, 0.0), self.summary, theme::WEAK);
-        end(&mut ui.new_child(UiBuilder::new().max_rect(rect).layout(Layout::right_to_left(Align::Center))));
+        end(&mut ui.new_child(
+            UiBuilder::new()
+                .max_rect(rect)
+                .layout(Layout::right_to_left(Align::Center)),
+        ));
         (response, state)
     }
 
@@ -106,6 +123,11 @@ impl Section<'_> {
 
 /// Shows what is under a bar, as far as it is unfolded.
 pub fn body(ui: &mut Ui, mut state: CollapsingState, content: impl FnOnce(&mut Ui)) {
-    let margin = Margin { left: 10, right: 0, top: 1, bottom: 4 };
+    let margin = Margin {
+        left: 10,
+        right: 0,
+        top: 1,
+        bottom: 4,
+    };
     state.show_body_unindented(ui, |ui| Frame::NONE.inner_margin(margin).show(ui, content));
 }

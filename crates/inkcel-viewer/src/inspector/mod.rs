@@ -76,13 +76,18 @@ fn material_label(name: &str) -> &str {
 
 fn scale(document: &Document, info: Option<&SceneInfo>) -> Scale {
     let height = f64::from(document.scene().image().size()[1].max(1));
-    Scale { percent: height / 100.0, world: height / info.map_or(2.0, |it| 2.0 * it.shot.slope * it.shot.distance) }
+    Scale {
+        percent: height / 100.0,
+        world: height / info.map_or(2.0, |it| 2.0 * it.shot.slope * it.shot.distance),
+    }
 }
 
 impl Inspector {
     /// The key of the look that is being edited.
     pub fn look_key(&self) -> Key {
-        self.material.as_ref().map_or_else(|| Key::new("look"), |name| Key::new("look.materials").at(name))
+        self.material
+            .as_ref()
+            .map_or_else(|| Key::new("look"), |name| Key::new("look.materials").at(name))
     }
 
     /// Turns to the surface that was clicked, or with none to the whole scene.
@@ -90,14 +95,17 @@ impl Inspector {
         self.picked = hit;
         let material = hit.and_then(|hit| info.models.get(hit.model)?.materials.get(hit.material));
         // A model's only material is better edited as the look itself, which then suits other models too.
-        self.material = material.filter(|_| info.materials().len() > 1).map(|material| material.name.clone());
+        self.material = material
+            .filter(|_| info.materials().len() > 1)
+            .map(|material| material.name.clone());
         if hit.is_some() && self.tab != Tab::Models {
             self.tab = Tab::Look;
         }
     }
 
     pub fn deselect(&mut self) {
-        (self.material, self.picked) = (None, None);
+        self.material = None;
+        self.picked = None;
     }
 
     pub fn hide_picked(&mut self, document: &mut Document, info: &SceneInfo) {
@@ -112,12 +120,16 @@ impl Inspector {
     /// The name of the part that was clicked.
     pub fn picked_name<'a>(&self, info: &'a SceneInfo) -> Option<&'a str> {
         let (hit, model) = self.picked.and_then(|hit| Some((hit, info.models.get(hit.model)?)))?;
-        model.nodes.get(hit.node).and_then(|_| models::part_name(model, hit.node))
+        model
+            .nodes
+            .get(hit.node)
+            .and_then(|_| models::part_name(model, hit.node))
     }
 
     /// Every value of the look that is being edited.
     pub fn look_in_force(&self, document: &Document, info: Option<&SceneInfo>) -> Value {
-        let (materials, mut look) = (info.map(SceneInfo::materials).unwrap_or_default(), document.scene().look.clone());
+        let materials = info.map(SceneInfo::materials).unwrap_or_default();
+        let mut look = document.scene().look.clone();
         let wearer: Option<&&Material> = match &self.material {
             Some(name) => materials.iter().find(|material| material.name == *name),
             None => {
@@ -127,7 +139,9 @@ impl Inspector {
             }
         };
         let mut tree = in_force::look(&Vec::from_iter(&look), wearer.copied());
-        let named = [self.look_key(), Key::new("look")].iter().find_map(|key| document.get(key)["preset"].as_str());
+        let named = [self.look_key(), Key::new("look")]
+            .iter()
+            .find_map(|key| document.get(key)["preset"].as_str());
         let is_authored = wearer.is_some_and(|material| material.authored.is_some());
         tree["preset"] = json!(named.unwrap_or(if is_authored { "authored" } else { "anime" }));
         tree
@@ -137,7 +151,10 @@ impl Inspector {
         ui.columns(Tab::ALL.len(), |columns| {
             for (ui, tab) in columns.iter_mut().zip(Tab::ALL) {
                 let button = Button::selectable(self.tab == tab, format!("{tab:?}"));
-                if ui.add_sized([ui.available_width(), 26.0], button).accessible_name(format!("{tab:?} tab")).clicked()
+                if ui
+                    .add_sized([ui.available_width(), 26.0], button)
+                    .accessible_name(format!("{tab:?} tab"))
+                    .clicked()
                 {
                     self.tab = tab;
                 }
@@ -146,28 +163,40 @@ impl Inspector {
         ui.separator();
         let Setting { info, is_broken, space } = setting;
         let scene = in_force::scene(document.scene(), info.map(|info| info.shot));
-        let form = &mut Form { scale: scale(document, info), document, actions };
+        let form = &mut Form {
+            scale: scale(document, info),
+            document,
+            actions,
+        };
         if self.tab == Tab::Look {
             self.scope(ui, form.document, info);
         }
-        ScrollArea::vertical().id_salt(self.tab).auto_shrink(false).show(ui, |ui| match self.tab {
-            Tab::Look => self.look(ui, form, info),
-            Tab::Models => models::tab(ui, form, &scene["model"], info.filter(|_| !is_broken), self.picked),
-            Tab::Lighting | Tab::Picture => {
-                let tables = schema::SCENE.iter().filter(|field| Tab::of(&field.name) == self.tab);
-                form.table(ui, &Key::default(), tables, &scene);
-                if self.tab == Tab::Picture && ui.button("Make the picture fill the window").clicked() {
-                    form.set(&Key::new("image.size"), json!(space));
+        ScrollArea::vertical()
+            .id_salt(self.tab)
+            .auto_shrink(false)
+            .show(ui, |ui| match self.tab {
+                Tab::Look => self.look(ui, form, info),
+                Tab::Models => models::tab(ui, form, &scene["model"], info.filter(|_| !is_broken), self.picked),
+                Tab::Lighting | Tab::Picture => {
+                    let tables = schema::SCENE.iter().filter(|field| Tab::of(&field.name) == self.tab);
+                    form.table(ui, &Key::default(), tables, &scene);
+                    if self.tab == Tab::Picture && ui.button("Make the picture fill the window").clicked() {
+                        form.set(&Key::new("image.size"), json!(space));
+                    }
                 }
-            }
-        });
+            });
     }
 
     /// Chooses whose look is edited.
     fn scope(&mut self, ui: &mut Ui, document: &Document, info: Option<&SceneInfo>) {
         let changed = &document.tree()["look"]["materials"];
-        let own = info.into_iter().flat_map(SceneInfo::materials).map(|material| material.name.as_str());
-        let mut names: Vec<&str> = own.chain(crate::key::entries(changed).map(|(name, _)| name.as_str())).collect();
+        let own = info
+            .into_iter()
+            .flat_map(SceneInfo::materials)
+            .map(|material| material.name.as_str());
+        let mut names: Vec<&str> = own
+            .chain(crate::key::entries(changed).map(|(name, _)| name.as_str()))
+            .collect();
         names.sort_unstable();
         names.dedup();
         let current = match &self.material {
@@ -177,16 +206,25 @@ impl Inspector {
         let mut left = false;
         let is_narrowed = self.material.is_some();
         let list = |ui: &mut Ui| {
-            let list = ComboBox::from_id_salt("material").width(ui.available_width()).truncate().selected_text(current);
+            let list = ComboBox::from_id_salt("material")
+                .width(ui.available_width())
+                .truncate()
+                .selected_text(current);
             let list = list.show_ui(ui, |ui| {
                 ui.selectable_value(&mut self.material, None, "All materials");
                 for name in names {
-                    let color = if changed[name].is_null() { theme::TEXT } else { theme::ACCENT };
+                    let color = if changed[name].is_null() {
+                        theme::TEXT
+                    } else {
+                        theme::ACCENT
+                    };
                     let label = RichText::new(material_label(name)).color(color);
                     ui.selectable_value(&mut self.material, Some(name.to_owned()), label);
                 }
             });
-            list.response.accessible_name("Material").on_hover_text("Or click a surface in the picture");
+            list.response
+                .accessible_name("Material")
+                .on_hover_text("Or click a surface in the picture");
         };
         layout::row(ui, "Applies to".into(), list, |ui| {
             left = is_narrowed && theme::Icon::Cross.button(ui, "Back to all materials").clicked();
@@ -198,14 +236,22 @@ impl Inspector {
     }
 
     fn look(&self, ui: &mut Ui, form: &mut Form, info: Option<&SceneInfo>) {
-        let (key, look) = (self.look_key(), self.look_in_force(form.document, info));
+        let key = self.look_key();
+        let look = self.look_in_force(form.document, info);
         let applies = |field: &&Field| {
             let is_for_picture = field.about.ends_with("For the whole picture only.");
             !["preset", "materials"].contains(&field.name.as_str()) && (self.material.is_none() || !is_for_picture)
         };
-        let (stages, loose): (Vec<_>, Vec<_>) =
-            schema::table("look").iter().filter(applies).partition(|field| matches!(field.kind, Kind::Table(_)));
-        let surface = Section { name: "Surface", title: "Surface", summary: "", starts_open: false };
+        let (stages, loose): (Vec<_>, Vec<_>) = schema::table("look")
+            .iter()
+            .filter(applies)
+            .partition(|field| matches!(field.kind, Kind::Table(_)));
+        let surface = Section {
+            name: "Surface",
+            title: "Surface",
+            summary: "",
+            starts_open: false,
+        };
         surface.show(ui, |ui| form.table(ui, &key, loose, &look));
         let (off, on): (Vec<_>, Vec<_>) = stages.into_iter().partition(|field| form::is_off(field, &look));
         form.table(ui, &key, on, &look);

@@ -32,7 +32,8 @@ fn area(ui: &mut Ui, name: &str, height: f32, at: Vec2, mix_at: impl Fn(Vec2) ->
     let (rect, response) = ui.allocate_exact_size(vec2(WIDTH, height), Sense::click_and_drag());
     let mut mesh = Mesh::default();
     for index in 0..(CELLS + 1).pow(2) {
-        let (column, row) = (index % (CELLS + 1), index / (CELLS + 1));
+        let column = index % (CELLS + 1);
+        let row = index / (CELLS + 1);
         let place = vec2(column as f32, row as f32) / CELLS as f32;
         mesh.colored_vertex(rect.lerp_inside(place), shown(mixed(mix_at(place))));
         if column > 0 && row > 0 {
@@ -41,8 +42,10 @@ fn area(ui: &mut Ui, name: &str, height: f32, at: Vec2, mix_at: impl Fn(Vec2) ->
         }
     }
     ui.painter().add(mesh);
-    ui.painter().circle_stroke(rect.lerp_inside(at), 6.0, (3.5, Color32::BLACK));
-    ui.painter().circle_stroke(rect.lerp_inside(at), 6.5, (2.0, Color32::WHITE));
+    ui.painter()
+        .circle_stroke(rect.lerp_inside(at), 6.0, (3.5, Color32::BLACK));
+    ui.painter()
+        .circle_stroke(rect.lerp_inside(at), 6.5, (2.0, Color32::WHITE));
     let pointer = theme::named(response, Role::ColorWell, name).interact_pointer_pos()?;
     Some(mix_at((rect.clamp(pointer) - rect.min) / rect.size()))
 }
@@ -51,11 +54,16 @@ fn picker(ui: &mut Ui, [hue, saturation, brightness, opacity]: Mix) -> Option<Mi
     ui.spacing_mut().item_spacing.y = 8.0;
     // Nobody picks a colour in order not to see it.
     let seen = if opacity == 0.0 { 1.0 } else { opacity };
-    let tone = area(ui, "Tone", 170.0, vec2(saturation, 1.0 - brightness), |at| [hue, at.x, 1.0 - at.y, 1.0]);
+    let tone = area(ui, "Tone", 170.0, vec2(saturation, 1.0 - brightness), |at| {
+        [hue, at.x, 1.0 - at.y, 1.0]
+    });
     let turn = area(ui, "Hue", 16.0, vec2(hue, 0.5), |at| [at.x, 1.0, 1.0, 1.0]);
-    let fade = area(ui, "Opacity", 16.0, vec2(opacity, 0.5), |at| [hue, saturation, brightness, at.x]);
+    let fade = area(ui, "Opacity", 16.0, vec2(opacity, 0.5), |at| {
+        [hue, saturation, brightness, at.x]
+    });
     let tone = tone.map(|[hue, saturation, brightness, _]| [hue, saturation, brightness, seen]);
-    tone.or(turn.map(|[hue, ..]| [hue, saturation, brightness, seen])).or(fade)
+    tone.or(turn.map(|[hue, ..]| [hue, saturation, brightness, seen]))
+        .or(fade)
 }
 
 /// A swatch of `size` that opens the picker. Gives the colour that is picked.
@@ -63,14 +71,19 @@ pub fn swatch(ui: &mut Ui, name: &str, size: Vec2, color: Color) -> Option<Color
     let (rect, response) = ui.allocate_exact_size(size, Sense::click());
     let response = theme::named(response, Role::ColorWell, &format!("{name} swatch"));
     show_color_at(ui.painter(), shown(color), rect.shrink(1.0));
-    ui.painter().rect_stroke(rect, 2.0, (1.0, theme::WEAK), StrokeKind::Inside);
+    ui.painter()
+        .rect_stroke(rect, 2.0, (1.0, theme::WEAK), StrokeKind::Inside);
     // A grey has no hue, so the last mix is kept for as long as it gives this colour.
     let id = response.id.with("mix");
-    let kept = ui.data_mut(|data| data.get_temp::<Mix>(id)).filter(|mix| mixed(*mix) == color);
+    let kept = ui
+        .data_mut(|data| data.get_temp::<Mix>(id))
+        .filter(|mix| mixed(*mix) == color);
     let [r, g, b, opacity] = color.0;
     let (hue, saturation, brightness) = hsv_from_rgb([r, g, b]);
     let popup = Popup::menu(&response).close_behavior(PopupCloseBehavior::CloseOnClickOutside);
-    let mix = popup.show(|ui| picker(ui, kept.unwrap_or([hue, saturation, brightness, opacity])))?.inner?;
+    let mix = popup
+        .show(|ui| picker(ui, kept.unwrap_or([hue, saturation, brightness, opacity])))?
+        .inner?;
     ui.data_mut(|data| data.insert_temp(id, mix));
     Some(mixed(mix))
 }

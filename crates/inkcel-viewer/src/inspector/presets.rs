@@ -20,7 +20,8 @@ pub struct Presets {
 
 impl Presets {
     pub fn take(&mut self, window: &Context, (index, image): Thumbnail) {
-        self.textures.insert(index, window.load_texture("thumbnail", image, TextureOptions::LINEAR));
+        self.textures
+            .insert(index, window.load_texture("thumbnail", image, TextureOptions::LINEAR));
     }
 
     #[cfg(test)]
@@ -65,9 +66,17 @@ impl Presets {
             (false, true) => theme::WEAK,
             (false, false) => Color32::TRANSPARENT,
         };
-        ui.painter().rect_stroke(picture, 5.0, Stroke::new(3.0, rim), StrokeKind::Inside);
-        let (name, color) = (preset.name.trim_start_matches("classic-"), if is_current { rim } else { theme::TEXT });
-        ui.painter().text(rect.center_bottom(), Align2::CENTER_BOTTOM, title(name), FontId::proportional(12.5), color);
+        ui.painter()
+            .rect_stroke(picture, 5.0, Stroke::new(3.0, rim), StrokeKind::Inside);
+        let name = preset.name.trim_start_matches("classic-");
+        let color = if is_current { rim } else { theme::TEXT };
+        ui.painter().text(
+            rect.center_bottom(),
+            Align2::CENTER_BOTTOM,
+            title(name),
+            FontId::proportional(12.5),
+            color,
+        );
         response.on_hover_text(preset.summary()).clicked()
     }
 }

@@ -35,7 +35,8 @@ fn paint_gradient(ui: &Ui, bar: Rect, stops: &Stops) {
         }
     }
     ui.painter().add(mesh);
-    ui.painter().rect_stroke(bar, 0.0, (1.0, theme::BACKDROP), StrokeKind::Outside);
+    ui.painter()
+        .rect_stroke(bar, 0.0, (1.0, theme::BACKDROP), StrokeKind::Outside);
 }
 
 /// What the editor remembers between frames.
@@ -65,44 +66,78 @@ fn handle(ui: &mut Ui, name: &str, bar: Rect, stops: &mut Stops, index: usize, s
         .on_hover_cursor(CursorIcon::ResizeHorizontal)
         .on_hover_text("Drag to move. With Alt, a hard edge comes apart");
     if response.clicked() || response.drag_started() {
-        let held = if ui.input(|input| input.modifiers.alt) { index..index + 1 } else { group };
+        let held = if ui.input(|input| input.modifiers.alt) {
+            index..index + 1
+        } else {
+            group
+        };
         *selection = Selection { stop: index, held };
     }
     if let Some(pointer) = response.interact_pointer_pos().filter(|_| response.dragged()) {
-        let low = selection.held.start.checked_sub(1).map_or(0.0, |before| stops[before].0);
+        let low = selection
+            .held
+            .start
+            .checked_sub(1)
+            .map_or(0.0, |before| stops[before].0);
         let high = stops.get(selection.held.end).map_or(1.0, |after| after.0);
         let position = position_on(bar, pointer.x).max(low).min(high);
-        stops.get_mut(selection.held.clone()).into_iter().flatten().for_each(|stop| stop.0 = position);
+        stops
+            .get_mut(selection.held.clone())
+            .into_iter()
+            .flatten()
+            .for_each(|stop| stop.0 = position);
     }
-    let rim = if selection.stop == index { Stroke::new(2.0, theme::ACCENT) } else { Stroke::new(1.0, theme::WEAK) };
+    let rim = if selection.stop == index {
+        Stroke::new(2.0, theme::ACCENT)
+    } else {
+        Stroke::new(1.0, theme::WEAK)
+    };
     ui.painter().vline(x, bar.bottom()..=rect.top(), rim);
-    ui.painter().rect(rect, 2.0, opaque(stops[index].1), rim, StrokeKind::Inside);
+    ui.painter()
+        .rect(rect, 2.0, opaque(stops[index].1), rim, StrokeKind::Inside);
 }
 
 /// The buttons under the gradient, which work on the stop at `selected`.
 fn tools(ui: &mut Ui, stops: &mut Stops, selected: usize, actions: &mut Vec<Action>) {
     let can_split = twins(stops, selected).len() == 1;
     let split = ui.add_enabled(can_split, Button::new("Hard edge"));
-    if split.on_hover_text("Gives the stop a second colour, for its right side").clicked() {
+    if split
+        .on_hover_text("Gives the stop a second colour, for its right side")
+        .clicked()
+    {
         let (position, color) = stops[selected];
-        stops.insert(selected + 1, (position, stops.get(selected + 1).map_or(color, |next| next.1)));
+        stops.insert(
+            selected + 1,
+            (position, stops.get(selected + 1).map_or(color, |next| next.1)),
+        );
     }
     if ui.add_enabled(stops.len() > 1, Button::new("Remove stop")).clicked() {
         stops.remove(selected);
     }
-    if ui.button("Export PNG…").on_hover_text("Saves the ramp as a texture for a game engine").clicked() {
+    if ui
+        .button("Export PNG…")
+        .on_hover_text("Saves the ramp as a texture for a game engine")
+        .clicked()
+    {
         actions.push(Action::Ask(Errand::SaveRamp(Ramp::picture(stops, EXPORTED_SIZE))));
     }
 }
 
 /// The gradient `value` with its stops to drag. Gives the new value when it changes.
 pub fn editor(ui: &mut Ui, name: &str, value: &Value, actions: &mut Vec<Action>) -> Option<Value> {
-    let before: Stops = serde_json::from_value(value.clone()).ok().filter(|stops: &Stops| !stops.is_empty())?;
-    let (id, mut stops) = (ui.scope_id().with(name), before.clone());
+    let before: Stops = serde_json::from_value(value.clone())
+        .ok()
+        .filter(|stops: &Stops| !stops.is_empty())?;
+    let id = ui.scope_id().with(name);
+    let mut stops = before.clone();
     let mut selection: Selection = ui.data_mut(|data| data.get_temp(id)).unwrap_or_default();
     let (space, _) = ui.allocate_exact_size(vec2(ui.available_width(), 48.0), Sense::hover());
     let bar = Rect::from_min_max(space.min + vec2(HANDLE, 0.0), space.right_top() + vec2(-24.0, 26.0));
-    let response = theme::named(ui.interact(bar, id, Sense::click()), Role::Button, &format!("{name} gradient"));
+    let response = theme::named(
+        ui.interact(bar, id, Sense::click()),
+        Role::Button,
+        &format!("{name} gradient"),
+    );
     let response = response.on_hover_text("From dark to light. Click to add a stop");
     if let Some(pointer) = response.interact_pointer_pos().filter(|_| response.clicked()) {
         let position = position_on(bar, pointer.x);
@@ -126,6 +161,8 @@ pub fn editor(ui: &mut Ui, name: &str, value: &Value, actions: &mut Vec<Action>)
 /// A button that puts stops in the place of a ramp's picture.
 pub fn back_to_stops(ui: &mut Ui, name: &str) -> Option<Value> {
     let button = ui.button("Stops").accessible_name(format!("{name} stops"));
-    let clicked = button.on_hover_text("Edit a gradient in place of this picture").clicked();
+    let clicked = button
+        .on_hover_text("Edit a gradient in place of this picture")
+        .clicked();
     clicked.then(|| json!([[0.5, "#808080"], [0.5, "#ffffff"]]))
 }

@@ -10,8 +10,15 @@ pub fn title(name: &str) -> String {
         return name.to_uppercase();
     }
     let (word, number) = name.split_at(name.trim_end_matches(|letter: char| letter.is_ascii_digit()).len());
-    let mut letters = word.chars().map(|letter| if "_-".contains(letter) { ' ' } else { letter });
-    let word: String = letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
+    let mut letters = word
+        .chars()
+        .map(|letter| if "_-".contains(letter) { ' ' } else { letter });
+    let word: String = letters
+        .next()
+        .into_iter()
+        .flat_map(char::to_uppercase)
+        .chain(letters)
+        .collect();
     format!("{word} {number}").trim().to_owned()
 }
 
@@ -22,7 +29,11 @@ fn plain(about: &str) -> String {
 
 /// `response`, with `about` as its tooltip if there is anything to say.
 pub fn explained(response: Response, about: &str) -> Response {
-    if about.is_empty() { response } else { response.on_hover_text(plain(about)) }
+    if about.is_empty() {
+        response
+    } else {
+        response.on_hover_text(plain(about))
+    }
 }
 
 /// `response`, with a tooltip that also names `key`, for those who go on to files and `--set`.

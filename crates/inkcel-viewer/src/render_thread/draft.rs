@@ -27,8 +27,18 @@ impl Coarseness {
             _ => 0,
         };
         match self.streak {
-            2.. => *self = Self { grade: (self.grade + 1).min(GRADES.len() - 1), streak: 0 },
-            ..-10 => *self = Self { grade: self.grade.saturating_sub(1), streak: 0 },
+            2.. => {
+                *self = Self {
+                    grade: (self.grade + 1).min(GRADES.len() - 1),
+                    streak: 0,
+                }
+            }
+            ..-10 => {
+                *self = Self {
+                    grade: self.grade.saturating_sub(1),
+                    streak: 0,
+                }
+            }
             _ => {}
         }
     }
@@ -44,13 +54,25 @@ impl Coarseness {
         if resolved.look.pixels > 0 || scale == 1.0 && samples <= most_samples {
             return None;
         }
-        let size = image.size().map(|side| (f64::from(side) * scale).round().max(1.0) as u32);
-        let image = ImageSettings { size: Some(size), samples: Some(samples.min(most_samples)), ..image };
-        let mut draft = Scene { image: Some(image), ..scene.clone() };
+        let size = image
+            .size()
+            .map(|side| (f64::from(side) * scale).round().max(1.0) as u32);
+        let image = ImageSettings {
+            size: Some(size),
+            samples: Some(samples.min(most_samples)),
+            ..image
+        };
+        let mut draft = Scene {
+            image: Some(image),
+            ..scene.clone()
+        };
         if let Some(look) = &mut draft.look {
             let outline = look.outline.iter_mut().map(|outline| &mut outline.width);
             let lines = look.lines.iter_mut().map(|lines| &mut lines.width);
-            for length in outline.chain(lines).chain(look.screen.iter_mut().map(|screen| &mut screen.size)) {
+            for length in outline
+                .chain(lines)
+                .chain(look.screen.iter_mut().map(|screen| &mut screen.size))
+            {
                 if let Some(Length::Pixels(pixels)) = length {
                     *pixels *= scale;
                 }

@@ -41,7 +41,11 @@ pub struct DrawRequest {
 impl DrawRequest {
     /// Whether its picture will do for `other`. A fine picture does for a hurried request too.
     fn serves(&self, other: &Self) -> bool {
-        *self == Self { hurried: self.hurried && other.hurried, ..other.clone() }
+        *self
+            == Self {
+                hurried: self.hurried && other.hurried,
+                ..other.clone()
+            }
     }
 }
 
@@ -103,11 +107,18 @@ pub struct RenderThread {
 impl RenderThread {
     /// `on_gpu` says that the window draws stages itself.
     pub fn start(window: &Context, on_gpu: bool) -> Self {
-        let ((requests, inbox), (outbox, finished)) = (mpsc::channel(), mpsc::channel());
+        let (requests, inbox) = mpsc::channel();
+        let (outbox, finished) = mpsc::channel();
         let (gallery, thumbnails) = mpsc::channel();
         let window = window.clone();
         std::thread::spawn(move || worker::Worker::new(window, on_gpu, gallery).serve(&inbox, &outbox));
-        Self { requests, finished, thumbnails, last: None, busy_since: None }
+        Self {
+            requests,
+            finished,
+            thumbnails,
+            last: None,
+            busy_since: None,
+        }
     }
 
     /// Asks for `request` unless it is the last one again, and gives the newest work that is finished.
@@ -116,7 +127,11 @@ impl RenderThread {
         if self.is_busy() || self.last.as_ref().is_some_and(|last| last.serves(&request)) {
             return earlier;
         }
-        self.busy_since = self.requests.send(Request::Draw(Box::new(request.clone()))).ok().map(|()| Instant::now());
+        self.busy_since = self
+            .requests
+            .send(Request::Draw(Box::new(request.clone())))
+            .ok()
+            .map(|()| Instant::now());
         self.last = Some(request);
         // Late work shows that this request will not be in time either.
         earlier.or_else(|| self.receive(PATIENCE))
@@ -141,7 +156,9 @@ impl RenderThread {
     /// Whether the request in hand is taking long enough to say so. `window` wakes when it will be.
     pub fn is_slow(&self, window: &Context) -> bool {
         let Some(since) = self.busy_since else { return false };
-        SLOW.checked_sub(since.elapsed()).inspect(|left| window.request_repaint_after(*left)).is_none()
+        SLOW.checked_sub(since.elapsed())
+            .inspect(|left| window.request_repaint_after(*left))
+            .is_none()
     }
 
     /// The thumbnails that were finished since the last call.

@@ -34,7 +34,10 @@ pub struct StageCache {
 
 impl StageCache {
     pub fn new(loader: Loader) -> Self {
-        Self { loader, ..Self::default() }
+        Self {
+            loader,
+            ..Self::default()
+        }
     }
 
     /// Forgets `files` or, with none, all.
@@ -48,19 +51,30 @@ impl StageCache {
 
     /// The stage that was last set up.
     pub fn stage(&self) -> SharedStage {
-        self.staged.as_ref().expect("a scene is set up before it is drawn").stage.clone()
+        self.staged
+            .as_ref()
+            .expect("a scene is set up before it is drawn")
+            .stage
+            .clone()
     }
 
     /// Stages `scene`. The loader keeps all that a change leaves as it was.
     pub fn set_up(&mut self, scene: Scene, hurried: bool) -> Result<()> {
         let moves_only_camera = |last: &Scene| {
-            Scene { camera: last.camera.clone(), ..scene.clone() } == *last
+            Scene {
+                camera: last.camera.clone(),
+                ..scene.clone()
+            } == *last
                 && scene.camera().fit_all == last.camera().fit_all
         };
         let stage = match &self.staged {
             Some(last) if last.scene == scene && (hurried || !last.is_hurried) => return Ok(()),
             Some(last) if hurried && moves_only_camera(&last.scene) => {
-                last.stage.0.write().unwrap_or_else(PoisonError::into_inner).set_camera(&scene.camera())?;
+                last.stage
+                    .0
+                    .write()
+                    .unwrap_or_else(PoisonError::into_inner)
+                    .set_camera(&scene.camera())?;
                 last.stage.clone()
             }
             _ => {
@@ -69,7 +83,11 @@ impl StageCache {
                 SharedStage(Arc::new(RwLock::new(stage)))
             }
         };
-        self.staged = Some(Staged { scene, stage, is_hurried: hurried });
+        self.staged = Some(Staged {
+            scene,
+            stage,
+            is_hurried: hurried,
+        });
         Ok(())
     }
 }

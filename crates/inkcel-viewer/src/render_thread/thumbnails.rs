@@ -24,7 +24,11 @@ pub struct Thumbnails {
 
 impl Thumbnails {
     pub fn new(window: Context, finished: Sender<Thumbnail>) -> Self {
-        Self { window, finished, subject: None }
+        Self {
+            window,
+            finished,
+            subject: None,
+        }
     }
 
     pub fn forget(&mut self) {
@@ -33,17 +37,33 @@ impl Thumbnails {
 
     /// Draws the thumbnails in the background, unless they show the models of `scene` already.
     pub fn show(&mut self, scene: &Scene, loader: &Loader) {
-        let plain =
-            |it: &Placement| Placement { look: None, expressions: None, clip: None, motion: None, ..it.clone() };
+        let plain = |it: &Placement| Placement {
+            look: None,
+            expressions: None,
+            clip: None,
+            motion: None,
+            ..it.clone()
+        };
         let subject = Scene {
-            model: scene.model.as_ref().map(|placements| placements.iter().map(plain).collect()),
-            image: Some(ImageSettings { size: Some([SIDE; 2]), ..ImageSettings::default() }),
-            camera: Some(Camera { fit: Some(Fit::View), ..Camera::default() }),
+            model: scene
+                .model
+                .as_ref()
+                .map(|placements| placements.iter().map(plain).collect()),
+            image: Some(ImageSettings {
+                size: Some([SIDE; 2]),
+                ..ImageSettings::default()
+            }),
+            camera: Some(Camera {
+                fit: Some(Fit::View),
+                ..Camera::default()
+            }),
             ..Scene::default()
         };
         if self.subject.as_deref() != Some(&subject) {
             let subject = Arc::downgrade(self.subject.insert(Arc::new(subject)));
-            let (loader, finished, window) = (loader.clone(), self.finished.clone(), self.window.clone());
+            let loader = loader.clone();
+            let finished = self.finished.clone();
+            let window = self.window.clone();
             // What stops a thumbnail stops the main picture too, which reports it.
             std::thread::spawn(move || draw_all(&subject, loader, &finished, &window).ok());
         }
@@ -53,8 +73,13 @@ impl Thumbnails {
 fn draw_all(subject: &Weak<Scene>, mut loader: Loader, finished: &Sender<Thumbnail>, window: &Context) -> Result<()> {
     let renderer = Renderer::new(Backend::Cpu)?;
     for (index, preset) in presets::ALL.iter().enumerate() {
-        let Some(scene) = subject.upgrade().map(Arc::unwrap_or_clone) else { break };
-        let stage = loader.stage(&Scene { look: Some(Look::preset(preset.name)), ..scene })?;
+        let Some(scene) = subject.upgrade().map(Arc::unwrap_or_clone) else {
+            break;
+        };
+        let stage = loader.stage(&Scene {
+            look: Some(Look::preset(preset.name)),
+            ..scene
+        })?;
         let image = to_image::image(&renderer.render(&stage, Moment::default())?);
         if subject.strong_count() > 0 && finished.send((index, image)).is_ok() {
             window.request_repaint_after_secs(0.1);

@@ -7,7 +7,9 @@ use super::DrawRequest;
 
 /// How many pixels of a picture of `size` to average along each side, so that a texture filter can do the rest.
 fn shrinkage(size: [u32; 2], area_size: [u32; 2]) -> u32 {
-    size[0].div_ceil(2 * area_size[0].max(1)).max(size[1].div_ceil(2 * area_size[1].max(1)))
+    size[0]
+        .div_ceil(2 * area_size[0].max(1))
+        .max(size[1].div_ceil(2 * area_size[1].max(1)))
 }
 
 /// Whether a picture of `size` can be shown in `area_size` pixels without dropping any of its own.
@@ -27,5 +29,8 @@ pub fn to_image(renderer: &Renderer, stage: &Stage, request: &DrawRequest) -> Re
 }
 
 pub fn image(picture: &Picture) -> ColorImage {
-    ColorImage::from_rgba_unmultiplied([picture.width as usize, picture.height as usize], picture.pixels.as_flattened())
+    ColorImage::from_rgba_unmultiplied(
+        [picture.width as usize, picture.height as usize],
+        picture.pixels.as_flattened(),
+    )
 }

@@ -67,17 +67,28 @@ impl Worker {
     fn draw(&mut self, request: DrawRequest) -> Result<DrawResult> {
         let start = Instant::now();
         let mut scenes = vec![request.scene.clone()];
-        scenes.extend(request.other_look.clone().map(|look| Scene { look: Some(look), ..request.scene.clone() }));
-        let (mut pictures, mut is_draft, mut drawing) = (Vec::new(), false, Duration::ZERO);
+        scenes.extend(request.other_look.clone().map(|look| Scene {
+            look: Some(look),
+            ..request.scene.clone()
+        }));
+        let mut pictures = Vec::new();
+        let mut is_draft = false;
+        let mut drawing = Duration::ZERO;
         for (side, scene) in scenes.into_iter().enumerate() {
-            let draft = request.hurried.then(|| self.coarseness.draft(&scene, request.area_size)).flatten();
+            let draft = request
+                .hurried
+                .then(|| self.coarseness.draft(&scene, request.area_size))
+                .flatten();
             let stage_cache = match side {
                 0 => &mut self.stage_cache,
-                _ => self.other_cache.get_or_insert_with(|| StageCache::new(self.stage_cache.loader.clone())),
+                _ => self
+                    .other_cache
+                    .get_or_insert_with(|| StageCache::new(self.stage_cache.loader.clone())),
             };
             is_draft |= draft.is_some();
             stage_cache.set_up(draft.unwrap_or(scene), request.hurried)?;
-            let (stage, staged) = (stage_cache.stage(), Instant::now());
+            let stage = stage_cache.stage();
+            let staged = Instant::now();
             pictures.push(self.drawn(stage, &request)?);
             drawing += staged.elapsed();
         }
@@ -86,7 +97,13 @@ impl Worker {
         } else {
             self.gallery.show(&request.scene, &self.stage_cache.loader);
         }
-        Ok(DrawResult { info: self.info(&request.scene)?, request, pictures, is_draft, took: start.elapsed() })
+        Ok(DrawResult {
+            info: self.info(&request.scene)?,
+            request,
+            pictures,
+            is_draft,
+            took: start.elapsed(),
+        })
     }
 
     fn drawn(&mut self, stage: super::SharedStage, request: &DrawRequest) -> Result<Drawn> {
@@ -98,22 +115,39 @@ impl Worker {
             none => none.insert(Renderer::new(Backend::Auto)?),
         };
         let image = to_image(renderer, &stage.read(), request)?;
-        Ok(Drawn { stage, image: Some(image) })
+        Ok(Drawn {
+            stage,
+            image: Some(image),
+        })
     }
 
     fn info(&mut self, scene: &Scene) -> Result<SceneInfo> {
-        let (mut models, mut clips) = (Vec::new(), Vec::new());
+        let mut models = Vec::new();
+        let mut clips = Vec::new();
         for placement in scene.placements() {
             let model = self.stage_cache.loader.model(&placement)?;
-            let motion = placement.motion.map(|path| self.stage_cache.loader.motion(&path)).transpose()?;
+            let motion = placement
+                .motion
+                .map(|path| self.stage_cache.loader.motion(&path))
+                .transpose()?;
             let rig = motion.as_ref().map_or(&*model, |motion| &motion.rig);
             clips.push(rig.clips.iter().map(|clip| clip.name.clone()).collect());
             models.push(model);
         }
         let stage = self.stage_cache.stage();
         let stage = stage.read();
-        let (sources, warnings) = (stage.sources().to_vec(), stage.warnings().to_vec());
-        let (frames, size) = (self.stage_cache.frames, scene.image().size());
-        Ok(SceneInfo { models, clips, frames, shot: stage.shot(), size, sources, warnings })
+        let sources = stage.sources().to_vec();
+        let warnings = stage.warnings().to_vec();
+        let frames = self.stage_cache.frames;
+        let size = scene.image().size();
+        Ok(SceneInfo {
+            models,
+            clips,
+            frames,
+            shot: stage.shot(),
+            size,
+            sources,
+            warnings,
+        })
     }
 }

@@ -33,7 +33,16 @@ fn every_key_has_a_tooltip_and_only_names_are_edited_as_text() {
     let is_text =
         |(key, field): &&(String, &Field)| matches!(field.kind, Kind::Text) && !key.starts_with("model.look.");
     let texts: Vec<&str> = fields.iter().filter(is_text).map(|(key, _)| key.as_str()).collect();
-    assert_eq!(texts, ["model.clip", "model.expressions", "camera.name", "look.preset", "look.materials"]);
+    assert_eq!(
+        texts,
+        [
+            "model.clip",
+            "model.expressions",
+            "camera.name",
+            "look.preset",
+            "look.materials"
+        ]
+    );
 }
 
 #[test]
@@ -44,7 +53,10 @@ fn a_key_is_hidden_only_by_a_method_that_its_table_has() {
             _ => None,
         });
         for word in table.kind.fields().iter().flat_map(|field| &field.only_for) {
-            assert!(methods.is_some_and(|words| words.iter().any(|(own, _)| own == word)), "{key}: {word}");
+            assert!(
+                methods.is_some_and(|words| words.iter().any(|(own, _)| own == word)),
+                "{key}: {word}"
+            );
         }
     }
 }
@@ -67,14 +79,28 @@ fn the_values_shown_as_in_force_draw_the_same_picture_when_written_down() {
 fn a_light_is_shown_as_the_kind_that_is_drawn() {
     let text = "light = [{ position = [1, 1, 1], target = [0, 0, 0] }, { position = [1, 1, 1] }, {}]";
     let shown = in_force::scene(&inkcel::Scene::from_toml(text, "".as_ref()).unwrap(), None);
-    assert_eq!([0, 1, 2].map(|index| shown["light"][index]["kind"].clone()), ["spot", "point", "directional"]);
+    assert_eq!(
+        [0, 1, 2].map(|index| shown["light"][index]["kind"].clone()),
+        ["spot", "point", "directional"]
+    );
 }
 
 #[test]
 fn a_look_with_pictures_from_inside_a_model_is_shown_whole() {
     let picture = Map::Loaded(Image::new("inside", || Ok(Picture::default())).into());
-    let tone1 = Some(Tone { texture: Some(picture.clone()), at: Some(0.25), ..Tone::default() });
-    let look = Look { texture: Some(picture), shade: Some(Shade { tone1, ..Shade::default() }), ..Look::default() };
+    let tone1 = Some(Tone {
+        texture: Some(picture.clone()),
+        at: Some(0.25),
+        ..Tone::default()
+    });
+    let look = Look {
+        texture: Some(picture),
+        shade: Some(Shade {
+            tone1,
+            ..Shade::default()
+        }),
+        ..Look::default()
+    };
     let shown = in_force::look(&[&look], None);
     assert!(shown["texture"] == in_force::EMBEDDED && shown["shade"]["tone1"]["texture"] == in_force::EMBEDDED);
     assert_eq!(shown["shade"]["tone1"]["at"], 0.25);
@@ -83,9 +109,11 @@ fn a_look_with_pictures_from_inside_a_model_is_shown_whole() {
 #[test]
 fn a_drag_of_a_slider_is_one_step_of_undo_and_keeps_the_model() {
     let mut user = User::with_scene(SMALL);
-    let (before, model) = (user.screen(), user.viewer().viewport.info().unwrap().models[0].clone());
+    let before = user.screen();
+    let model = user.viewer().viewport.info().unwrap().models[0].clone();
     user.drag("look.shade.tone1.at slider", vec2(75.0, 0.0));
-    let (edited, at) = (user.screen(), user.get("look.shade.tone1.at"));
+    let edited = user.screen();
+    let at = user.get("look.shade.tone1.at");
     assert!(at.as_f64().unwrap() > 0.9 && edited != before);
     assert!(Arc::ptr_eq(&model, &user.viewer().viewport.info().unwrap().models[0]));
 
@@ -120,7 +148,10 @@ fn a_click_on_a_surface_edits_its_material_and_hides_its_part() {
     user.click_at(picture.center() - vec2(0.0, 50.0));
     user.click(&["Surface"]);
     user.enter("look.materials.Felt.color", "#00ff00");
-    assert_eq!(user.get("look"), json!({ "materials": { "Felt": { "color": "#00ff00" } } }));
+    assert_eq!(
+        user.get("look"),
+        json!({ "materials": { "Felt": { "color": "#00ff00" } } })
+    );
     user.click(&["Hide Hat"]);
     assert_eq!(user.get("model.0.hide"), json!(["Hat"]));
     assert!(user.sees("look.color"));
@@ -140,14 +171,18 @@ fn showing_one_part_of_a_glob_keeps_the_others_hidden() {
 fn gestures_move_camera_and_light_and_framing_fits_again() {
     let mut user = User::with_scene(SMALL);
     user.drag("Picture", vec2(-100.0, 20.0));
-    let (orbited, camera) = (user.screen(), user.get("camera"));
+    let orbited = user.screen();
+    let camera = user.get("camera");
     assert_eq!(camera["yaw"], 65.0);
     user.drag_with(PointerButton::Middle, "Picture", vec2(40.0, 0.0));
     assert!(user.get("camera.target").is_array() && user.screen() != orbited);
     user.click(&["Frame all"]);
     assert!(user.get("camera") == camera && user.screen() == orbited);
     user.drag("Light direction", vec2(26.0, 0.0));
-    assert_eq!(user.get("light"), json!([{ "from": [1.0, 0.0, 0.0], "follow_camera": true }]));
+    assert_eq!(
+        user.get("light"),
+        json!([{ "from": [1.0, 0.0, 0.0], "follow_camera": true }])
+    );
     assert!(user.screen() != orbited);
 }
 
@@ -165,7 +200,10 @@ fn a_hard_edge_of_a_ramp_moves_whole_and_its_png_draws_the_same() {
     let mut user = User::with_scene(&format!("[image]\nsize = [96, 96]\n{ramp}"));
     user.drag("look.shade.ramp stop 1", vec2(70.0, 0.0));
     let stops = user.get("look.shade.ramp");
-    assert!(stops[1][0] == stops[2][0] && stops[1][0].as_f64().unwrap() > 0.5, "{stops}");
+    assert!(
+        stops[1][0] == stops[2][0] && stops[1][0].as_f64().unwrap() > 0.5,
+        "{stops}"
+    );
     user.click(&["Export PNG…", "Save"]);
     let [scene, png] = ["scene.toml", "ramp.png"].map(|name| user.path(name).to_str().unwrap().to_owned());
     user.assert_screen_is(&["render", &scene, "--set", &format!("look.shade.ramp={png}")]);

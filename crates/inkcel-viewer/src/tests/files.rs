@@ -9,7 +9,10 @@ use super::{SMALL, User, write_toy};
 fn a_changed_scene_file_is_merged_with_unsaved_edits() {
     let mut user = User::with_scene(SMALL);
     user.enter("look.shade.tone1.depth", "0.9");
-    user.write("scene.toml", &format!("{SMALL}[look.shade]\ntone1 = {{ at = 0.7, depth = 0.1 }}"));
+    user.write(
+        "scene.toml",
+        &format!("{SMALL}[look.shade]\ntone1 = {{ at = 0.7, depth = 0.1 }}"),
+    );
     user.wait_until("the file was reloaded", |user| user.get("look.shade.tone1.at") == 0.7);
     assert!(user.get("look.shade.tone1.depth") == 0.9 && user.viewer().document.is_unsaved());
 }
@@ -18,7 +21,8 @@ fn a_changed_scene_file_is_merged_with_unsaved_edits() {
 fn a_broken_scene_file_keeps_the_picture_and_is_not_saved_over() {
     let mut user = User::with_scene(SMALL);
     user.drag("Picture", vec2(50.0, 0.0));
-    let (before, broken) = (user.screen(), format!("{SMALL}[camera]\nfvo = 20"));
+    let before = user.screen();
+    let broken = format!("{SMALL}[camera]\nfvo = 20");
     user.write("scene.toml", &broken);
     user.wait_until("the error was shown", |user| user.sees("line 7"));
     user.press(Modifiers::COMMAND, Key::S);
@@ -44,8 +48,11 @@ fn a_model_that_breaks_keeps_its_picture_and_reloads_when_mended() {
 fn a_texture_and_a_look_file_reload() {
     let mut user = User::with_scene(SMALL);
     let paint = |user: &User, side, grey| {
-        inkcel::save(&inkcel::Picture::from_fn(side, side, |_, _| [grey, grey, grey, 255]), user.path("t.png"))
-            .unwrap();
+        inkcel::save(
+            &inkcel::Picture::from_fn(side, side, |_, _| [grey, grey, grey, 255]),
+            user.path("t.png"),
+        )
+        .unwrap();
     };
     paint(&user, 1, 255);
     user.write("look.toml", "[look]\ntexture = \"t.png\"");
@@ -54,7 +61,9 @@ fn a_texture_and_a_look_file_reload() {
     paint(&user, 9, 60);
     user.wait_until("the texture was reloaded", |user| user.screen() != before);
     user.write("look.toml", "[look]\npreset = \"comic\"");
-    user.wait_until("the look was reloaded", |user| user.get("look") == json!({ "preset": "comic" }));
+    user.wait_until("the look was reloaded", |user| {
+        user.get("look") == json!({ "preset": "comic" })
+    });
 }
 
 #[test]
@@ -80,9 +89,17 @@ fn a_file_of_no_known_kind_is_refused() {
 fn closing_is_held_back_only_by_unsaved_edits() {
     let mut user = User::with_scene(SMALL);
     let is_held_back = |user: &mut User| {
-        user.harness.input_mut().viewports.entry(ViewportId::ROOT).or_default().events.push(ViewportEvent::Close);
+        user.harness
+            .input_mut()
+            .viewports
+            .entry(ViewportId::ROOT)
+            .or_default()
+            .events
+            .push(ViewportEvent::Close);
         user.harness.step();
-        user.harness.output().viewport_output[&ViewportId::ROOT].commands.contains(&ViewportCommand::CancelClose)
+        user.harness.output().viewport_output[&ViewportId::ROOT]
+            .commands
+            .contains(&ViewportCommand::CancelClose)
     };
     assert!(!is_held_back(&mut user));
     user.click(&["Preset flat"]);

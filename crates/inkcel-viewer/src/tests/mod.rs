@@ -33,8 +33,18 @@ fn write_toy(folder: &Path, coat: [f32; 4]) {
     let corners = [[0., 1., 0.], [-1., 0., 1.], [1., 0., 1.], [1., 0., -1.], [-1., 0., -1.]];
     let positions = [0, 1, 2, 0, 2, 3, 0, 3, 4, 0, 4, 1].map(|corner: usize| corners[corner]);
     let taller = positions.map(|[_, y, _]: [f32; 3]| [0.0, y, 0.0]);
-    let numbers = [positions.as_flattened(), taller.as_flattened(), &[0.0, 0.5], &[0., 1., 0., 0.5, 2., 0.]].concat();
-    std::fs::write(folder.join("toy.bin"), numbers.iter().flat_map(|it| it.to_le_bytes()).collect::<Vec<_>>()).unwrap();
+    let numbers = [
+        positions.as_flattened(),
+        taller.as_flattened(),
+        &[0.0, 0.5],
+        &[0., 1., 0., 0.5, 2., 0.],
+    ]
+    .concat();
+    std::fs::write(
+        folder.join("toy.bin"),
+        numbers.iter().flat_map(|it| it.to_le_bytes()).collect::<Vec<_>>(),
+    )
+    .unwrap();
     let accessor = |first: usize, count: usize, kind: &str| json!({ "bufferView": 0, "byteOffset": 4 * first, "componentType": 5126, "count": count, "type": kind });
     let mesh = |material: usize| {
         let primitive =
@@ -69,18 +79,30 @@ fn project(scene: &str) -> TempDir {
 }
 
 fn read_picture(path: &Path) -> Picture {
-    inkcel::import::Importer::default().image(path).unwrap().decode().unwrap()
+    inkcel::import::Importer::default()
+        .image(path)
+        .unwrap()
+        .decode()
+        .unwrap()
 }
 
 /// What `inkcel` writes to `output` when it is given `arguments`.
 fn render_command(arguments: &[&str], output: &Path) -> Picture {
-    let words = ["inkcel"].iter().chain(arguments).copied().chain(["-q", "-o", output.to_str().unwrap()]);
+    let words = ["inkcel"]
+        .iter()
+        .chain(arguments)
+        .copied()
+        .chain(["-q", "-o", output.to_str().unwrap()]);
     assert_eq!(inkcel_cli::run(words.map(Into::into)), 0, "{arguments:?}");
     read_picture(output)
 }
 
 fn pixels(picture: &Picture) -> Vec<Color32> {
-    picture.pixels.iter().map(|&[r, g, b, a]| Color32::from_rgba_unmultiplied(r, g, b, a)).collect()
+    picture
+        .pixels
+        .iter()
+        .map(|&[r, g, b, a]| Color32::from_rgba_unmultiplied(r, g, b, a))
+        .collect()
 }
 
 /// Calls `is_done` until it says so. The limit only keeps a broken viewer from hanging the tests.
@@ -102,9 +124,15 @@ impl egui_kittest::TestRenderer for Monitor {
     fn handle_delta(&mut self, delta: &mut TexturesDelta) {
         let mut pictures = self.0.borrow_mut();
         for (id, changes) in &delta.set {
-            let images = changes.iter().map(|change| &change.image).map(|ImageData::Color(image)| image);
-            pictures
-                .extend(images.filter(|image| image.resolution() == [96, 96]).map(|it| (*id, it.pixels().to_vec())));
+            let images = changes
+                .iter()
+                .map(|change| &change.image)
+                .map(|ImageData::Color(image)| image);
+            pictures.extend(
+                images
+                    .filter(|image| image.resolution() == [96, 96])
+                    .map(|it| (*id, it.pixels().to_vec())),
+            );
         }
         pictures.retain(|id, _| !delta.free.contains(id));
         delta.clear();
@@ -128,7 +156,11 @@ impl User {
         };
         let monitor = Monitor::default();
         let builder = Harness::builder().with_size([1200.0, 1800.0]).renderer(monitor.clone());
-        let mut user = Self { harness: builder.build_ui_state(show, None), folder: project(scene), monitor };
+        let mut user = Self {
+            harness: builder.build_ui_state(show, None),
+            folder: project(scene),
+            monitor,
+        };
         user.open(file);
         user
     }
@@ -176,7 +208,11 @@ impl User {
         let mut calm = 0;
         eventually("the viewer came to rest", || {
             self.harness.step();
-            calm = if self.viewer().render_thread.is_busy() { 0 } else { calm + 1 };
+            calm = if self.viewer().render_thread.is_busy() {
+                0
+            } else {
+                calm + 1
+            };
             calm > 3
         });
     }
@@ -201,7 +237,12 @@ impl User {
 
     fn button(&mut self, at: Pos2, button: PointerButton, pressed: bool) {
         self.harness.event(Event::PointerMoved(at));
-        self.harness.event(Event::PointerButton { pos: at, button, pressed, modifiers: Modifiers::NONE });
+        self.harness.event(Event::PointerButton {
+            pos: at,
+            button,
+            pressed,
+            modifiers: Modifiers::NONE,
+        });
         self.harness.step();
     }
 
@@ -215,7 +256,10 @@ impl User {
             pressed,
             modifiers: Modifiers::NONE,
         });
-        self.harness.input_mut().events.extend(events.into_iter().chain([Event::PointerGone]));
+        self.harness
+            .input_mut()
+            .events
+            .extend(events.into_iter().chain([Event::PointerGone]));
         self.harness.step();
     }
 
@@ -260,7 +304,10 @@ impl User {
     /// Checks that `inkcel` with `arguments` writes the picture that is on screen.
     fn assert_screen_is(&self, arguments: &[&str]) {
         let written = render_command(arguments, &self.path("check.png"));
-        assert!(pixels(&written) == self.screen(), "the screen differs from inkcel {arguments:?}");
+        assert!(
+            pixels(&written) == self.screen(),
+            "the screen differs from inkcel {arguments:?}"
+        );
     }
 
     fn assert_screen_is_scene(&self, name: &str) {

@@ -38,9 +38,11 @@ fn an_exported_picture_is_the_frame_and_pass_on_screen() {
 #[test]
 fn turntables_clips_and_sprites_are_exported() {
     let mut user = mid_hop();
-    for (choices, name) in
-        [(&["Turntable"][..], "turn.gif"), (&["Sprites"], "s.png"), (&["Clip", "Frames"], "hop/####.png")]
-    {
+    for (choices, name) in [
+        (&["Turntable"][..], "turn.gif"),
+        (&["Sprites"], "s.png"),
+        (&["Clip", "Frames"], "hop/####.png"),
+    ] {
         export(&mut user, choices, name);
         finish_export(&mut user);
         assert_eq!(user.viewer().problems.request, None);
@@ -84,17 +86,32 @@ fn the_copied_command_draws_the_picture_whatever_names_it_holds() {
     let document = &mut user.viewer().document;
     document.set(&crate::key::Key::new("model.0.path"), path.to_str().unwrap());
     let materials = json!({ "F.e=l't \"$(x)": { "color": "#00ff00" } });
-    document.set(&crate::key::Key::new("look"), json!({ "preset": "comic", "rim": {}, "materials": materials }));
+    document.set(
+        &crate::key::Key::new("look"),
+        json!({ "preset": "comic", "rim": {}, "materials": materials }),
+    );
     document.set(&crate::key::Key::new("light"), json!([{}, { "from": [1.0, 0.0, 0.0] }]));
     user.click(&["Edit"]);
     user.tap(user.rect("Copy command line").center());
-    let copied = user.harness.output().platform_output.commands.iter().find_map(|command| match command {
-        eframe::egui::OutputCommand::CopyText(text) => Some(text.clone()),
-        _ => None,
-    });
+    let copied = user
+        .harness
+        .output()
+        .platform_output
+        .commands
+        .iter()
+        .find_map(|command| match command {
+            eframe::egui::OutputCommand::CopyText(text) => Some(text.clone()),
+            _ => None,
+        });
     let script = format!("inkcel() {{ printf '%s\\n' \"$@\"; }}; {}", copied.unwrap());
-    let words =
-        String::from_utf8(std::process::Command::new("sh").args(["-c", &script]).output().unwrap().stdout).unwrap();
+    let words = String::from_utf8(
+        std::process::Command::new("sh")
+            .args(["-c", &script])
+            .output()
+            .unwrap()
+            .stdout,
+    )
+    .unwrap();
     user.settle();
     user.assert_screen_is(&words.lines().collect::<Vec<_>>());
 }

@@ -82,7 +82,11 @@ fn any_way_of_writing_a_scene_can_become_any_other_and_keeps_its_comments() {
     for (from, to) in texts.iter().flat_map(|from| texts.map(|to| (from, to))) {
         let written = rewrite(from, &meaning(from), &meaning(to)).unwrap();
         assert_eq!(meaning(&written), meaning(to), "{from:?} became {written:?}");
-        assert_eq!(written.matches("# ").count(), from.matches("# ").count(), "{from:?} became {written:?}");
+        assert_eq!(
+            written.matches("# ").count(),
+            from.matches("# ").count(),
+            "{from:?} became {written:?}"
+        );
     }
     assert_eq!(rewrite("", &json!({}), &json!({ "ground": {} })).unwrap(), "[ground]\n");
 }
@@ -119,7 +123,8 @@ fn a_file_whose_comments_are_not_utf8_is_not_saved_over() {
 #[test]
 fn a_look_is_laid_over_the_input_as_on_the_command_line() {
     let mut user = User::with_scene(SMALL);
-    user.viewer().lay_over(crate::document::Worn::read("manga".as_ref()).unwrap());
+    user.viewer()
+        .lay_over(crate::document::Worn::read("manga".as_ref()).unwrap());
     user.settle();
     let scene = user.path("scene.toml");
     user.assert_screen_is(&["render", scene.to_str().unwrap(), "--look", "manga"]);

@@ -24,7 +24,12 @@ impl Drop for Running {
 
 /// The program lies one folder above the tests.
 fn inkcel() -> PathBuf {
-    let program = std::env::current_exe().unwrap().ancestors().nth(2).unwrap().join("inkcel");
+    let program = std::env::current_exe()
+        .unwrap()
+        .ancestors()
+        .nth(2)
+        .unwrap()
+        .join("inkcel");
     assert!(program.exists(), "build inkcel-cli in this profile first");
     program
 }
@@ -36,10 +41,32 @@ struct Display {
 
 impl Display {
     fn start() -> Self {
-        let arguments = ["-displayfd", "1", "-screen", "0", "1440x900x24", "-nolisten", "tcp", "-noreset"];
-        let mut server = Running(Command::new("Xvfb").args(arguments).stdout(Stdio::piped()).spawn().expect("Xvfb"));
-        let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-        Self { name: format!(":{number}"), _server: server }
+        let arguments = [
+            "-displayfd",
+            "1",
+            "-screen",
+            "0",
+            "1440x900x24",
+            "-nolisten",
+            "tcp",
+            "-noreset",
+        ];
+        let mut server = Running(
+            Command::new("Xvfb")
+                .args(arguments)
+                .stdout(Stdio::piped())
+                .spawn()
+                .expect("Xvfb"),
+        );
+        let number = BufReader::new(server.0.stdout.take().unwrap())
+            .lines()
+            .next()
+            .unwrap()
+            .unwrap();
+        Self {
+            name: format!(":{number}"),
+            _server: server,
+        }
     }
 
     fn command(&self, program: impl AsRef<Path>) -> Command {
@@ -49,33 +76,61 @@ impl Display {
     }
 
     fn xdotool(&self, words: &str) -> bool {
-        self.command("xdotool").args(words.split(' ')).output().expect("xdotool").status.success()
+        self.command("xdotool")
+            .args(words.split(' '))
+            .output()
+            .expect("xdotool")
+            .status
+            .success()
     }
 
     /// Whether `picture` is on the screen, pixel for pixel. Its first row, which is plain background, tells where.
     fn shows(&self, picture: &Picture, folder: &Path) -> bool {
         let file = folder.join("screen.png");
         let mut import = self.command("import");
-        assert!(import.args(["-silent", "-window", "root"]).arg(&file).status().expect("ImageMagick").success());
+        assert!(
+            import
+                .args(["-silent", "-window", "root"])
+                .arg(&file)
+                .status()
+                .expect("ImageMagick")
+                .success()
+        );
         let screen = read_picture(&file);
         let width = picture.width as usize;
-        screen.pixels.windows(width).position(|run| *run == picture.pixels[..width]).is_some_and(|corner| {
-            let rows = screen.pixels[corner..].chunks(screen.width as usize).take(picture.height as usize);
-            rows.map(|row| &row[..width]).eq(picture.pixels.chunks(width))
-        })
+        screen
+            .pixels
+            .windows(width)
+            .position(|run| *run == picture.pixels[..width])
+            .is_some_and(|corner| {
+                let rows = screen.pixels[corner..]
+                    .chunks(screen.width as usize)
+                    .take(picture.height as usize);
+                rows.map(|row| &row[..width]).eq(picture.pixels.chunks(width))
+            })
     }
 }
 
 /// Drags the camera, saves, and finds on the screen what `render` makes of the saved scene.
 fn drag_save_and_compare(backend: &str) {
     let folder = project("[image]\nsize = [640, 480]\n");
-    let (scene, display) = (folder.path().join("scene.toml"), Display::start());
+    let scene = folder.path().join("scene.toml");
+    let display = Display::start();
     let render = || {
-        render_command(&["render", scene.to_str().unwrap(), "--backend", backend], &folder.path().join("wanted.png"))
+        render_command(
+            &["render", scene.to_str().unwrap(), "--backend", backend],
+            &folder.path().join("wanted.png"),
+        )
     };
     let is_on_screen = |picture: &Picture| display.shows(picture, folder.path());
-    let mut viewer =
-        Running(display.command(inkcel()).args(["view", "--backend", backend]).arg(&scene).spawn().unwrap());
+    let mut viewer = Running(
+        display
+            .command(inkcel())
+            .args(["view", "--backend", backend])
+            .arg(&scene)
+            .spawn()
+            .unwrap(),
+    );
     let first = render();
     eventually("the window showed the scene", || {
         assert_eq!(viewer.0.try_wait().unwrap(), None, "the viewer has ended");
@@ -88,7 +143,9 @@ fn drag_save_and_compare(backend: &str) {
         display.xdotool("search --name scene.toml.[*]")
     });
     display.xdotool("mouseup 1 key ctrl+s");
-    eventually("the scene was saved", || std::fs::read_to_string(&scene).unwrap().contains("yaw"));
+    eventually("the scene was saved", || {
+        std::fs::read_to_string(&scene).unwrap().contains("yaw")
+    });
     let turned = render();
     assert!(turned != first);
     eventually("the window showed the saved scene", || is_on_screen(&turned));
@@ -113,7 +170,11 @@ fn the_window_shows_what_the_gpu_renders() {
 #[test]
 #[ignore = "needs the built program"]
 fn with_no_display_one_line_points_to_render() {
-    let output = Command::new(inkcel()).arg("view").env_remove("DISPLAY").output().unwrap();
+    let output = Command::new(inkcel())
+        .arg("view")
+        .env_remove("DISPLAY")
+        .output()
+        .unwrap();
     let message = String::from_utf8(output.stderr).unwrap();
     assert!(output.status.code() == Some(1) && message.lines().count() == 1 && message.contains("`inkcel render`"));
 }

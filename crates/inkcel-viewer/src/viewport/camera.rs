@@ -25,7 +25,8 @@ pub fn rounded(number: f64, places: i32) -> f64 {
 
 /// The yaw and pitch of `shot`, in degrees.
 pub fn angles(shot: &Shot) -> [f64; 2] {
-    let (right, back) = (shot.rotation * DVec3::X, shot.rotation * DVec3::Z);
+    let right = shot.rotation * DVec3::X;
+    let back = shot.rotation * DVec3::Z;
     [(-right.z).atan2(right.x), back.y.clamp(-1.0, 1.0).asin()].map(|angle| rounded(angle.to_degrees(), 1))
 }
 
@@ -83,7 +84,13 @@ pub fn orbit(document: &mut Document, start: &Shot, moved: Vec2) {
 /// Slides the camera from `start`, so that what lies at the target follows a drag of `moved` picture heights.
 pub fn pan(document: &mut Document, start: &Shot, moved: Vec2) {
     let across = DVec3::new(-f64::from(moved.x), f64::from(moved.y), 0.0) * 2.0 * start.slope * start.distance;
-    pin(document, &Shot { target: start.target + start.rotation * across, ..*start });
+    pin(
+        document,
+        &Shot {
+            target: start.target + start.rotation * across,
+            ..*start
+        },
+    );
 }
 
 pub fn zoom(document: &mut Document, factor: f32) {
@@ -94,7 +101,10 @@ pub fn zoom(document: &mut Document, factor: f32) {
 /// Clears what gestures have left in the camera that would hide or double the effect of setting its key `name`.
 pub fn make_way(document: &mut Document, name: &str) {
     match name {
-        "view" => clear(document, &["position", "target", "yaw", "pitch", "orthographic", "name"]),
+        "view" => clear(
+            document,
+            &["position", "target", "yaw", "pitch", "orthographic", "name"],
+        ),
         "frame" | "fit" | "margin" => clear(document, &["position", "target", "name"]),
         "position" if document.scene().camera().is_fitted() => clear(document, &["yaw", "pitch"]),
         _ => {}

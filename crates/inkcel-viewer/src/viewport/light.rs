@@ -27,7 +27,11 @@ fn sun(document: &Document) -> Option<(usize, Light)> {
 
 /// The turn from the camera's space to the one that `light` is given in.
 fn space(light: &Light, shot: &Shot) -> DQuat {
-    if light.follow_camera() { DQuat::IDENTITY } else { shot.rotation }
+    if light.follow_camera() {
+        DQuat::IDENTITY
+    } else {
+        shot.rotation
+    }
 }
 
 /// The direction towards the light, as the camera sees it.
@@ -54,7 +58,9 @@ pub fn list_default(document: &mut Document) {
 fn point(document: &mut Document, shot: &Shot, direction: DVec3) {
     list_default(document);
     if let Some((index, light)) = sun(document) {
-        let from = (space(&light, shot) * direction).to_array().map(|number| rounded(number, 3));
+        let from = (space(&light, shot) * direction)
+            .to_array()
+            .map(|number| rounded(number, 3));
         document.set(&Key::new("light").at(index).at("from"), json!(from));
     }
 }
@@ -67,7 +73,9 @@ pub fn roll(document: &mut Document, shot: &Shot, start: DVec3, moved: Vec2) {
 
 /// A ball in the corner of `area` with the light on it, to drag. Dragged past the edge, the light goes behind.
 pub fn ball(ui: &mut Ui, area: Rect, document: &mut Document, shot: &Shot) {
-    let Some(towards) = direction(document, shot) else { return };
+    let Some(towards) = direction(document, shot) else {
+        return;
+    };
     let center = area.right_bottom() - Vec2::splat(FOOTPRINT - RADIUS);
     let response = ui
         .interact(
@@ -81,12 +89,21 @@ pub fn ball(ui: &mut Ui, area: Rect, document: &mut Document, shot: &Shot) {
     if let Some(pointer) = response.interact_pointer_pos() {
         let offset = DVec2::new((pointer.x - center.x).into(), (center.y - pointer.y).into()) / f64::from(RADIUS);
         let tilt = (offset.length() * std::f64::consts::FRAC_PI_2).min(3.0);
-        point(document, shot, (offset.normalize_or_zero() * tilt.sin()).extend(tilt.cos()));
+        point(
+            document,
+            shot,
+            (offset.normalize_or_zero() * tilt.sin()).extend(tilt.cos()),
+        );
     }
     let across = vec2(towards.x as f32, -towards.y as f32).normalized();
     let reach = (towards.z.abs().min(1.0).acos() / std::f64::consts::FRAC_PI_2) as f32;
-    let (painter, sun) = (ui.painter(), center + across * reach * RADIUS);
-    let rim = if response.hovered() || response.dragged() { theme::TEXT } else { theme::WEAK };
+    let painter = ui.painter();
+    let sun = center + across * reach * RADIUS;
+    let rim = if response.hovered() || response.dragged() {
+        theme::TEXT
+    } else {
+        theme::WEAK
+    };
     painter.circle(center, RADIUS, theme::HEADER, Stroke::new(1.0, rim));
     painter.line_segment([center, sun], Stroke::new(1.0, theme::WEAK));
     // A light behind the model is an empty ring.

@@ -70,7 +70,15 @@ impl Viewport {
     pub fn new(window: &Context, presenter: Option<GpuPresenter>) -> Self {
         let squares = ColorImage::new([2, 2], [92, 108, 108, 92].map(Color32::from_gray).into());
         let checker = window.load_texture("checker", squares, TextureOptions::NEAREST_REPEAT);
-        Self { shown: None, space: [1; 2], presenter, screens: Vec::new(), checker, drag: None, divider: 0.5 }
+        Self {
+            shown: None,
+            space: [1; 2],
+            presenter,
+            screens: Vec::new(),
+            checker,
+            drag: None,
+            divider: 0.5,
+        }
     }
 
     pub fn info(&self) -> Option<&SceneInfo> {
@@ -79,7 +87,14 @@ impl Viewport {
 
     /// Puts `result` on screen.
     pub fn take(&mut self, window: &Context, result: DrawResult) -> Result<()> {
-        let (DrawResult { request, info, pictures, is_draft, took }, start) = (result, Instant::now());
+        let DrawResult {
+            request,
+            info,
+            pictures,
+            is_draft,
+            took,
+        } = result;
+        let start = Instant::now();
         let stage = pictures[0].stage.clone();
         let is_opaque = pictures.iter().all(|drawn| {
             drawn
@@ -90,11 +105,24 @@ impl Viewport {
         self.screens.resize_with(pictures.len(), Screen::default);
         for (screen, drawn) in self.screens.iter_mut().zip(pictures) {
             let is_whole_multiple = request.area_size[1].is_multiple_of(drawn.stage.read().size()[1]);
-            let filter = if is_whole_multiple { TextureFilter::Nearest } else { TextureFilter::Linear };
+            let filter = if is_whole_multiple {
+                TextureFilter::Nearest
+            } else {
+                TextureFilter::Linear
+            };
             screen.show(window, self.presenter.as_ref(), drawn, &request, filter)?;
         }
-        let (took, on_gpu) = (took + start.elapsed(), self.screens[0].is_on_gpu());
-        self.shown = Some(Shown { info, is_draft, took, on_gpu, stage, moment: request.moment, is_opaque });
+        let took = took + start.elapsed();
+        let on_gpu = self.screens[0].is_on_gpu();
+        self.shown = Some(Shown {
+            info,
+            is_draft,
+            took,
+            on_gpu,
+            stage,
+            moment: request.moment,
+            is_opaque,
+        });
         Ok(())
     }
 
@@ -102,7 +130,10 @@ impl Viewport {
     fn frame(&self, ui: &Ui, area: Rect, info: &SceneInfo) -> Rect {
         let [width, height] = area_size(info.size, self.space);
         let size = vec2(width as f32, height as f32) / ui.pixels_per_point();
-        Rect::from_min_size((area.center() - size / 2.0).round_to_pixels(ui.pixels_per_point()), size)
+        Rect::from_min_size(
+            (area.center() - size / 2.0).round_to_pixels(ui.pixels_per_point()),
+            size,
+        )
     }
 
     /// Takes all the space that is left, and follows the pointer there. A click gives what it hit, if anything.
@@ -111,8 +142,12 @@ impl Viewport {
         let response = response.accessible_name("Picture");
         self.space = [area.width(), area.height()].map(|side| (side * ui.pixels_per_point()).max(1.0) as u32);
         let Some(shown) = &self.shown else { return (area, None) };
-        let (frame, shot) = (self.frame(ui, area, &shown.info), shown.info.shot);
-        let click = response.interact_pointer_pos().filter(|_| response.clicked()).map(|at| shown.pick(frame, at));
+        let frame = self.frame(ui, area, &shown.info);
+        let shot = shown.info.shot;
+        let click = response
+            .interact_pointer_pos()
+            .filter(|_| response.clicked())
+            .map(|at| shown.pick(frame, at));
         self.follow_drag(&response, document, shot, frame.height());
         let factor = ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta().y / 400.0).exp());
         if response.hovered() && factor != 1.0 {
@@ -133,7 +168,9 @@ impl Viewport {
             };
             self.drag = grip.map(|grip| (grip, shot));
         }
-        let Some(((grip, start), moved)) = self.drag.zip(response.total_drag_delta()) else { return };
+        let Some(((grip, start), moved)) = self.drag.zip(response.total_drag_delta()) else {
+            return;
+        };
         response.ctx.set_cursor_icon(CursorIcon::Grabbing);
         match grip {
             Grip::Orbit => camera::orbit(document, &start, moved),
@@ -145,7 +182,8 @@ impl Viewport {
     /// Paints the picture into `area`. `other_name` is that of the look that is compared.
     pub fn paint(&mut self, ui: &mut Ui, area: Rect, document: &mut Document, other_name: &str) {
         let Some(shown) = &self.shown else { return };
-        let (frame, shot) = (self.frame(ui, area, &shown.info), shown.info.shot);
+        let frame = self.frame(ui, area, &shown.info);
+        let shot = shown.info.shot;
         if !shown.is_opaque {
             let repeats = Rect::from_min_size(Pos2::ZERO, frame.size() / (2.0 * CHECKER));
             ui.painter().image(self.checker.id(), frame, repeats, Color32::WHITE);
@@ -153,7 +191,9 @@ impl Viewport {
         let split = if self.screens.len() > 1 { self.divider } else { 0.0 };
         let (left, right) = frame.split_left_right_at_fraction(split);
         for (texture, part) in self.screens.iter().filter_map(Screen::texture).zip([right, left]) {
-            ui.painter().with_clip_rect(part).image(texture, frame, WHOLE, Color32::WHITE);
+            ui.painter()
+                .with_clip_rect(part)
+                .image(texture, frame, WHOLE, Color32::WHITE);
         }
         if self.screens.len() > 1 {
             self.divider(ui, frame, other_name);
@@ -166,12 +206,19 @@ impl Viewport {
     fn divider(&mut self, ui: &mut Ui, frame: Rect, other_name: &str) {
         let middle = frame.lerp_inside(vec2(self.divider, 0.5));
         let grip = Rect::from_center_size(middle, vec2(20.0, frame.height()));
-        let response = ui.interact(grip, ui.scope_id().with("divider"), Sense::drag()).accessible_name("Divider");
-        if let Some(pointer) = response.on_hover_cursor(CursorIcon::ResizeHorizontal).interact_pointer_pos() {
+        let response = ui
+            .interact(grip, ui.scope_id().with("divider"), Sense::drag())
+            .accessible_name("Divider");
+        if let Some(pointer) = response
+            .on_hover_cursor(CursorIcon::ResizeHorizontal)
+            .interact_pointer_pos()
+        {
             self.divider = ((pointer.x - frame.left()) / frame.width()).clamp(0.0, 1.0);
         }
-        ui.painter().vline(middle.x, frame.y_range(), Stroke::new(2.0, theme::PANEL));
-        ui.painter().circle(middle, 8.0, theme::ACCENT, Stroke::new(2.0, theme::PANEL));
+        ui.painter()
+            .vline(middle.x, frame.y_range(), Stroke::new(2.0, theme::PANEL));
+        ui.painter()
+            .circle(middle, 8.0, theme::ACCENT, Stroke::new(2.0, theme::PANEL));
         let inset = frame.shrink2(Vec2::splat(12.0));
         theme::tag(ui, inset.left_top(), Align2::LEFT_TOP, other_name);
         theme::tag(ui, inset.right_top(), Align2::RIGHT_TOP, "Your look");
@@ -180,7 +227,8 @@ impl Viewport {
 
 impl Shown {
     fn pick(&self, frame: Rect, pointer: Pos2) -> Option<Hit> {
-        let (stage, share) = (self.stage.read(), (pointer - frame.min) / frame.size());
+        let stage = self.stage.read();
+        let share = (pointer - frame.min) / frame.size();
         let pixel = [0, 1].map(|axis| (share[axis] * stage.size()[axis] as f32) as u32);
         frame.contains(pointer).then(|| stage.pick(self.moment, pixel))?
     }

@@ -19,7 +19,11 @@ pub fn is_software(state: &RenderState) -> bool {
 pub fn texture(state: &RenderState, [width, height]: [u32; 2], usage: wgpu::TextureUsages) -> wgpu::Texture {
     state.device.create_texture(&wgpu::TextureDescriptor {
         label: None,
-        size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+        size: wgpu::Extent3d {
+            width,
+            height,
+            depth_or_array_layers: 1,
+        },
         mip_level_count: 1,
         sample_count: 1,
         dimension: wgpu::TextureDimension::D2,
@@ -30,7 +34,11 @@ pub fn texture(state: &RenderState, [width, height]: [u32; 2], usage: wgpu::Text
 }
 
 pub fn filter_mode(filter: TextureFilter) -> wgpu::FilterMode {
-    if filter == TextureFilter::Nearest { wgpu::FilterMode::Nearest } else { wgpu::FilterMode::Linear }
+    if filter == TextureFilter::Nearest {
+        wgpu::FilterMode::Nearest
+    } else {
+        wgpu::FilterMode::Linear
+    }
 }
 
 /// The window's own device, drawing straight into textures that the window shows.
@@ -47,7 +55,10 @@ impl GpuPresenter {
             return Ok(None);
         }
         match Gpu::on(state.device.clone(), state.queue.clone()) {
-            Ok(gpu) => Ok(Some(Self { state: state.clone(), renderer: Renderer::on_gpu(gpu, backend) })),
+            Ok(gpu) => Ok(Some(Self {
+                state: state.clone(),
+                renderer: Renderer::on_gpu(gpu, backend),
+            })),
             Err(_) if backend == Backend::Auto => Ok(None),
             Err(error) => Err(error.into()),
         }
@@ -66,14 +77,26 @@ impl GpuPresenter {
             let texture = texture(&self.state, stage.size(), wgpu::TextureUsages::RENDER_ATTACHMENT);
             let mode = filter_mode(filter);
             let view = texture.create_view(&Default::default());
-            let id = self.state.renderer.write().register_native_texture(&self.state.device, &view, mode);
-            GpuTexture { state: self.state.clone(), texture, id, filter }
+            let id = self
+                .state
+                .renderer
+                .write()
+                .register_native_texture(&self.state.device, &view, mode);
+            GpuTexture {
+                state: self.state.clone(),
+                texture,
+                id,
+                filter,
+            }
         });
         self.renderer.render_to_texture(
             stage,
             request.moment,
             request.pass,
-            &Target { color: &on_gpu.texture, depth: None },
+            &Target {
+                color: &on_gpu.texture,
+                depth: None,
+            },
         )
     }
 }
@@ -101,7 +124,10 @@ pub struct Screen {
 
 impl Screen {
     pub fn texture(&self) -> Option<TextureId> {
-        self.on_gpu.as_ref().map(|it| it.id).or(self.uploaded.as_ref().map(TextureHandle::id))
+        self.on_gpu
+            .as_ref()
+            .map(|it| it.id)
+            .or(self.uploaded.as_ref().map(TextureHandle::id))
     }
 
     pub fn is_on_gpu(&self) -> bool {
@@ -129,7 +155,11 @@ impl Screen {
     }
 
     fn upload(&mut self, window: &Context, image: ColorImage, filter: TextureFilter) {
-        let options = TextureOptions { magnification: filter, minification: filter, ..TextureOptions::LINEAR };
+        let options = TextureOptions {
+            magnification: filter,
+            minification: filter,
+            ..TextureOptions::LINEAR
+        };
         self.on_gpu = None;
         match &mut self.uploaded {
             Some(texture) => texture.set(image, options),

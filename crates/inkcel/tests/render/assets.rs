@@ -25,13 +25,19 @@ fn a_model_in_memory_has_its_texture_its_motion_and_its_look() {
     let flat = |pixel: Pixel| encode_png(&Picture::from_fn(2, 2, |_, _| pixel)).unwrap();
     let keys = [0.0_f32, 1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0];
     let files = Memory::from_iter([
-        ("ship/scene.toml", format!("{FRONT}\n[[model]]\npath = 'sail.obj'\nmotion = 'slide.gltf'").into_bytes()),
+        (
+            "ship/scene.toml",
+            format!("{FRONT}\n[[model]]\npath = 'sail.obj'\nmotion = 'slide.gltf'").into_bytes(),
+        ),
         ("ship/sail.obj", square.into()),
         ("ship/sail.mtl", "newmtl cloth\nKd 1 1 1\nmap_Kd cloth.png".into()),
         ("ship/cloth.png", flat([255, 0, 0, 255])),
         ("ship/slide.gltf", SLIDE.into()),
         ("ship/slide.bin", bytemuck::bytes_of(&keys).into()),
-        ("looks/glow.toml", "[look]\npreset = 'none'\nemission.texture = 'glow.png'".into()),
+        (
+            "looks/glow.toml",
+            "[look]\npreset = 'none'\nemission.texture = 'glow.png'".into(),
+        ),
         ("looks/glow.png", flat([0, 0, 255, 255])),
     ]);
     let mut loader = Loader::with_assets(files, Default::default());

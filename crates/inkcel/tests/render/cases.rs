@@ -11,15 +11,35 @@ fn check_folder(renderer: &Renderer, folder: &Path, level: u8, limit: f64) -> us
     let files = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
     let check = |path: std::path::PathBuf| {
         let stage = Loader::default().stage(&inkcel::open(&path).unwrap()).unwrap();
-        let expected = Importer::default().image(&path.with_extension("png")).unwrap().decode().unwrap();
+        let expected = Importer::default()
+            .image(&path.with_extension("png"))
+            .unwrap()
+            .decode()
+            .unwrap();
         let name = path.file_stem().unwrap().to_string_lossy();
-        assert_agree_within(&name, &expected, &renderer.render(&stage, Moment::default()).unwrap(), level, limit);
+        assert_agree_within(
+            &name,
+            &expected,
+            &renderer.render(&stage, Moment::default()).unwrap(),
+            level,
+            limit,
+        );
     };
-    files.filter(|path| path.extension().is_some_and(|extension| extension == "toml")).map(check).count()
+    files
+        .filter(|path| path.extension().is_some_and(|extension| extension == "toml"))
+        .map(check)
+        .count()
 }
 
 pub fn check_cases(renderer: &Renderer) {
-    assert!(check_folder(renderer, &Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases"), 3, 0.002) >= 15);
+    assert!(
+        check_folder(
+            renderer,
+            &Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases"),
+            3,
+            0.002
+        ) >= 15
+    );
 }
 
 fn every_case_agrees_with_opengl(renderer: &Renderer) {

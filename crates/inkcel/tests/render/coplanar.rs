@@ -14,15 +14,24 @@ fn wall_and_sign() -> [Primitive; 2] {
 }
 
 fn red_pixels(renderer: &Renderer, model: &Model, settings: &str) -> f64 {
-    count(&draw(renderer, model, &format!("look.preset=none {settings}")), |pixel| pixel == [255, 0, 0, 255]) as f64
+    count(
+        &draw(renderer, model, &format!("look.preset=none {settings}")),
+        |pixel| pixel == [255, 0, 0, 255],
+    ) as f64
 }
 
 fn the_later_face_wins_from_every_side(renderer: &Renderer) {
     let apart = model(wall_and_sign().into_iter().zip([Color::BLACK, RED].map(paint)));
     let [_, sign] = wall_and_sign();
     let mut one = joined(wall_and_sign());
-    one.colors = [[0, 0, 0, 255], [255, 0, 0, 255]].iter().flat_map(|&color| [color; 4]).collect();
-    for (yaw, orthographic) in [-70, -31, 0, 17, 55].into_iter().flat_map(|yaw| [(yaw, true), (yaw, false)]) {
+    one.colors = [[0, 0, 0, 255], [255, 0, 0, 255]]
+        .iter()
+        .flat_map(|&color| [color; 4])
+        .collect();
+    for (yaw, orthographic) in [-70, -31, 0, 17, 55]
+        .into_iter()
+        .flat_map(|yaw| [(yaw, true), (yaw, false)])
+    {
         let side = format!("camera.yaw={yaw} camera.orthographic={orthographic}");
         let expected = red_pixels(renderer, &painted(RED, [sign.clone()]), &side);
         assert!(expected > 500.0);
@@ -34,7 +43,14 @@ fn the_later_face_wins_from_every_side(renderer: &Renderer) {
 
 fn an_earlier_face_stays_hidden(renderer: &Renderer) {
     let [wall, sign] = wall_and_sign();
-    assert_eq!(red_pixels(renderer, &model([(sign, paint(RED)), (wall, paint(Color::BLACK))]), "camera.yaw=20"), 0.0);
+    assert_eq!(
+        red_pixels(
+            renderer,
+            &model([(sign, paint(RED)), (wall, paint(Color::BLACK))]),
+            "camera.yaw=20"
+        ),
+        0.0
+    );
 }
 
 fn many_veils_blend_from_far_to_near_whatever_their_order(renderer: &Renderer) {

@@ -21,7 +21,11 @@ fn own_device(limit: impl FnOnce(&mut wgpu::Limits)) -> (wgpu::Device, wgpu::Que
 fn texture(device: &wgpu::Device, [width, height]: [u32; 2], format: wgpu::TextureFormat) -> wgpu::Texture {
     device.create_texture(&wgpu::TextureDescriptor {
         label: None,
-        size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+        size: wgpu::Extent3d {
+            width,
+            height,
+            depth_or_array_layers: 1,
+        },
         mip_level_count: 1,
         sample_count: 1,
         dimension: wgpu::TextureDimension::D2,
@@ -35,18 +39,33 @@ fn read(device: &wgpu::Device, queue: &wgpu::Queue, texture: &wgpu::Texture) -> 
     let usage = wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ;
     let [width, height] = [texture.width(), texture.height()];
     let size = u64::from(4 * width * height);
-    let buffer = device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false });
-    let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(4 * width), ..Default::default() };
+    let buffer = device.create_buffer(&wgpu::BufferDescriptor {
+        label: None,
+        size,
+        usage,
+        mapped_at_creation: false,
+    });
+    let layout = wgpu::TexelCopyBufferLayout {
+        bytes_per_row: Some(4 * width),
+        ..Default::default()
+    };
     let mut encoder = device.create_command_encoder(&Default::default());
     encoder.copy_texture_to_buffer(
         texture.as_image_copy(),
-        wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
+        wgpu::TexelCopyBufferInfo {
+            buffer: &buffer,
+            layout,
+        },
         texture.size(),
     );
     encoder.map_buffer_on_submit(&buffer, wgpu::MapMode::Read, .., Result::unwrap);
     queue.submit([encoder.finish()]);
     device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
-    Picture { width, height, pixels: bytemuck::cast_slice(&buffer.get_mapped_range(..).unwrap()).to_vec() }
+    Picture {
+        width,
+        height,
+        pixels: bytemuck::cast_slice(&buffer.get_mapped_range(..).unwrap()).to_vec(),
+    }
 }
 
 #[test]
@@ -79,12 +98,31 @@ fn a_1080p_texture_is_drawn_within_the_default_limits_of_webgpu() {
     let stage = demo("image.size=1920,1080 ground.show=true look.materials.beret.color=#ffffff80");
     let color = texture(&device, stage.size(), wgpu::TextureFormat::Rgba8Unorm);
     let depth = texture(&device, stage.size(), wgpu::TextureFormat::Depth32Float);
-    let target = Target { color: &color, depth: Some(&depth) };
-    renderer.render_to_texture(&stage, Moment::default(), Pass::Picture, &target).unwrap();
-    assert_agree("1080p", &CPU.render(&stage, Moment::default()).unwrap(), &read(&device, &queue, &color));
-    let ids = CPU.render_passes(&stage, Moment::default(), &[Pass::Id]).unwrap().remove(0);
+    let target = Target {
+        color: &color,
+        depth: Some(&depth),
+    };
+    renderer
+        .render_to_texture(&stage, Moment::default(), Pass::Picture, &target)
+        .unwrap();
+    assert_agree(
+        "1080p",
+        &CPU.render(&stage, Moment::default()).unwrap(),
+        &read(&device, &queue, &color),
+    );
+    let ids = CPU
+        .render_passes(&stage, Moment::default(), &[Pass::Id])
+        .unwrap()
+        .remove(0);
     let depths = read(&device, &queue, &depth).pixels.into_iter().map(f32::from_le_bytes);
-    assert_eq!(ids.pixels.iter().zip(depths).filter(|(id, depth)| id[3] != 0 && *depth >= 1.0).count(), 0);
+    assert_eq!(
+        ids.pixels
+            .iter()
+            .zip(depths)
+            .filter(|(id, depth)| id[3] != 0 && *depth >= 1.0)
+            .count(),
+        0
+    );
 }
 
 #[test]
@@ -95,11 +133,19 @@ fn more_layers_than_a_buffer_holds_are_all_drawn() {
     let film = |layer: u8| {
         (
             card(Vec3::Z * f32::from(layer) * 0.1, 1.1),
-            Material { alpha: Alpha::Blend, ..paint(Color::from_bytes([20 * layer, 0, 0, 40])) },
+            Material {
+                alpha: Alpha::Blend,
+                ..paint(Color::from_bytes([20 * layer, 0, 0, 40]))
+            },
         )
     };
-    let [cpu, gpu] = [&*CPU, &narrow]
-        .map(|renderer| draw(renderer, &model((0..12).map(film)), "look.preset=none image.size=420,420"));
+    let [cpu, gpu] = [&*CPU, &narrow].map(|renderer| {
+        draw(
+            renderer,
+            &model((0..12).map(film)),
+            "look.preset=none image.size=420,420",
+        )
+    });
     assert!(cpu == gpu);
 }
 
@@ -115,7 +161,15 @@ fn a_picture_and_its_depth_reach_the_callers_textures() {
         .map(|format| texture(&device, [256; 2], format))
     {
         renderer
-            .render_to_texture(&stage, Moment::default(), Pass::Picture, &Target { color: &color, depth: Some(&depth) })
+            .render_to_texture(
+                &stage,
+                Moment::default(),
+                Pass::Picture,
+                &Target {
+                    color: &color,
+                    depth: Some(&depth),
+                },
+            )
             .unwrap();
         assert_agree_within(
             "texture",
@@ -125,10 +179,18 @@ fn a_picture_and_its_depth_reach_the_callers_textures() {
             0.0,
         );
     }
-    let (depth, picture) = (read(&device, &queue, &depth), renderer.render(&stage, Moment::default()).unwrap());
+    let depth = read(&device, &queue, &depth);
+    let picture = renderer.render(&stage, Moment::default()).unwrap();
     let has_depth = |(color, depth): (&Pixel, &Pixel)| *color == WHITE || f32::from_le_bytes(*depth) < 1.0;
-    assert!(picture.pixels.iter().zip(&depth.pixels).all(has_depth), "the outline has depth too");
-    assert_near(f32::from_le_bytes(depth.at(128, 128)).into(), 20.0 * (9.2 - 2.0) / (9.2 * 18.0), 1e-4);
+    assert!(
+        picture.pixels.iter().zip(&depth.pixels).all(has_depth),
+        "the outline has depth too"
+    );
+    assert_near(
+        f32::from_le_bytes(depth.at(128, 128)).into(),
+        20.0 * (9.2 - 2.0) / (9.2 * 18.0),
+        1e-4,
+    );
     assert_eq!(f32::from_le_bytes(depth.at(2, 2)), 1.0);
 }
 
@@ -136,8 +198,12 @@ fn a_picture_and_its_depth_reach_the_callers_textures() {
 #[ignore = "needs a GPU or a software Vulkan driver"]
 fn a_lost_or_full_device_is_an_error_and_auto_carries_on() {
     let stage = demo("");
-    for (backend, lost) in [(Backend::Gpu, true), (Backend::Auto, true), (Backend::Gpu, false), (Backend::Auto, false)]
-    {
+    for (backend, lost) in [
+        (Backend::Gpu, true),
+        (Backend::Auto, true),
+        (Backend::Gpu, false),
+        (Backend::Auto, false),
+    ] {
         let (device, queue) =
             own_device(|limits| limits.max_storage_buffer_binding_size = if lost { 64 << 20 } else { 1 << 20 });
         let renderer = Renderer::on_gpu(Gpu::on(device.clone(), queue).unwrap(), backend);

@@ -26,7 +26,11 @@ fn inside_out(mut shell: Primitive) -> Primitive {
 fn a_scrap_a_floor_or_a_sky_does_not_decide_the_framing() {
     let alone = fitted(&white([figure()]), "").shot();
     let floor = quad(Vec3::ZERO, Vec3::X * 200.0, Vec3::NEG_Z * 200.0);
-    for extra in [card(vec3(900.0, 40.0, 0.0), 0.01), floor, inside_out(ball(Vec3::ZERO, 50.0, 16))] {
+    for extra in [
+        card(vec3(900.0, 40.0, 0.0), 0.01),
+        floor,
+        inside_out(ball(Vec3::ZERO, 50.0, 16)),
+    ] {
         for model in [white([figure(), extra.clone()]), white([joined([figure(), extra])])] {
             let stage = fitted(&model, "");
             assert_near(stage.shot().distance, alone.distance, 0.02 * alone.distance);
@@ -60,12 +64,22 @@ fn what_a_clip_dips_through_the_floor_does_not_lower_it() {
         times: vec![0.0, 1.0],
         values: vec![0.0, 0.0, 0.0, 0.0, -1.4, 0.0],
     };
-    model.clips.push(Clip { name: "dip".into(), channels: vec![Channel { target: Target::Translation(1), curve }] });
+    model.clips.push(Clip {
+        name: "dip".into(),
+        channels: vec![Channel {
+            target: Target::Translation(1),
+            curve,
+        }],
+    });
     let picture = |settings: &str| {
         let mut loader = inkcel::Loader::default();
         loader.insert("model", model.clone());
-        let scene = scene("image.size = [96, 96]\nmodel = [{ path = 'model', clip = 0 }]", settings);
-        CPU.render(&loader.stage_over(&scene, &[0.0, 0.99]).unwrap(), Default::default()).unwrap()
+        let scene = scene(
+            "image.size = [96, 96]\nmodel = [{ path = 'model', clip = 0 }]",
+            settings,
+        );
+        CPU.render(&loader.stage_over(&scene, &[0.0, 0.99]).unwrap(), Default::default())
+            .unwrap()
     };
     assert_agree("floor", &picture("ground.height=-0.0002"), &picture("ground.show=true"));
 }
@@ -82,7 +96,12 @@ fn a_picture_of_nothing_says_why() {
         ("camera.zoom=0.001".into(), "smaller than a pixel"),
     ] {
         let settings: String = settings;
-        let said = fitted(&painted(Color::WHITE, [figure()]), &settings).warnings().concat();
-        assert!(said.starts_with("nothing shows") && said.contains(reason), "{settings}: {said}");
+        let said = fitted(&painted(Color::WHITE, [figure()]), &settings)
+            .warnings()
+            .concat();
+        assert!(
+            said.starts_with("nothing shows") && said.contains(reason),
+            "{settings}: {said}"
+        );
     }
 }

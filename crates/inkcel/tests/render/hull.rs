@@ -26,7 +26,10 @@ fn a_split_normal_box_keeps_its_outline_at_any_scale_and_lens(renderer: &Rendere
                     scene("image = { size = [200, 200], background = 'white' }", &settings),
                 )
             };
-            assert!(is_enclosed(&fitted("camera.yaw=33 camera.pitch=24")), "{look} at {scale} and {fov}");
+            assert!(
+                is_enclosed(&fitted("camera.yaw=33 camera.pitch=24")),
+                "{look} at {scale} and {fov}"
+            );
             let picture = fitted("camera.yaw=0 camera.pitch=0");
             assert_near(ink_across(&picture, 100, 0..100), 4.0, 0.3);
             assert_near(ink_down(&picture, 90, 100..200), 4.0, 0.3);
@@ -36,8 +39,16 @@ fn a_split_normal_box_keeps_its_outline_at_any_scale_and_lens(renderer: &Rendere
 
 fn an_unwelded_hull_tears_and_a_welded_one_does_not(renderer: &Renderer) {
     let turned = "model.rotation=25,35,0 look.outline.kind=object look.outline.width=0.04";
-    assert!(!is_enclosed(&draw(renderer, &white([cube(0.5)]), &format!("{HULL} {turned}"))));
-    assert!(is_enclosed(&draw(renderer, &white([cube(0.5)]), &format!("{HULL} {turned} look.outline.weld=true"))));
+    assert!(!is_enclosed(&draw(
+        renderer,
+        &white([cube(0.5)]),
+        &format!("{HULL} {turned}")
+    )));
+    assert!(is_enclosed(&draw(
+        renderer,
+        &white([cube(0.5)]),
+        &format!("{HULL} {turned} look.outline.weld=true")
+    )));
 }
 
 fn a_skinned_hull_turns_with_its_joints(renderer: &Renderer) {
@@ -47,11 +58,18 @@ fn a_skinned_hull_turns_with_its_joints(renderer: &Renderer) {
     skinned.nodes.extend([Node::default(), Node::default()]);
     skinned.nodes[2].transform.rotation = DQuat::from_rotation_y(2.5) * DQuat::from_rotation_x(0.5);
     skinned.nodes[0].skin = Some(0);
-    skinned.skins.push(Skin { joints: vec![1, 2], inverse_binds: vec![DAffine3::IDENTITY; 2] });
+    skinned.skins.push(Skin {
+        joints: vec![1, 2],
+        inverse_binds: vec![DAffine3::IDENTITY; 2],
+    });
     let rigid = draw(
         renderer,
         &white([cube(0.5)]),
-        &format!("{HULL} model.rotation={},{},0", 0.5_f64.to_degrees(), 2.5_f64.to_degrees()),
+        &format!(
+            "{HULL} model.rotation={},{},0",
+            0.5_f64.to_degrees(),
+            2.5_f64.to_degrees()
+        ),
     );
     assert!(is_enclosed(&rigid));
     assert_agree_within("skinned", &rigid, &draw(renderer, &skinned, HULL), 3, 0.01);
@@ -66,7 +84,11 @@ fn widths_follow_their_units(renderer: &Renderer) {
             assert_near(ink_across(&draw(renderer, &small, &settings), 100, 0..100), 3.0, 0.3);
             assert_near(
                 ink_across(
-                    &draw(renderer, &small, &format!("{settings} image.size=400,400 camera.zoom=2")),
+                    &draw(
+                        renderer,
+                        &small,
+                        &format!("{settings} image.size=400,400 camera.zoom=2"),
+                    ),
                     200,
                     0..200,
                 ),
@@ -78,7 +100,10 @@ fn widths_follow_their_units(renderer: &Renderer) {
 }
 
 fn classic_hulls_take_a_width_in_pixels_with_or_without_perspective(renderer: &Renderer) {
-    for (kind, flat) in ["object", "view", "clip"].into_iter().flat_map(|kind| [(kind, true), (kind, false)]) {
+    for (kind, flat) in ["object", "view", "clip"]
+        .into_iter()
+        .flat_map(|kind| [(kind, true), (kind, false)])
+    {
         let picture = draw(
             renderer,
             &globe(Color::WHITE),
@@ -104,7 +129,11 @@ fn a_map_or_vertex_colour_scales_the_width(renderer: &Renderer) {
     let half = PictureFile::new(1, 1, |_, _| [0, 128, 0, 255]);
     assert_near(
         ink_across(
-            &draw(renderer, &globe(Color::WHITE), &format!("{HULL} look.outline.width_map={half}")),
+            &draw(
+                renderer,
+                &globe(Color::WHITE),
+                &format!("{HULL} look.outline.width_map={half}"),
+            ),
             100,
             0..100,
         ),
@@ -114,14 +143,26 @@ fn a_map_or_vertex_colour_scales_the_width(renderer: &Renderer) {
     let mut mesh = ball(Vec3::ZERO, 0.8, 128);
     mesh.colors = vec![[64, 0, 0, 255]; mesh.positions.len()];
     assert_near(
-        ink_across(&draw(renderer, &white([mesh]), &format!("{HULL} look.outline.vertex_width=true")), 100, 0..100),
+        ink_across(
+            &draw(
+                renderer,
+                &white([mesh]),
+                &format!("{HULL} look.outline.vertex_width=true"),
+            ),
+            100,
+            0..100,
+        ),
         1.0,
         0.3,
     );
 }
 
 fn an_outline_can_be_translucent(renderer: &Renderer) {
-    let picture = draw(renderer, &globe(Color::WHITE), &format!("{HULL} look.outline.color=#00000080"));
+    let picture = draw(
+        renderer,
+        &globe(Color::WHITE),
+        &format!("{HULL} look.outline.color=#00000080"),
+    );
     assert_eq!([picture.at(17, 100), picture.at(100, 100)], [grey(127), WHITE]);
 }
 
@@ -129,14 +170,25 @@ fn skirts_leaves_and_glass_are_outlined_and_not_filled(renderer: &Renderer) {
     let skirt = white([tube(0.6, 0.3, 48)]);
     let leaf = model([(
         quad(Vec3::ZERO, Vec3::NEG_X * 0.6, Vec3::Y * 0.6),
-        Material { double_sided: true, ..paint(Color::WHITE) },
+        Material {
+            double_sided: true,
+            ..paint(Color::WHITE)
+        },
     )]);
-    let glass =
-        model([(ball(Vec3::ZERO, 0.6, 64), Material { alpha: Alpha::Blend, ..paint(Color::WHITE.with_alpha(0.4)) })]);
+    let glass = model([(
+        ball(Vec3::ZERO, 0.6, 64),
+        Material {
+            alpha: Alpha::Blend,
+            ..paint(Color::WHITE.with_alpha(0.4))
+        },
+    )]);
     for (model, row) in [(skirt, 130), (leaf, 100), (glass, 100)] {
         let picture = draw(renderer, &model, &format!("{HULL} model.rotation=40,0,0"));
         assert!(ink_across(&picture, row, 0..100) > 3.5);
-        assert!(ink_down(&picture, 100, 0..200) < 9.0, "only the top and bottom lines cross the middle");
+        assert!(
+            ink_down(&picture, 100, 0..200) < 9.0,
+            "only the top and bottom lines cross the middle"
+        );
     }
 }
 
@@ -156,9 +208,16 @@ fn ink_does_not_glow_in_the_dark(renderer: &Renderer) {
         "look.preset=anime",
         "look.lines.kind=none look.outline.width=4px look.outline.color=#806040 look.outline.tint=0.5",
     ] {
-        let picture =
-            draw(renderer, &globe(Color::hex(0xffe0c0)), &format!("{look} light.color=#080808 image.background=black"));
-        assert_eq!(count(&picture, |pixel| pixel[..3].iter().any(|channel| *channel > 8)), 0, "{look}");
+        let picture = draw(
+            renderer,
+            &globe(Color::hex(0xffe0c0)),
+            &format!("{look} light.color=#080808 image.background=black"),
+        );
+        assert_eq!(
+            count(&picture, |pixel| pixel[..3].iter().any(|channel| *channel > 8)),
+            0,
+            "{look}"
+        );
     }
 }
 

@@ -17,13 +17,18 @@ fn terminator(picture: &Picture) -> f64 {
 /// A cubemap's sheet, in which each face is one grey.
 fn sheet(columns: u32, rows: u32, cells: [(u32, u32); 6]) -> PictureFile {
     let face = |x: u32, y: u32| cells.iter().position(|cell| *cell == (x / 16, y / 16));
-    PictureFile::new(16 * columns, 16 * rows, |x, y| grey(face(x, y).map_or(0, |face| 20 * (face as u8 + 1))))
+    PictureFile::new(16 * columns, 16 * rows, |x, y| {
+        grey(face(x, y).map_or(0, |face| 20 * (face as u8 + 1)))
+    })
 }
 
 fn a_tone_begins_where_it_says(renderer: &Renderer) {
     for at in [0.3, 0.5, 0.8] {
-        let picture =
-            draw(renderer, &globe(Color::WHITE), &format!("{STARK} light.from=1,0,0 look.shade.tone1.at={at}"));
+        let picture = draw(
+            renderer,
+            &globe(Color::WHITE),
+            &format!("{STARK} light.from=1,0,0 look.shade.tone1.at={at}"),
+        );
         assert_near(terminator(&picture), 2.0 * at - 1.0, 0.005);
     }
 }
@@ -32,16 +37,28 @@ fn bands_and_inline_ramps_step_where_they_say(renderer: &Renderer) {
     let bands = "look.shade.kind=bands look.shade.thresholds=0.25,0.75 look.shade.levels=0.2,0.6,1";
     let ramp = r##"look.shade.kind=ramp look.shade.ramp=[[0.25,"#333"],[0.25,"#999"],[0.75,"#999"],[0.75,"#fff"]]"##;
     for shade in [bands, ramp] {
-        let picture = draw(renderer, &globe(Color::WHITE), &format!("look.preset=none light.from=1,0,0 {shade}"));
+        let picture = draw(
+            renderer,
+            &globe(Color::WHITE),
+            &format!("look.preset=none light.from=1,0,0 {shade}"),
+        );
         assert_eq!([58, 61, 138, 141].map(|x| picture.at(x, 100)[0]), [51, 153, 153, 255]);
     }
 }
 
 fn four_tones_make_five_colours(renderer: &Renderer) {
     let tones_at = "look.shade.tone1.at=0.8 look.shade.tone2.at=0.6 look.shade.tone3.at=0.4 look.shade.tone4.at=0.2";
-    let picture = draw(renderer, &globe(CLAY), &format!("look.preset=none light.from=1,0,0 {tones_at}"));
+    let picture = draw(
+        renderer,
+        &globe(CLAY),
+        &format!("look.preset=none light.from=1,0,0 {tones_at}"),
+    );
     assert_eq!(tones(&picture).len(), 6, "with the background");
-    assert!([30, 70, 100, 130, 170].map(|x| picture.at(x, 100)[1]).is_sorted_by(|a, b| a < b));
+    assert!(
+        [30, 70, 100, 130, 170]
+            .map(|x| picture.at(x, 100)[1])
+            .is_sorted_by(|a, b| a < b)
+    );
 }
 
 fn band_edges_soften_over_one_pixel(renderer: &Renderer) {
@@ -49,7 +66,11 @@ fn band_edges_soften_over_one_pixel(renderer: &Renderer) {
     for y in 50..150 {
         assert!((80..120).filter(|&x| (8..248).contains(&picture.at(x, y)[0])).count() <= 2);
         // The edge is a straight line, so any stair shows as a miss.
-        assert_near(ink_across(&picture, y, 80..120), 20.0 + 0.13 * (f64::from(y) - 99.5), 0.08);
+        assert_near(
+            ink_across(&picture, y, 80..120),
+            20.0 + 0.13 * (f64::from(y) - 99.5),
+            0.08,
+        );
     }
 }
 
@@ -66,11 +87,16 @@ fn full_light_shows_the_painted_colour(renderer: &Renderer) {
 
 fn shade_shifts_hue_and_gains_saturation(renderer: &Renderer) {
     let shade = |color| {
-        draw(renderer, &globe(color), "look.preset=none look.shade.kind=cel light.from=1,0,0")
-            .at(50, 100)
-            .map(f64::from)
+        draw(
+            renderer,
+            &globe(color),
+            "look.preset=none look.shade.kind=cel light.from=1,0,0",
+        )
+        .at(50, 100)
+        .map(f64::from)
     };
-    let ([r, g, b, _], [skin_r, skin_g, ..]) = (shade(Color::hex(0xcccccc)), shade(Color::hex(0xffd0b0)));
+    let [r, g, b, _] = shade(Color::hex(0xcccccc));
+    let [skin_r, skin_g, ..] = shade(Color::hex(0xffd0b0));
     assert!(b > r + 15.0 && b > g + 15.0 && b < 204.0, "grey turns violet");
     assert!(skin_g / skin_r < 0.9 * (208.0 / 255.0), "skin turns red");
 }
@@ -82,16 +108,29 @@ fn six_lights_give_no_more_tones_than_one(renderer: &Renderer) {
     let one = tones(&draw(renderer, &globe(CLAY), plain));
     let more = "light.1.from=1,0.2,0.1 light.2.from=0,1,0.3 light.3.from=1,1,0.5 light.4.from=0.5,0.5,1 light.5.from=1,-0.3,0.2 light.5.intensity=3";
     let six = tones(&draw(renderer, &globe(CLAY), &format!("{plain} {more}")));
-    assert!(six.len() >= 2 && six.iter().all(|tone| one.contains(tone)), "{six:?} and {one:?}");
-    let behind =
-        tones(&draw(renderer, &globe(CLAY), &format!("{plain} {more} light.3.from=1,1,-1 light.6.from=0,1,-1")));
+    assert!(
+        six.len() >= 2 && six.iter().all(|tone| one.contains(tone)),
+        "{six:?} and {one:?}"
+    );
+    let behind = tones(&draw(
+        renderer,
+        &globe(CLAY),
+        &format!("{plain} {more} light.3.from=1,1,-1 light.6.from=0,1,-1"),
+    ));
     let rims = behind.iter().filter(|tone| !one.contains(tone)).count();
-    assert!((1..=one.len()).contains(&rims), "lights behind add one rim, which may cross each tone");
+    assert!(
+        (1..=one.len()).contains(&rims),
+        "lights behind add one rim, which may cross each tone"
+    );
 }
 
 fn a_coloured_lamp_tints_only_its_patch(renderer: &Renderer) {
     let lamp = "light.0.from=0,0,1 light.1.position=0.5,0,0.3 light.1.range=0.6 light.1.color=#ff0000";
-    let picture = draw(renderer, &painted(Color::hex(0xc0c0c0), [card(Vec3::ZERO, 1.0)]), &format!("{STARK} {lamp}"));
+    let picture = draw(
+        renderer,
+        &painted(Color::hex(0xc0c0c0), [card(Vec3::ZERO, 1.0)]),
+        &format!("{STARK} {lamp}"),
+    );
     assert_color(picture.at(150, 100), [192, 128, 128], 1);
     assert_color(picture.at(50, 100), [192; 3], 0);
 }
@@ -113,8 +152,16 @@ fn a_models_own_lamp_lights_it_unless_told_not_to(renderer: &Renderer) {
         cone: [0.0, 45.0],
     };
     lit.nodes[0].lamp = Some(lamp);
-    assert_color(draw(renderer, &lit, &format!("{STARK} look.ambient=0")).at(100, 100), [0, 255, 0], 0);
-    assert_color(draw(renderer, &lit, &format!("{STARK} model.lights=false")).at(100, 100), [255; 3], 0);
+    assert_color(
+        draw(renderer, &lit, &format!("{STARK} look.ambient=0")).at(100, 100),
+        [0, 255, 0],
+        0,
+    );
+    assert_color(
+        draw(renderer, &lit, &format!("{STARK} model.lights=false")).at(100, 100),
+        [255; 3],
+        0,
+    );
 }
 
 fn sphere_normals_clear_a_blotchy_face(renderer: &Renderer) {
@@ -124,8 +171,14 @@ fn sphere_normals_clear_a_blotchy_face(renderer: &Renderer) {
         .iter_mut()
         .for_each(|normal| *normal = (*normal + Vec3::X * 0.5 * (25.0 * normal.x).sin()).normalize());
     let changes = |settings: &str| {
-        let picture = draw(renderer, &white([bumpy.clone()]), &format!("{STARK} light.from=1,0,0 {settings}"));
-        (25..175).filter(|&x| (picture.at(x, 100)[0] > 128) != (picture.at(x + 1, 100)[0] > 128)).count()
+        let picture = draw(
+            renderer,
+            &white([bumpy.clone()]),
+            &format!("{STARK} light.from=1,0,0 {settings}"),
+        );
+        (25..175)
+            .filter(|&x| (picture.at(x, 100)[0] > 128) != (picture.at(x + 1, 100)[0] > 128))
+            .count()
     };
     assert!(changes("") >= 5);
     assert_eq!(changes("look.normals.sphere=1"), 1);
@@ -133,8 +186,11 @@ fn sphere_normals_clear_a_blotchy_face(renderer: &Renderer) {
 
 fn a_bias_map_moves_the_terminator(renderer: &Renderer) {
     let light = PictureFile::new(1, 1, |_, _| grey(179));
-    let picture =
-        draw(renderer, &globe(Color::WHITE), &format!("{STARK} light.from=1,0,0 look.shade.bias_map={light}"));
+    let picture = draw(
+        renderer,
+        &globe(Color::WHITE),
+        &format!("{STARK} light.from=1,0,0 look.shade.bias_map={light}"),
+    );
     assert_near(terminator(&picture), -0.404, 0.005);
 }
 
@@ -196,7 +252,13 @@ fn every_cubemap_layout_puts_its_faces_in_place(renderer: &Renderer) {
 }
 
 fn an_unlit_material_ignores_the_light(renderer: &Renderer) {
-    let unlit = model([(ball(Vec3::ZERO, 0.8, 64), Material { unlit: true, ..paint(CLAY) })]);
+    let unlit = model([(
+        ball(Vec3::ZERO, 0.8, 64),
+        Material {
+            unlit: true,
+            ..paint(CLAY)
+        },
+    )]);
     let picture = draw(renderer, &unlit, "");
     assert!((26..174).all(|along| [picture.at(along, 100), picture.at(100, along)] == [CLAY.to_bytes(); 2]));
 }
@@ -206,9 +268,16 @@ fn a_light_from_behind_draws_a_rim_and_leaves_the_front_alone(renderer: &Rendere
                 light.0.from=0.8,0,0.6 light.0.color=#6080ff light.0.intensity=0.5";
     let back = "light.1.from=0,0,-1 light.1.color=#ff8020 light.1.intensity=2";
     for mix in ["merged", "added"] {
-        let picture = draw(renderer, &globe(Color::hex(0xa0a0a0)), &format!("{fill} {back} look.lights={mix}"));
+        let picture = draw(
+            renderer,
+            &globe(Color::hex(0xa0a0a0)),
+            &format!("{fill} {back} look.lights={mix}"),
+        );
         let [rim, shade, lit] = [23, 40, 130].map(|x| picture.at(x, 100));
-        assert!(shade[2] > shade[0] && lit[2] > lit[0] && lit[2] > shade[2], "{mix}: {shade:?} {lit:?}");
+        assert!(
+            shade[2] > shade[0] && lit[2] > lit[0] && lit[2] > shade[2],
+            "{mix}: {shade:?} {lit:?}"
+        );
         assert!(rim[0] > 220 && rim[0] > rim[2], "{mix}: {rim:?}");
     }
 }

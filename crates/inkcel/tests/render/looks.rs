@@ -11,9 +11,10 @@ fn pair() -> inkcel::Model {
 
 #[test]
 fn every_preset_draws_its_own_picture() {
-    let pictures = presets::ALL
-        .each_ref()
-        .map(|it| CPU.render(&demo(&format!("look.preset={}", it.name)), Moment::default()).unwrap());
+    let pictures = presets::ALL.each_ref().map(|it| {
+        CPU.render(&demo(&format!("look.preset={}", it.name)), Moment::default())
+            .unwrap()
+    });
     for (index, (picture, preset)) in pictures.iter().zip(&presets::ALL).enumerate() {
         let drawn = count(picture, |pixel| pixel != picture.at(0, 0));
         assert!(drawn > 1500 && !pictures[..index].contains(picture), "{}", preset.name);
@@ -25,7 +26,10 @@ fn every_preset_draws_its_own_picture() {
 #[ignore = "needs a GPU or a software Vulkan driver"]
 fn both_back_ends_agree_on_every_preset() {
     for preset in &presets::ALL {
-        let stage = demo(&format!("look.preset={} image.size=480,400 ground.show=true", preset.name));
+        let stage = demo(&format!(
+            "look.preset={} image.size=480,400 ground.show=true",
+            preset.name
+        ));
         let [cpu, gpu] = [&CPU, &GPU].map(|renderer| renderer.render(&stage, Moment::default()).unwrap());
         assert_agree(preset.name, &cpu, &gpu);
     }
@@ -39,7 +43,8 @@ fn manga_is_black_and_white() {
 
 #[test]
 fn pixel_art_has_hard_pixels_and_one_small_palette_for_all_frames() {
-    let (stage, mut colors) = (demo("look.preset=pixel image.size=512,512"), std::collections::HashSet::new());
+    let stage = demo("look.preset=pixel image.size=512,512");
+    let mut colors = std::collections::HashSet::new();
     for turn in [0.0, 0.3, 0.6] {
         let picture = CPU.render(&stage, Moment { turn, time: 0.0 }).unwrap();
         assert!(picture == inkcel::Picture::from_fn(512, 512, |x, y| picture.at(x & !3, y & !3)));
@@ -50,8 +55,15 @@ fn pixel_art_has_hard_pixels_and_one_small_palette_for_all_frames() {
 
 #[test]
 fn looks_apply_by_material_and_by_model() {
-    let picture = draw(&CPU, &pair(), "look.preset=none look.color=#ff0000 look.materials.*T1.color=#0000ff");
-    assert_eq!([picture.at(50, 100), picture.at(150, 100)], [[128, 0, 0, 255], [0, 0, 128, 255]]);
+    let picture = draw(
+        &CPU,
+        &pair(),
+        "look.preset=none look.color=#ff0000 look.materials.*T1.color=#0000ff",
+    );
+    assert_eq!(
+        [picture.at(50, 100), picture.at(150, 100)],
+        [[128, 0, 0, 255], [0, 0, 128, 255]]
+    );
     let two = "look.preset=none model.0.position=0,0.5,0 model.1.position=0,-0.5,0 model.1.look.color=#00ff00";
     let picture = draw(&CPU, &pair(), two);
     assert_eq!([picture.at(50, 50), picture.at(50, 150)], [grey(128), [0, 128, 0, 255]]);
@@ -60,15 +72,20 @@ fn looks_apply_by_material_and_by_model() {
 #[test]
 fn hiding_a_node_hides_what_hangs_on_it() {
     let mut family = pair();
-    assert_eq!(draw(&CPU, &family, "look.preset=none model.hide=NODE0").at(150, 100), grey(128));
+    assert_eq!(
+        draw(&CPU, &family, "look.preset=none model.hide=NODE0").at(150, 100),
+        grey(128)
+    );
     family.nodes[1].parent = Some(0);
     assert_eq!(total_ink(&draw(&CPU, &family, "model.hide=n?de0")), 0.0);
 }
 
 #[test]
 fn a_pattern_that_matches_nothing_lists_the_names() {
-    for (settings, names) in [("model.hide=sword*", "node0, node1"), ("look.materials.hair.paint=0", "paint0, paint1")]
-    {
+    for (settings, names) in [
+        ("model.hide=sword*", "node0, node1"),
+        ("look.materials.hair.paint=0", "paint0, paint1"),
+    ] {
         let message = stage(&pair(), scene(FRONT, settings)).err().unwrap().to_string();
         assert!(message.contains(names), "{message}");
     }
@@ -81,21 +98,28 @@ fn a_fitted_camera_centres_the_still_and_never_crops_the_turntable() {
         quad(Vec3::ZERO, Vec3::X * 9.0, Vec3::Y),
         joined([ball(Vec3::ZERO, 1.0, 16), ball(vec3(1.0, 2.0, 7.0), 0.2, 8)]),
     ];
-    for (shape, settings) in shapes
-        .into_iter()
-        .flat_map(|it| [(it.clone(), "image.size=200,120"), (it, "image.size=120,200 camera.orthographic=true")])
-    {
+    for (shape, settings) in shapes.into_iter().flat_map(|it| {
+        [
+            (it.clone(), "image.size=200,120"),
+            (it, "image.size=120,200 camera.orthographic=true"),
+        ]
+    }) {
         let stage = stage(
             &painted(Color::BLACK, [shape]),
-            scene("look = { preset = 'none', cull = 'off', background = 'white' }", settings),
+            scene(
+                "look = { preset = 'none', cull = 'off', background = 'white' }",
+                settings,
+            ),
         )
         .unwrap();
         let gaps = |turn: f64| {
             let picture = CPU.render(&stage, Moment { turn, time: 0.0 }).unwrap();
-            let columns: Vec<u32> =
-                (0..picture.width).filter(|&x| ink_down(&picture, x, 0..picture.height) > 0.0).collect();
-            let rows: Vec<u32> =
-                (0..picture.height).filter(|&y| ink_across(&picture, y, 0..picture.width) > 0.0).collect();
+            let columns: Vec<u32> = (0..picture.width)
+                .filter(|&x| ink_down(&picture, x, 0..picture.height) > 0.0)
+                .collect();
+            let rows: Vec<u32> = (0..picture.height)
+                .filter(|&y| ink_across(&picture, y, 0..picture.width) > 0.0)
+                .collect();
             [
                 columns[0],
                 picture.width - 1 - columns[columns.len() - 1],
@@ -104,7 +128,11 @@ fn a_fitted_camera_centres_the_still_and_never_crops_the_turntable() {
             ]
         };
         let [left, right, top, bottom] = gaps(0.0);
-        assert!(left.abs_diff(right) <= 6 && top.abs_diff(bottom) <= 6, "{:?}", gaps(0.0));
+        assert!(
+            left.abs_diff(right) <= 6 && top.abs_diff(bottom) <= 6,
+            "{:?}",
+            gaps(0.0)
+        );
         let tightest = (0..24).flat_map(|step| gaps(f64::from(step) / 24.0)).min().unwrap();
         assert!((1..=12).contains(&tightest), "{tightest}");
     }
@@ -112,17 +140,26 @@ fn a_fitted_camera_centres_the_still_and_never_crops_the_turntable() {
 
 #[test]
 fn yaw_turns_the_camera_as_a_turntable_does() {
-    let turned =
-        CPU.render(&demo("camera.position=0,2,6 camera.target=0,1,0"), Moment { turn: 0.25, time: 0.0 }).unwrap();
+    let turned = CPU
+        .render(
+            &demo("camera.position=0,2,6 camera.target=0,1,0"),
+            Moment { turn: 0.25, time: 0.0 },
+        )
+        .unwrap();
     assert_agree(
         "yaw",
         &turned,
-        &CPU.render(&demo("camera.position=6,2,0 camera.target=0,1,0"), Moment::default()).unwrap(),
+        &CPU.render(&demo("camera.position=6,2,0 camera.target=0,1,0"), Moment::default())
+            .unwrap(),
     );
     assert_agree(
         "yaw",
         &turned,
-        &CPU.render(&demo("camera.position=0,2,6 camera.target=0,1,0 camera.yaw=90"), Moment::default()).unwrap(),
+        &CPU.render(
+            &demo("camera.position=0,2,6 camera.target=0,1,0 camera.yaw=90"),
+            Moment::default(),
+        )
+        .unwrap(),
     );
 }
 

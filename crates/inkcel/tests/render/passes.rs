@@ -14,7 +14,10 @@ fn blend(picture: &Picture, layer: &Picture, mix: fn(Vec4, Vec4) -> Vec4) -> Pic
 }
 
 fn steps() -> inkcel::Model {
-    white([card(vec3(-0.5, 0.0, 0.0), 0.4), quad(vec3(0.5, 0.0, 2.0), vec3(0.3, 0.0, -0.4), Vec3::Y * 0.4)])
+    white([
+        card(vec3(-0.5, 0.0, 0.0), 0.4),
+        quad(vec3(0.5, 0.0, 2.0), vec3(0.3, 0.0, -0.4), Vec3::Y * 0.4),
+    ])
 }
 
 fn expose(renderer: &Renderer, stage: &Stage, passes: &[Pass], precision: Precision) -> Film {
@@ -34,13 +37,30 @@ fn stacked(film: &Film, flat: &Picture) -> Picture {
 
 fn layers_stack_to_the_picture(renderer: &Renderer) {
     let presets = presets::ALL.iter().map(|preset| format!("look.preset={}", preset.name));
-    let others = ["image.samples=16", "ground.show=true fog.mode=exp", "look.color=#ffffff80", "look.lines.kind=sobel"];
+    let others = [
+        "image.samples=16",
+        "ground.show=true fog.mode=exp",
+        "look.color=#ffffff80",
+        "look.lines.kind=sobel",
+    ];
     for settings in presets.chain(others.map(String::from)) {
         let stage = demo(&format!("{settings} image.background=#c0d0e0"));
         let film = expose(renderer, &stage, &Pass::ALL, Precision::Bytes);
         let picture = film.picture(Pass::Picture).unwrap();
-        assert_agree_within(&settings, &renderer.render(&stage, Moment::default()).unwrap(), picture, 1, 0.0);
-        assert_agree_within(&settings, picture, &stacked(&film, film.picture(Pass::Flat).unwrap()), 4, 0.002);
+        assert_agree_within(
+            &settings,
+            &renderer.render(&stage, Moment::default()).unwrap(),
+            picture,
+            1,
+            0.0,
+        );
+        assert_agree_within(
+            &settings,
+            picture,
+            &stacked(&film, film.picture(Pass::Flat).unwrap()),
+            4,
+            0.002,
+        );
     }
 }
 
@@ -53,12 +73,20 @@ fn chroma(pixel: Pixel) -> f32 {
 fn shade_and_highlight_hold_the_light_and_not_the_paint(renderer: &Renderer) {
     for paint in [0x20c0b0, 0xff0000, 0x000000, 0x00ff00] {
         let settings = "look.preset=none look.shade.kind=two-tone look.shade.shadow=#808080 look.specular.scale=0.1";
-        let stage = stage(&globe(Color::hex(paint)), scene(FRONT, &format!("{settings} look.ambient=0 image.samples=1"))).unwrap();
+        let stage = stage(
+            &globe(Color::hex(paint)),
+            scene(FRONT, &format!("{settings} look.ambient=0 image.samples=1")),
+        )
+        .unwrap();
         let film = expose(renderer, &stage, &Pass::ALL, Precision::Bytes);
         let [shade, highlight] = [Pass::Shade, Pass::Highlight].map(|pass| film.picture(pass).unwrap());
         assert!(count(highlight, |pixel| pixel[3] > 8) > 100 && count(shade, |pixel| pixel[3] > 8) > 1000);
         assert_eq!(count(highlight, |pixel| chroma(pixel) > 0.05), 0, "{paint:06x}");
-        let unlit = shade.pixels.iter().zip(&highlight.pixels).filter(|(_, light)| light[3] == 0);
+        let unlit = shade
+            .pixels
+            .iter()
+            .zip(&highlight.pixels)
+            .filter(|(_, light)| light[3] == 0);
         assert!(unlit.clone().all(|(shade, _)| chroma(*shade) < 0.1), "{paint:06x}");
     }
 }
@@ -83,17 +111,29 @@ fn floats_are_finer_than_bytes_and_brighter_than_white(renderer: &Renderer) {
     assert_near(normal.at(140, 100)[0].into(), 40.5 / 80.0, 1e-3);
     assert_near(Vec4::from(normal.at(140, 100)).truncate().length().into(), 1.0, 1e-5);
 
-    let smooth = stage(&globe(Color::WHITE), scene(FRONT, "look.preset=none look.shade.kind=physical")).unwrap();
+    let smooth = stage(
+        &globe(Color::WHITE),
+        scene(FRONT, "look.preset=none look.shade.kind=physical"),
+    )
+    .unwrap();
     let film = expose(renderer, &smooth, &[Pass::Picture], Precision::Floats);
-    let levels = film.floats(Pass::Picture).unwrap().pixels.iter().map(|pixel| pixel[0].to_bits());
+    let levels = film
+        .floats(Pass::Picture)
+        .unwrap()
+        .pixels
+        .iter()
+        .map(|pixel| pixel[0].to_bits());
     assert!(std::collections::HashSet::<u32>::from_iter(levels).len() > 1000);
 }
 
 fn data_passes_hold_depth_normal_id_and_mask(renderer: &Renderer) {
     let stage = stage(&steps(), scene(FRONT, "look.preset=none image.samples=16")).unwrap();
     let passes = [Pass::Depth, Pass::Normal, Pass::Id, Pass::Mask];
-    let [depth, normal, id, mask] =
-        renderer.render_passes(&stage, Moment::default(), &passes).unwrap().try_into().unwrap();
+    let [depth, normal, id, mask] = renderer
+        .render_passes(&stage, Moment::default(), &passes)
+        .unwrap()
+        .try_into()
+        .unwrap();
     let distance = |x| f64::from(f32::from_le_bytes(depth.at(x, 100)));
     assert_near(distance(50), 10.0, 1e-5);
     assert_near(distance(150), 8.0, 0.011);
@@ -114,8 +154,18 @@ on_both!(
 #[test]
 fn picking_names_the_node_and_material() {
     let stage = stage(&steps(), scene(FRONT, "")).unwrap();
-    assert_eq!(stage.pick(Moment::default(), [150, 100]), Some(Hit { model: 0, node: 1, material: 1 }));
-    assert_eq!([[100, 100], [9999, 5]].map(|pixel| stage.pick(Moment::default(), pixel)), [None; 2]);
+    assert_eq!(
+        stage.pick(Moment::default(), [150, 100]),
+        Some(Hit {
+            model: 0,
+            node: 1,
+            material: 1
+        })
+    );
+    assert_eq!(
+        [[100, 100], [9999, 5]].map(|pixel| stage.pick(Moment::default(), pixel)),
+        [None; 2]
+    );
     let [x, y] = stage.to_pixel(Moment::default(), [0.5, 0.25, 2.0]);
     assert_near(x, 150.0, 1e-3);
     assert_near(y, 75.0, 1e-3);

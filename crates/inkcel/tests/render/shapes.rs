@@ -12,13 +12,17 @@ use inkcel::{
 pub fn grid(columns: u32, rows: u32, point: impl Fn(f32, f32) -> (Vec3, Vec3)) -> Primitive {
     let mut primitive = Primitive::default();
     for (row, column) in (0..=rows).flat_map(|row| (0..=columns).map(move |column| (row, column))) {
-        let (u, v) = (column as f32 / columns as f32, row as f32 / rows as f32);
-        let (at, above) = (primitive.positions.len() as u32, columns + 1);
+        let u = column as f32 / columns as f32;
+        let v = row as f32 / rows as f32;
+        let at = primitive.positions.len() as u32;
+        let above = columns + 1;
         primitive.positions.push(point(u, v).0);
         primitive.normals.push(point(u, v).1);
         primitive.uvs[0].push(Vec2::new(u, 1.0 - v));
         if row < rows && column < columns {
-            primitive.triangles.extend([[at, at + 1, at + above + 1], [at, at + above + 1, at + above]]);
+            primitive
+                .triangles
+                .extend([[at, at + 1, at + above + 1], [at, at + above + 1, at + above]]);
         }
     }
     primitive
@@ -27,7 +31,9 @@ pub fn grid(columns: u32, rows: u32, point: impl Fn(f32, f32) -> (Vec3, Vec3)) -
 /// The parallelogram about `center` with these half sides.
 pub fn quad(center: Vec3, right: Vec3, up: Vec3) -> Primitive {
     let normal = right.normalize().cross(up.normalize()).normalize();
-    grid(1, 1, |u, v| (center + right * (2.0 * u - 1.0) + up * (2.0 * v - 1.0), normal))
+    grid(1, 1, |u, v| {
+        (center + right * (2.0 * u - 1.0) + up * (2.0 * v - 1.0), normal)
+    })
 }
 
 /// A square that faces +Z.
@@ -38,7 +44,8 @@ pub fn card(center: Vec3, half: f32) -> Primitive {
 /// A ball with `sides` facets around it and smooth normals.
 pub fn ball(center: Vec3, radius: f32, sides: u32) -> Primitive {
     grid(sides, sides / 2, |u, v| {
-        let (ring, around) = ((v * PI).sin().max(0.0), (u % 1.0 - 0.5) * TAU);
+        let ring = (v * PI).sin().max(0.0);
+        let around = (u % 1.0 - 0.5) * TAU;
         let normal = vec3(ring * around.sin(), -(v * PI).cos(), ring * around.cos());
         (center + normal * radius, normal)
     })
@@ -56,7 +63,12 @@ pub fn joined(pieces: impl IntoIterator<Item = Primitive>) -> Primitive {
     let mut all = Primitive::default();
     for piece in pieces {
         let first = all.positions.len() as u32;
-        all.triangles.extend(piece.triangles.iter().map(|corners| corners.map(|corner| corner + first)));
+        all.triangles.extend(
+            piece
+                .triangles
+                .iter()
+                .map(|corners| corners.map(|corner| corner + first)),
+        );
         all.positions.extend(piece.positions);
         all.normals.extend(piece.normals);
         all.uvs[0].extend(&piece.uvs[0]);
@@ -68,27 +80,51 @@ pub fn joined(pieces: impl IntoIterator<Item = Primitive>) -> Primitive {
 pub fn cube(half: f32) -> Primitive {
     let axes = [(Vec3::X, Vec3::Y), (Vec3::Y, Vec3::Z), (Vec3::Z, Vec3::X)];
     joined(
-        axes.into_iter().flat_map(|(a, b)| [(a, b), (b, a)]).map(|(a, b)| quad(a.cross(b) * half, a * half, b * half)),
+        axes.into_iter()
+            .flat_map(|(a, b)| [(a, b), (b, a)])
+            .map(|(a, b)| quad(a.cross(b) * half, a * half, b * half)),
     )
 }
 
 pub fn moved(mut primitive: Primitive, by: Affine3A) -> Primitive {
-    primitive.positions.iter_mut().for_each(|position| *position = by.transform_point3(*position));
-    primitive.normals.iter_mut().for_each(|normal| *normal = by.transform_vector3(*normal).normalize());
+    primitive
+        .positions
+        .iter_mut()
+        .for_each(|position| *position = by.transform_point3(*position));
+    primitive
+        .normals
+        .iter_mut()
+        .for_each(|normal| *normal = by.transform_vector3(*normal).normalize());
     primitive
 }
 
 pub fn paint(color: Color) -> Material {
-    Material { color: Some(color), ..Material::default() }
+    Material {
+        color: Some(color),
+        ..Material::default()
+    }
 }
 
 /// A node for each piece. Nodes are named `node0`, `node1` and so on, and materials `paint0`, `paint1`.
 pub fn model(pieces: impl IntoIterator<Item = (Primitive, Material)>) -> Model {
     let mut model = Model::default();
     for (index, (primitive, material)) in pieces.into_iter().enumerate() {
-        model.nodes.push(Node { name: format!("node{index}"), mesh: Some(index), ..Node::default() });
-        model.meshes.push(Mesh { primitives: vec![Primitive { material: index, ..primitive }], ..Mesh::default() });
-        model.materials.push(Material { name: format!("paint{index}"), ..material });
+        model.nodes.push(Node {
+            name: format!("node{index}"),
+            mesh: Some(index),
+            ..Node::default()
+        });
+        model.meshes.push(Mesh {
+            primitives: vec![Primitive {
+                material: index,
+                ..primitive
+            }],
+            ..Mesh::default()
+        });
+        model.materials.push(Material {
+            name: format!("paint{index}"),
+            ..material
+        });
     }
     model
 }

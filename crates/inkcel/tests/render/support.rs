@@ -35,7 +35,12 @@ pub fn stage(model: &Model, mut scene: Scene) -> inkcel::Result<Stage> {
 }
 
 pub fn draw_scene(renderer: &Renderer, model: &Model, scene: Scene) -> Picture {
-    renderer.render(&stage(model, scene).unwrap_or_else(|error| panic!("{error}")), Moment::default()).unwrap()
+    renderer
+        .render(
+            &stage(model, scene).unwrap_or_else(|error| panic!("{error}")),
+            Moment::default(),
+        )
+        .unwrap()
 }
 
 /// `model` in [`FRONT`], changed by `settings`.
@@ -44,7 +49,9 @@ pub fn draw(renderer: &Renderer, model: &Model, settings: &str) -> Picture {
 }
 
 pub fn demo(settings: &str) -> Stage {
-    Loader::default().stage(&scene("image.size = [240, 200]", settings)).unwrap()
+    Loader::default()
+        .stage(&scene("image.size = [240, 200]", settings))
+        .unwrap()
 }
 
 pub fn distance(a: Pixel, b: Pixel) -> u8 {
@@ -53,12 +60,18 @@ pub fn distance(a: Pixel, b: Pixel) -> u8 {
 
 #[track_caller]
 pub fn assert_color(actual: Pixel, expected: [u8; 3], within: u8) {
-    assert!(distance(actual, [expected[0], expected[1], expected[2], 255]) <= within, "{actual:?} is not {expected:?}");
+    assert!(
+        distance(actual, [expected[0], expected[1], expected[2], 255]) <= within,
+        "{actual:?} is not {expected:?}"
+    );
 }
 
 #[track_caller]
 pub fn assert_near(actual: f64, expected: f64, within: f64) {
-    assert!((actual - expected).abs() <= within, "{actual} is not within {within} of {expected}");
+    assert!(
+        (actual - expected).abs() <= within,
+        "{actual} is not within {within} of {expected}"
+    );
 }
 
 /// How far a pixel is from white to black, by its green.
@@ -85,21 +98,28 @@ pub fn count(picture: &Picture, counts: impl Fn(Pixel) -> bool) -> usize {
 
 pub fn histogram(picture: &Picture) -> HashMap<Pixel, usize> {
     let mut counts = HashMap::new();
-    picture.pixels.iter().for_each(|pixel| *counts.entry(*pixel).or_default() += 1);
+    picture
+        .pixels
+        .iter()
+        .for_each(|pixel| *counts.entry(*pixel).or_default() += 1);
     counts
 }
 
 /// The colours that fill areas, and not just the edges between them.
 pub fn tones(picture: &Picture) -> Vec<Pixel> {
-    let mut tones: Vec<Pixel> =
-        histogram(picture).into_iter().filter(|(_, count)| *count >= 60).map(|(pixel, _)| pixel).collect();
+    let mut tones: Vec<Pixel> = histogram(picture)
+        .into_iter()
+        .filter(|(_, count)| *count >= 60)
+        .map(|(pixel, _)| pixel)
+        .collect();
     tones.sort();
     tones
 }
 
 /// Whether dark pixels wall off the middle of the picture from its corner.
 pub fn is_enclosed(picture: &Picture) -> bool {
-    let (mut reached, mut open) = (vec![false; picture.pixels.len()], vec![(0_u32, 0_u32)]);
+    let mut reached = vec![false; picture.pixels.len()];
+    let mut open = vec![(0_u32, 0_u32)];
     while let Some((x, y)) = open.pop() {
         let inside = x < picture.width && y < picture.height;
         if inside
@@ -129,18 +149,31 @@ pub fn assert_agree_within(name: &str, expected: &Picture, actual: &Picture, lev
 /// What is wrong, if over `limit` of the drawn pixels differ by more than `level`.
 #[track_caller]
 pub fn disagreement(name: &str, expected: &Picture, actual: &Picture, level: u8, limit: f64) -> Option<String> {
-    assert_eq!((expected.width, expected.height), (actual.width, actual.height), "{name}");
+    assert_eq!(
+        (expected.width, expected.height),
+        (actual.width, actual.height),
+        "{name}"
+    );
     let differs = |x: u32, y: u32| distance(expected.at(x, y), actual.at(x, y)) > level;
-    let marks =
-        Picture::from_fn(expected.width, expected.height, |x, y| if differs(x, y) { [255, 0, 0, 255] } else { WHITE });
+    let marks = Picture::from_fn(expected.width, expected.height, |x, y| {
+        if differs(x, y) { [255, 0, 0, 255] } else { WHITE }
+    });
     let drawn = expected.pixels.len() - histogram(expected).values().max().unwrap();
     let share = count(&marks, |pixel| pixel != WHITE) as f64 / drawn.max(1) as f64;
     (share > limit).then(|| {
         let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{name}.png"));
         let side_by_side =
             |x: u32, y: u32| [expected, &marks, actual][(x / expected.width) as usize].at(x % expected.width, y);
-        inkcel::save(&Picture::from_fn(3 * expected.width, expected.height, side_by_side), &path).unwrap();
-        format!("{name}: {:.3}% of the pixels differ. See {}", 100.0 * share, path.display())
+        inkcel::save(
+            &Picture::from_fn(3 * expected.width, expected.height, side_by_side),
+            &path,
+        )
+        .unwrap();
+        format!(
+            "{name}: {:.3}% of the pixels differ. See {}",
+            100.0 * share,
+            path.display()
+        )
     })
 }
 

@@ -14,8 +14,14 @@ impl Reader<'_> {
         let gaze = self.named_node(&json["lookAt"]["node"])?;
         let mut stand_ins = HashMap::default();
         for (name, json) in named_expressions(&json["expressions"]) {
-            stand_ins.extend(self.named_node(&json["node"])?.map(|node| (node, self.model.expressions.len())));
-            self.model.expressions.push(Expression { name: name.clone(), ..Expression::default() });
+            stand_ins.extend(
+                self.named_node(&json["node"])?
+                    .map(|node| (node, self.model.expressions.len())),
+            );
+            self.model.expressions.push(Expression {
+                name: name.clone(),
+                ..Expression::default()
+            });
         }
         for channel in self.model.clips.iter_mut().flat_map(|clip| &mut clip.channels) {
             channel.target = match channel.target {
@@ -27,7 +33,8 @@ impl Reader<'_> {
         // Other players move only the humanoid's bones, so that is how a motion's author saw it.
         let bones: Vec<usize> = self.model.humanoid.values().copied().collect();
         for clip in &mut self.model.clips {
-            clip.channels.retain(|channel| !matches!(channel.target, Target::Rotation(node) if !bones.contains(&node)));
+            clip.channels
+                .retain(|channel| !matches!(channel.target, Target::Rotation(node) if !bones.contains(&node)));
         }
         Ok(())
     }

@@ -12,8 +12,15 @@ use crate::{
 
 /// `X`, `PositiveY`, `NegativeZ` and the like.
 fn axis(name: &Value) -> DVec3 {
-    let axis = DVec3::AXES[['X', 'Y', 'Z'].iter().position(|&letter| name.text().ends_with(letter)).unwrap_or(0)];
-    if name.text().starts_with("Negative") { -axis } else { axis }
+    let axis = DVec3::AXES[['X', 'Y', 'Z']
+        .iter()
+        .position(|&letter| name.text().ends_with(letter))
+        .unwrap_or(0)];
+    if name.text().starts_with("Negative") {
+        -axis
+    } else {
+        axis
+    }
 }
 
 impl Reader<'_> {
@@ -26,9 +33,17 @@ impl Reader<'_> {
                 (_, Some(aim)) => (aim, ConstraintKind::Aim(axis(&aim["aimAxis"]))),
                 _ => (&all["rotation"], ConstraintKind::Rotation),
             };
-            if let Some(source) = self.named_node(&json["source"]).at(format_args!("the constraint of node {index}"))? {
+            if let Some(source) = self
+                .named_node(&json["source"])
+                .at(format_args!("the constraint of node {index}"))?
+            {
                 let weight = json["weight"].number(1.0).clamp(0.0, 1.0);
-                constraints.push(Constraint { node: self.nodes[index], source, kind, weight });
+                constraints.push(Constraint {
+                    node: self.nodes[index],
+                    source,
+                    kind,
+                    weight,
+                });
             }
         }
         self.model.constraints = tree::sources_first(constraints).at("the constraints")?;

@@ -45,7 +45,10 @@ const SLOTS: [(ColorSlot, [&str; 2]); 6] = [
 ];
 
 fn slot(name: &str) -> Option<ColorSlot> {
-    SLOTS.iter().find(|(_, names)| names.contains(&name)).map(|&(slot, _)| slot)
+    SLOTS
+        .iter()
+        .find(|(_, names)| names.contains(&name))
+        .map(|&(slot, _)| slot)
 }
 
 fn overriding(json: &Value) -> Override {
@@ -69,17 +72,26 @@ impl Reader<'_> {
                 let (Some(node), Some(morph)) = (self.named_node(&bind["node"])?, bind["index"].index()) else {
                     continue;
                 };
-                expression.morphs.push(MorphBind { node, morph, weight: bind["weight"].number(1.0) as f32 });
+                expression.morphs.push(MorphBind {
+                    node,
+                    morph,
+                    weight: bind["weight"].number(1.0) as f32,
+                });
             }
             let colors = json["materialColorBinds"].list().iter().filter_map(|bind| {
-                Some((bind, MaterialChange::Color(slot(bind["type"].text())?, linear_color(&bind["targetValue"], 0.0))))
+                Some((
+                    bind,
+                    MaterialChange::Color(slot(bind["type"].text())?, linear_color(&bind["targetValue"], 0.0)),
+                ))
             });
             let moves = json["textureTransformBinds"].list().iter().map(|bind| {
                 let [scale, offset] = [bind["scale"].floats([1.0; 2]), bind["offset"].floats([0.0; 2])].map(Vec2::from);
                 (bind, MaterialChange::Uv { scale, offset })
             });
             for (bind, change) in colors.chain(moves).filter(|_| !self.context.skeleton_only) {
-                let Some(material) = bind["material"].index() else { continue };
+                let Some(material) = bind["material"].index() else {
+                    continue;
+                };
                 item(&self.document.materials, material, "material")?;
                 expression.materials.push((material, change));
             }
@@ -91,20 +103,30 @@ impl Reader<'_> {
     pub(super) fn expressions_0(&mut self, json: &Value) -> Result<()> {
         let mut showing = HashMap::<usize, Vec<usize>>::default();
         for (json, &node) in self.document.nodes.iter().zip(&self.nodes) {
-            json.mesh.into_iter().for_each(|mesh| showing.entry(mesh).or_default().push(node));
+            json.mesh
+                .into_iter()
+                .for_each(|mesh| showing.entry(mesh).or_default().push(node));
         }
         let names = self.model.materials.iter().map(|material| material.name.as_str());
         let materials: HashMap<&str, usize> = names.zip(0..).collect();
         for json in json["blendShapeGroups"].list() {
             let preset = PRESETS_0.iter().find(|(old, _)| json["presetName"] == *old);
             let name = preset.map_or(json["name"].text(), |(_, new)| new).to_owned();
-            let mut expression = Expression { name, binary: json["isBinary"] == true, ..Expression::default() };
+            let mut expression = Expression {
+                name,
+                binary: json["isBinary"] == true,
+                ..Expression::default()
+            };
             for bind in json["binds"].list() {
                 let nodes = bind["mesh"].index().and_then(|mesh| showing.get(&mesh));
-                let (Some(nodes), Some(morph)) = (nodes, bind["index"].index()) else { continue };
+                let (Some(nodes), Some(morph)) = (nodes, bind["index"].index()) else {
+                    continue;
+                };
                 let weight = bind["weight"].number(100.0) as f32 / 100.0;
                 self.context.budget.spend::<MorphBind>(nodes.len())?;
-                expression.morphs.extend(nodes.iter().map(|&node| MorphBind { node, morph, weight }));
+                expression
+                    .morphs
+                    .extend(nodes.iter().map(|&node| MorphBind { node, morph, weight }));
             }
             let binds = json["materialValues"].list().iter();
             expression
@@ -121,10 +143,16 @@ fn change_0(bind: &Value) -> Option<MaterialChange> {
     if bind["propertyName"].text().starts_with("_MainTex_ST") {
         let [across, up, x, y] = target.floats([1.0, 1.0, 0.0, 0.0]);
         let offset = unity_transform([x, y], [across, up]).translation;
-        return Some(MaterialChange::Uv { scale: Vec2::new(across, up), offset });
+        return Some(MaterialChange::Uv {
+            scale: Vec2::new(across, up),
+            offset,
+        });
     }
     Some(match slot(bind["propertyName"].text())? {
         ColorSlot::Emission => MaterialChange::Color(ColorSlot::Emission, linear_color(target, 0.0)),
-        slot => MaterialChange::Color(slot, Color(target.floats([1.0; 4]).map(|channel| channel.clamp(0.0, 1.0)))),
+        slot => MaterialChange::Color(
+            slot,
+            Color(target.floats([1.0; 4]).map(|channel| channel.clamp(0.0, 1.0))),
+        ),
     })
 }

@@ -52,7 +52,11 @@ const MAPS: [(&str, &str); 6] = [
 
 /// The transform of an offset and a tiling from Unity.
 pub fn unity_transform(offset: [f32; 2], tiling: [f32; 2]) -> Affine2 {
-    flip_v(Affine2::from_scale_angle_translation(Vec2::from(tiling), 0.0, Vec2::from(offset)))
+    flip_v(Affine2::from_scale_angle_translation(
+        Vec2::from(tiling),
+        0.0,
+        Vec2::from(offset),
+    ))
 }
 
 impl Reader<'_> {
@@ -60,9 +64,16 @@ impl Reader<'_> {
     pub fn toon_material(&mut self, index: usize, plain: Material) -> Result<Material> {
         if let Some(json) = self.document.materials[index]["extensions"].get("VRMC_materials_mtoon") {
             let authored = Some(self.properties(json)?.look());
-            return Ok(Material { color: plain.color.or(Some(Color::WHITE)), unlit: false, authored, ..plain });
+            return Ok(Material {
+                color: plain.color.or(Some(Color::WHITE)),
+                unlit: false,
+                authored,
+                ..plain
+            });
         }
-        let Some(json) = self.vrm0().map(|vrm| &vrm["materialProperties"][index]) else { return Ok(plain) };
+        let Some(json) = self.vrm0().map(|vrm| &vrm["materialProperties"][index]) else {
+            return Ok(plain);
+        };
         match json["shader"].text() {
             "VRM/MToon" => Ok(mtoon_0(self.properties_0(json)?, json, plain)),
             shader if shader.starts_with("VRM/Unlit") => Ok(unlit_0(&self.properties_0(json)?, shader, plain)),
@@ -72,40 +83,72 @@ impl Reader<'_> {
 
     fn properties(&mut self, json: &Value) -> Result<Properties> {
         let mut properties = Properties::default();
-        let outline =
-            ["worldCoordinates", "screenCoordinates"].iter().position(|mode| json["outlineWidthMode"] == *mode);
+        let outline = ["worldCoordinates", "screenCoordinates"]
+            .iter()
+            .position(|mode| json["outlineWidthMode"] == *mode);
         let others = [
             ("_OutlineWidthMode", outline.map_or(0.0, |mode| mode as f64 + 1.0)),
-            ("_ShadingShiftTexScale", json["shadingShiftTexture"]["scale"].number(1.0)),
-            ("_TransparentWithZWrite", f64::from(json["transparentWithZWrite"] == true)),
+            (
+                "_ShadingShiftTexScale",
+                json["shadingShiftTexture"]["scale"].number(1.0),
+            ),
+            (
+                "_TransparentWithZWrite",
+                f64::from(json["transparentWithZWrite"] == true),
+            ),
         ];
         let floats = FLOATS.iter().filter(|(key, ..)| json[key].is_number());
-        let floats = floats.map(|&(key, name, factor)| (name, json[key].number(0.0) * factor)).chain(others);
-        properties.floats.extend(floats.map(|(name, value)| (name.to_owned(), value)));
+        let floats = floats
+            .map(|&(key, name, factor)| (name, json[key].number(0.0) * factor))
+            .chain(others);
+        properties
+            .floats
+            .extend(floats.map(|(name, value)| (name.to_owned(), value)));
         let colors = COLORS.iter().filter(|(key, _)| json[key].is_array());
-        properties.colors.extend(colors.map(|&(key, name)| (name.to_owned(), linear_color(&json[key], 0.0).0)));
+        properties
+            .colors
+            .extend(colors.map(|&(key, name)| (name.to_owned(), linear_color(&json[key], 0.0).0)));
         for (key, name) in MAPS {
-            properties.maps.extend(self.texture(&json[key])?.map(|texture| (name.to_owned(), Map::Loaded(texture))));
+            properties.maps.extend(
+                self.texture(&json[key])?
+                    .map(|texture| (name.to_owned(), Map::Loaded(texture))),
+            );
         }
         Ok(properties)
     }
 
     fn properties_0(&mut self, json: &Value) -> Result<Properties> {
-        let entries =
-            |key: &str| json[key].as_object().into_iter().flatten().map(|(name, value)| (name.clone(), value));
+        let entries = |key: &str| {
+            json[key]
+                .as_object()
+                .into_iter()
+                .flatten()
+                .map(|(name, value)| (name.clone(), value))
+        };
         let mut properties = Properties {
-            floats: entries("floatProperties").map(|(name, value)| (name, value.number(0.0))).collect(),
-            colors: entries("vectorProperties").map(|(name, value)| (name, value.floats([1.0; 4]))).collect(),
+            floats: entries("floatProperties")
+                .map(|(name, value)| (name, value.number(0.0)))
+                .collect(),
+            colors: entries("vectorProperties")
+                .map(|(name, value)| (name, value.floats([1.0; 4])))
+                .collect(),
             ..Properties::default()
         };
         // Every texture but the matcap follows the main one's offset and tiling.
         let [x, y, across, up] = json["vectorProperties"]["_MainTex"].floats([0.0, 0.0, 1.0, 1.0]);
         for name in MAPS_0 {
-            let Some(index) = json["textureProperties"][name].index() else { continue };
-            let transform =
-                if name == "_SphereAdd" { Affine2::IDENTITY } else { unity_transform([x, y], [across, up]) };
+            let Some(index) = json["textureProperties"][name].index() else {
+                continue;
+            };
+            let transform = if name == "_SphereAdd" {
+                Affine2::IDENTITY
+            } else {
+                unity_transform([x, y], [across, up])
+            };
             let texture = self.texture_at(index, 0, transform)?;
-            properties.maps.extend(texture.map(|texture| (name.to_owned(), Map::Loaded(texture))));
+            properties
+                .maps
+                .extend(texture.map(|texture| (name.to_owned(), Map::Loaded(texture))));
         }
         Ok(properties)
     }
@@ -162,8 +205,18 @@ fn mtoon_0(mut properties: Properties, json: &Value, plain: Material) -> Materia
     };
     let cull = properties.float("_CullMode", 2.0);
     let depth_write = Some(alpha == Alpha::Blend && properties.float("_ZWrite", 0.0) == 1.0);
-    let look = Look { cull: (cull == 1.0).then_some(Cull::Front), depth_write, ..properties.look() };
-    Material { alpha, double_sided: cull == 0.0, unlit: false, authored: Some(look), ..painted_0(&properties, plain) }
+    let look = Look {
+        cull: (cull == 1.0).then_some(Cull::Front),
+        depth_write,
+        ..properties.look()
+    };
+    Material {
+        alpha,
+        double_sided: cull == 0.0,
+        unlit: false,
+        authored: Some(look),
+        ..painted_0(&properties, plain)
+    }
 }
 
 fn unlit_0(properties: &Properties, shader: &str, plain: Material) -> Material {
@@ -172,6 +225,15 @@ fn unlit_0(properties: &Properties, shader: &str, plain: Material) -> Material {
         "VRM/UnlitTransparent" | "VRM/UnlitTransparentZWrite" => Alpha::Blend,
         _ => Alpha::Opaque,
     };
-    let look = Look { depth_write: Some(shader.ends_with("ZWrite")), ambient: Some(0.0), ..Look::default() };
-    Material { alpha, unlit: true, authored: Some(look), ..painted_0(properties, plain) }
+    let look = Look {
+        depth_write: Some(shader.ends_with("ZWrite")),
+        ambient: Some(0.0),
+        ..Look::default()
+    };
+    Material {
+        alpha,
+        unlit: true,
+        authored: Some(look),
+        ..painted_0(properties, plain)
+    }
 }

@@ -33,13 +33,27 @@ const CREDITS: [(&str, &str, &str); 13] = [
 impl<'a> Reader<'a> {
     /// The extension of VRM 0.x, unless the file has that of 1.0 too.
     fn vrm0(&self) -> Option<&'a Value> {
-        self.document.extensions.get("VRM").filter(|_| self.document.extensions.get("VRMC_vrm").is_none())
+        self.document
+            .extensions
+            .get("VRM")
+            .filter(|_| self.document.extensions.get("VRMC_vrm").is_none())
     }
 
     /// A node for all others to hang on, where the file faces -Z.
     pub fn about_face(&mut self) -> Option<usize> {
-        let transform = Transform { rotation: DQuat::from_xyzw(0.0, 1.0, 0.0, 0.0), ..Transform::default() };
-        self.vrm0().map(|_| crate::tree::push(&mut self.model.nodes, Node { transform, ..Node::default() }))
+        let transform = Transform {
+            rotation: DQuat::from_xyzw(0.0, 1.0, 0.0, 0.0),
+            ..Transform::default()
+        };
+        self.vrm0().map(|_| {
+            crate::tree::push(
+                &mut self.model.nodes,
+                Node {
+                    transform,
+                    ..Node::default()
+                },
+            )
+        })
     }
 
     pub fn read_vrm(&mut self) -> Result<()> {
@@ -50,14 +64,21 @@ impl<'a> Reader<'a> {
             self.expressions_0(&vrm["blendShapeMaster"]).at("the blend shapes")?;
             self.springs_0(&vrm["secondaryAnimation"]).at("the spring bones")?;
             let gaze = &vrm["firstPerson"];
-            self.model.eyes = Some(eyes(gaze, gaze["lookAtTypeName"] != "BlendShape", ["lookAt", "xRange", "yRange"]));
+            self.model.eyes = Some(eyes(
+                gaze,
+                gaze["lookAtTypeName"] != "BlendShape",
+                ["lookAt", "xRange", "yRange"],
+            ));
         } else if let Some(vrm) = extensions.get("VRMC_vrm") {
             self.credits(&vrm["meta"], false);
             self.humanoid(&vrm["humanoid"]).at("the humanoid")?;
             self.expressions(&vrm["expressions"]).at("the expressions")?;
             let gaze = &vrm["lookAt"];
-            self.model.eyes =
-                Some(eyes(gaze, gaze["type"] != "expression", ["rangeMap", "inputMaxValue", "outputScale"]));
+            self.model.eyes = Some(eyes(
+                gaze,
+                gaze["type"] != "expression",
+                ["rangeMap", "inputMaxValue", "outputScale"],
+            ));
         } else if let Some(animation) = extensions.get("VRMC_vrm_animation") {
             self.vrm_animation(animation).at("the VRM animation")?;
         }
@@ -75,7 +96,9 @@ impl<'a> Reader<'a> {
 
     fn humanoid(&mut self, json: &Value) -> Result<()> {
         for (bone, entry) in json["humanBones"].as_object().into_iter().flatten() {
-            self.model.humanoid.extend(self.named_node(&entry["node"])?.map(|node| (bone.clone(), node)));
+            self.model
+                .humanoid
+                .extend(self.named_node(&entry["node"])?.map(|node| (bone.clone(), node)));
         }
         Ok(())
     }
@@ -86,7 +109,9 @@ impl<'a> Reader<'a> {
                 .text()
                 .replace("ThumbProximal", "ThumbMetacarpal")
                 .replace("ThumbIntermediate", "ThumbProximal");
-            self.model.humanoid.extend(self.named_node(&entry["node"])?.map(|node| (bone, node)));
+            self.model
+                .humanoid
+                .extend(self.named_node(&entry["node"])?.map(|node| (bone, node)));
         }
         Ok(())
     }
@@ -101,7 +126,9 @@ impl<'a> Reader<'a> {
             };
             credits.extend((!text.is_empty()).then_some((label, text)));
         }
-        self.model.credits.retain(|(label, _)| credits.iter().all(|(own, _)| own != label));
+        self.model
+            .credits
+            .retain(|(label, _)| credits.iter().all(|(own, _)| own != label));
         self.model.credits.splice(..0, credits);
     }
 }
@@ -110,12 +137,24 @@ impl<'a> Reader<'a> {
 fn eyes(json: &Value, bones: bool, [prefix, input, output]: [&str; 3]) -> Eyes {
     let [inner, outer, down, up] = ["HorizontalInner", "HorizontalOuter", "VerticalDown", "VerticalUp"].map(|side| {
         let range = &json[format!("{prefix}{side}")];
-        EyeRange { input: range[input].number(90.0), output: range[output].number(if bones { 10.0 } else { 1.0 }) }
+        EyeRange {
+            input: range[input].number(90.0),
+            output: range[output].number(if bones { 10.0 } else { 1.0 }),
+        }
     });
-    Eyes { bones, inner, outer, down, up }
+    Eyes {
+        bones,
+        inner,
+        outer,
+        down,
+        up,
+    }
 }
 
 /// The expressions of VRM 1.0 by name, the standard ones first.
 fn named_expressions(json: &Value) -> impl Iterator<Item = (&String, &Value)> {
-    ["preset", "custom"].into_iter().filter_map(|group| json[group].as_object()).flatten()
+    ["preset", "custom"]
+        .into_iter()
+        .filter_map(|group| json[group].as_object())
+        .flatten()
 }

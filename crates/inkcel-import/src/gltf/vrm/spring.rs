@@ -49,13 +49,19 @@ impl Reader<'_> {
         }
         let rest = self.model.rest_matrices();
         for spring in json["springs"].list() {
-            let (center, colliders) = (self.named_node(&spring["center"])?, self.collider_set(spring, &groups)?);
+            let center = self.named_node(&spring["center"])?;
+            let colliders = self.collider_set(spring, &groups)?;
             for [head, tail] in spring["joints"].list().array_windows() {
                 let (Some(node), Some(end)) = (self.named_node(&head["node"])?, self.named_node(&tail["node"])?) else {
                     continue;
                 };
-                let settings =
-                    joint(head, "stiffness", head["gravityDir"].numbers([0.0, -1.0, 0.0]).into(), center, colliders);
+                let settings = joint(
+                    head,
+                    "stiffness",
+                    head["gravityDir"].numbers([0.0, -1.0, 0.0]).into(),
+                    center,
+                    colliders,
+                );
                 let tail = rest[node].inverse().transform_point3(rest[end].translation);
                 self.model.springs.joints.push(SpringJoint { node, tail, ..settings });
             }
@@ -74,7 +80,8 @@ impl Reader<'_> {
         }
         let mut swinging = vec![false; self.nodes.len()];
         for spring in json["boneGroups"].list() {
-            let (center, colliders) = (self.named_node(&spring["center"])?, self.collider_set(spring, &groups)?);
+            let center = self.named_node(&spring["center"])?;
+            let colliders = self.collider_set(spring, &groups)?;
             let gravity = vector_0(&spring["gravityDir"]) * DVec3::new(-1.0, 1.0, -1.0);
             let settings = joint(spring, "stiffiness", gravity, center, colliders);
             let mut waiting: Vec<usize> = spring["bones"].list().iter().filter_map(Loose::index).collect();
@@ -85,7 +92,9 @@ impl Reader<'_> {
                     let place = |node: usize| self.model.nodes[node].transform.translation;
                     let tail = children
                         .first()
-                        .map_or(place(node).normalize_or_zero() * LAST_BONE, |&child| place(self.nodes[child]));
+                        .map_or(place(node).normalize_or_zero() * LAST_BONE, |&child| {
+                            place(self.nodes[child])
+                        });
                     self.model.springs.joints.push(SpringJoint { node, tail, ..settings });
                     waiting.extend(children);
                 }
@@ -95,8 +104,14 @@ impl Reader<'_> {
     }
 
     fn collider(&mut self, node: &Value, ends: [DVec3; 2], radius: &Value) -> Result<Option<usize>> {
-        let Some(node) = self.named_node(node)? else { return Ok(None) };
-        self.model.springs.colliders.push(Collider { node, ends, radius: radius.number(0.0) });
+        let Some(node) = self.named_node(node)? else {
+            return Ok(None);
+        };
+        self.model.springs.colliders.push(Collider {
+            node,
+            ends,
+            radius: radius.number(0.0),
+        });
         Ok(Some(self.model.springs.colliders.len() - 1))
     }
 
@@ -116,6 +131,12 @@ impl Reader<'_> {
         springs.joints.retain(|joint| joint.tail.try_normalize().is_some());
         springs.joints.sort_by_key(|joint| joint.node);
         springs.joints.dedup_by_key(|joint| joint.node);
-        SPRING_TESTS.check(springs.joints.iter().map(|joint| 1 + springs.collider_sets[joint.colliders].len()).sum())
+        SPRING_TESTS.check(
+            springs
+                .joints
+                .iter()
+                .map(|joint| 1 + springs.collider_sets[joint.colliders].len())
+                .sum(),
+        )
     }
 }

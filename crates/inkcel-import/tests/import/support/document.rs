@@ -9,14 +9,20 @@ pub struct Document {
 
 impl Document {
     pub fn new() -> Self {
-        Self { json: json!({ "asset": { "version": "2.0" }, "buffers": [{}] }), buffer: Vec::new() }
+        Self {
+            json: json!({ "asset": { "version": "2.0" }, "buffers": [{}] }),
+            buffer: Vec::new(),
+        }
     }
 
     /// One node with one triangle, whose positions are accessor 0.
     pub fn triangle() -> Self {
         let mut document = Self::new();
         let positions = document.floats("VEC3", &[0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0, 0.0]);
-        document.push("meshes", json!({ "primitives": [{ "attributes": { "POSITION": positions } }] }));
+        document.push(
+            "meshes",
+            json!({ "primitives": [{ "attributes": { "POSITION": positions } }] }),
+        );
         document.push("nodes", json!({ "name": "thing", "mesh": 0 }));
         document
     }
@@ -26,7 +32,14 @@ impl Document {
     }
 
     pub fn push(&mut self, list: &str, value: Value) -> usize {
-        let list = self.json.as_object_mut().unwrap().entry(list).or_insert(json!([])).as_array_mut().unwrap();
+        let list = self
+            .json
+            .as_object_mut()
+            .unwrap()
+            .entry(list)
+            .or_insert(json!([]))
+            .as_array_mut()
+            .unwrap();
         list.push(value);
         list.len() - 1
     }
@@ -38,8 +51,11 @@ impl Document {
     }
 
     pub fn accessor<T: bytemuck::Pod>(&mut self, shape: &str, component: u32, numbers: &[T]) -> usize {
-        let width =
-            if shape == "MAT4" { 16 } else { shape.strip_prefix("VEC").map_or(1, |width| width.parse().unwrap()) };
+        let width = if shape == "MAT4" {
+            16
+        } else {
+            shape.strip_prefix("VEC").map_or(1, |width| width.parse().unwrap())
+        };
         let view = self.view(bytemuck::cast_slice(numbers));
         self.push(
             "accessors",
@@ -63,7 +79,8 @@ impl Document {
             .iter()
             .find(|(own, _)| *own == path)
             .map_or("VEC3", |(_, shape)| shape);
-        let (input, output) = (self.floats("SCALAR", &[0.0, 2.0]), self.floats(shape, values));
+        let input = self.floats("SCALAR", &[0.0, 2.0]);
+        let output = self.floats(shape, values);
         if self.json["animations"].is_null() {
             self.push("animations", json!({ "name": "Move", "channels": [], "samplers": [] }));
         }
@@ -79,7 +96,12 @@ impl Document {
 
     /// Turns `node` from one rotation to another.
     pub fn turn(&mut self, node: usize, from: glam::Quat, to: glam::Quat) {
-        self.animate(node, "rotation", "LINEAR", [from.to_array(), to.to_array()].as_flattened());
+        self.animate(
+            node,
+            "rotation",
+            "LINEAR",
+            [from.to_array(), to.to_array()].as_flattened(),
+        );
     }
 
     pub fn glb(&self) -> Vec<u8> {

@@ -15,7 +15,9 @@ use inkcel_scene::{
 };
 
 pub fn load(bytes: impl AsRef<[u8]>, name: &str) -> Model {
-    let model = load_model_bytes(bytes.as_ref(), name, &Options::default()).unwrap().model;
+    let model = load_model_bytes(bytes.as_ref(), name, &Options::default())
+        .unwrap()
+        .model;
     promises::check_model(&model);
     model
 }
@@ -46,14 +48,21 @@ pub fn texels(texture: &Option<Texture>) -> Vec<[u8; 4]> {
 
 /// The names of the nodes that show a mesh.
 pub fn shown(model: &Model) -> Vec<&str> {
-    model.nodes.iter().filter(|node| node.mesh.is_some()).map(|node| node.name.as_str()).collect()
+    model
+        .nodes
+        .iter()
+        .filter(|node| node.mesh.is_some())
+        .map(|node| node.name.as_str())
+        .collect()
 }
 
 pub const WHITE: [u8; 4] = [255; 4];
 pub const BLACK: [u8; 4] = [0, 0, 0, 255];
 
 pub fn refusal(bytes: impl AsRef<[u8]>, name: &str) -> Error {
-    load_model_bytes(bytes.as_ref(), name, &Options::default()).map(drop).unwrap_err()
+    load_model_bytes(bytes.as_ref(), name, &Options::default())
+        .map(drop)
+        .unwrap_err()
 }
 
 pub fn first_primitive(model: &Model) -> &Primitive {
@@ -75,13 +84,18 @@ pub fn player(model: &Model, lines: &str) -> Player {
 
 #[track_caller]
 pub fn assert_near(actual: impl Into<DVec3>, expected: impl Into<DVec3>, tolerance: f64) {
-    let (actual, expected) = (actual.into(), expected.into());
+    let actual = actual.into();
+    let expected = expected.into();
     assert!(actual.abs_diff_eq(expected, tolerance), "{actual} is not {expected}");
 }
 
 #[track_caller]
 pub fn assert_says(message: impl ToString, words: &str) {
-    assert!(message.to_string().contains(words), "{:?} does not say {words:?}", message.to_string());
+    assert!(
+        message.to_string().contains(words),
+        "{:?} does not say {words:?}",
+        message.to_string()
+    );
 }
 
 /// A picture of two rows: `top`, over opaque blue.

@@ -39,12 +39,15 @@ pub fn figure(size: f32, facing: Quat, axes: Quat) -> Document {
             (axes.inverse() * (places[index] - places[parent]), Quat::IDENTITY)
         };
         let children: Vec<_> = (1..BONES.len()).filter(|&child| BONES[child].1 == index).collect();
-        let (translation, rotation) = (translation.to_array(), rotation.to_array());
+        let translation = translation.to_array();
+        let rotation = rotation.to_array();
         let node = json!({ "name": name, "children": children, "translation": translation, "rotation": rotation });
         document.push("nodes", node);
     }
     let corners = places.map(|place| [Vec3::ZERO, Vec3::X, Vec3::Y].map(|corner| place + corner * 0.01 * size));
-    let joints: Vec<u8> = (0..BONES.len() as u8).flat_map(|joint| [joint, 0, 0, 0].repeat(3)).collect();
+    let joints: Vec<u8> = (0..BONES.len() as u8)
+        .flat_map(|joint| [joint, 0, 0, 0].repeat(3))
+        .collect();
     let attributes = json!({
         "POSITION": document.floats("VEC3", bytemuck::cast_slice(&corners)),
         "JOINTS_0": document.accessor("VEC4", 5121, &joints),
@@ -54,10 +57,16 @@ pub fn figure(size: f32, facing: Quat, axes: Quat) -> Document {
         .map(|rise| json!({ "POSITION": document.floats("VEC3", &[0.0, rise, 0.0].repeat(3 * BONES.len())) }));
     let binds = places.map(|place| Mat4::from_rotation_translation(axes, place).inverse().to_cols_array());
     let binds = document.floats("MAT4", binds.as_flattened());
-    document.push("skins", json!({ "joints": (0..BONES.len()).collect::<Vec<_>>(), "inverseBindMatrices": binds }));
+    document.push(
+        "skins",
+        json!({ "joints": (0..BONES.len()).collect::<Vec<_>>(), "inverseBindMatrices": binds }),
+    );
     document.push("materials", json!({ "name": "skin" }));
     let primitive = json!({ "attributes": attributes, "targets": targets, "material": 0 });
-    document.push("meshes", json!({ "primitives": [primitive], "extras": { "targetNames": ["Smile", "Lids"] } }));
+    document.push(
+        "meshes",
+        json!({ "primitives": [primitive], "extras": { "targetNames": ["Smile", "Lids"] } }),
+    );
     document.push("nodes", json!({ "name": "body", "mesh": 0, "skin": 0 }));
     document
 }
@@ -69,7 +78,9 @@ fn human_bones() -> impl Iterator<Item = (&'static str, usize)> {
 }
 
 fn humanoid() -> Value {
-    let bones: Map<_, _> = human_bones().map(|(name, node)| (name.to_owned(), json!({ "node": node }))).collect();
+    let bones: Map<_, _> = human_bones()
+        .map(|(name, node)| (name.to_owned(), json!({ "node": node })))
+        .collect();
     json!({ "humanBones": bones })
 }
 
@@ -117,7 +128,9 @@ pub fn vrm1(size: f32, axes: Quat) -> Document {
 pub fn vrm0() -> Document {
     let mut document = figure(1.0, Quat::from_xyzw(0.0, 1.0, 0.0, 0.0), Quat::IDENTITY);
     let texture = document.texture(&super::red_png());
-    let bones: Vec<_> = human_bones().map(|(name, node)| json!({ "bone": name, "node": node })).collect();
+    let bones: Vec<_> = human_bones()
+        .map(|(name, node)| json!({ "bone": name, "node": node }))
+        .collect();
     let joy = json!({ "name": "Joy", "presetName": "joy", "binds": [{ "mesh": 0, "index": 0, "weight": 50 }] });
     document.json["extensions"]["VRM"] = json!({
         "meta": { "title": "Stick", "licenseName": "CC0" },
@@ -144,7 +157,11 @@ pub fn vrma() -> Document {
     let mut document = figure(1.0, Quat::IDENTITY, Quat::IDENTITY);
     let [happy, gaze] = ["happy", "gaze"].map(|name| document.push("nodes", json!({ "name": name })));
     document.animate(bone("hips"), "translation", "LINEAR", &[0.0, 1.0, 0.0, 0.0, 1.0, 1.0]);
-    document.turn(bone("leftUpperArm"), Quat::IDENTITY, Quat::from_rotation_z(90f32.to_radians()));
+    document.turn(
+        bone("leftUpperArm"),
+        Quat::IDENTITY,
+        Quat::from_rotation_z(90f32.to_radians()),
+    );
     document.turn(gaze, Quat::IDENTITY, Quat::from_rotation_y(45f32.to_radians()));
     document.animate(happy, "translation", "LINEAR", &[0.0, 0.0, 0.0, 1.0, 0.0, 0.0]);
     document.json["extensions"]["VRMC_vrm_animation"] = json!({

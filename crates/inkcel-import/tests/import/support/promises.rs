@@ -9,8 +9,12 @@ use inkcel_scene::{
 
 /// Asserts that `bytes` give a printable error, or a model that keeps the promises of [`Model`]. Says which.
 pub fn survives(bytes: &[u8], name: &str) -> bool {
-    let printable =
-        |text: String| assert!(!text.contains(|letter: char| letter.is_control() && letter != '\n'), "{text:?}");
+    let printable = |text: String| {
+        assert!(
+            !text.contains(|letter: char| letter.is_control() && letter != '\n'),
+            "{text:?}"
+        )
+    };
     match load_model_bytes(bytes, name, &Options::default()) {
         Ok(loaded) => {
             check_model(&loaded.model);
@@ -36,22 +40,60 @@ pub fn check_model(model: &Model) {
         check_primitive(primitive);
     }
     for material in &model.materials {
-        assert!(material.color.iter().chain([&material.emission]).flat_map(|color| color.0).all(f32::is_finite));
-        assert!(material.texture.iter().all(|texture| texture.uv_set < 2 && texture.transform.is_finite()));
+        assert!(
+            material
+                .color
+                .iter()
+                .chain([&material.emission])
+                .flat_map(|color| color.0)
+                .all(f32::is_finite)
+        );
+        assert!(
+            material
+                .texture
+                .iter()
+                .all(|texture| texture.uv_set < 2 && texture.transform.is_finite())
+        );
         assert_eq!(material.authored.check(), Ok(()));
     }
 }
 
 fn check_primitive(primitive: &Primitive) {
-    let Primitive { triangles, positions, normals, uvs, tangents, colors, influences, morphs, .. } = primitive;
+    let Primitive {
+        triangles,
+        positions,
+        normals,
+        uvs,
+        tangents,
+        colors,
+        influences,
+        morphs,
+        ..
+    } = primitive;
     let count = positions.len();
     let moved = morphs.iter().flat_map(|morph| &morph.vertices);
-    assert!(triangles.as_flattened().iter().chain(moved).all(|&vertex| (vertex as usize) < count));
+    assert!(
+        triangles
+            .as_flattened()
+            .iter()
+            .chain(moved)
+            .all(|&vertex| (vertex as usize) < count)
+    );
     assert!(positions.iter().all(|position| position.is_finite()));
     assert!(normals.len() == count && normals.iter().all(|normal| normal.is_normalized()));
     assert!(tangents.iter().all(|tangent| tangent.truncate().is_normalized()));
-    assert!(influences.iter().all(|influence| (influence.weights.iter().sum::<f32>() - 1.0).abs() < 1e-4));
-    let lengths = [uvs[0].len(), uvs[1].len(), tangents.len(), colors.len(), influences.len()];
+    assert!(
+        influences
+            .iter()
+            .all(|influence| (influence.weights.iter().sum::<f32>() - 1.0).abs() < 1e-4)
+    );
+    let lengths = [
+        uvs[0].len(),
+        uvs[1].len(),
+        tangents.len(),
+        colors.len(),
+        influences.len(),
+    ];
     assert!(lengths.iter().all(|&length| length == 0 || length == count));
     for morph in morphs {
         assert!(
@@ -61,9 +103,21 @@ fn check_primitive(primitive: &Primitive) {
 }
 
 fn check_poses(model: &Model) {
-    let smiling = model.expressions.iter().take(4).map(|expression| (expression.name.clone(), 0.7)).collect();
-    let still = Placement { expressions: Some(smiling), ..Placement::default() };
-    let moving = Placement { clip: Some(ClipName::Index(0)), in_place: Some(true), ..Placement::default() };
+    let smiling = model
+        .expressions
+        .iter()
+        .take(4)
+        .map(|expression| (expression.name.clone(), 0.7))
+        .collect();
+    let still = Placement {
+        expressions: Some(smiling),
+        ..Placement::default()
+    };
+    let moving = Placement {
+        clip: Some(ClipName::Index(0)),
+        in_place: Some(true),
+        ..Placement::default()
+    };
     let mut players = vec![Player::new(model, &still).unwrap()];
     if !model.clips.is_empty() {
         players.push(Player::new(model, &moving).unwrap());
@@ -71,9 +125,14 @@ fn check_poses(model: &Model) {
     }
     for player in players {
         let pose = player.pose(model, 0.1);
-        assert_eq!((pose.world.len(), pose.weights.len()), (model.nodes.len(), model.nodes.len()));
+        assert_eq!(
+            (pose.world.len(), pose.weights.len()),
+            (model.nodes.len(), model.nodes.len())
+        );
         assert!(
-            pose.body_points(model, BodyPart::Bust).map(inkcel_scene::framing::Bounds::from_iter).is_none()
+            pose.body_points(model, BodyPart::Bust)
+                .map(inkcel_scene::framing::Bounds::from_iter)
+                .is_none()
                 || !model.humanoid.is_empty()
         );
         (0..model.materials.len())

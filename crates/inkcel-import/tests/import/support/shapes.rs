@@ -28,7 +28,10 @@ impl Shape {
         let normal = |uv: Vec2| out(uv) * (uv.y * TAU).cos() + Vec3::Y * (uv.y * TAU).sin();
         let at = |vertex: u32, across: u32, up: u32| (vertex + across) % side + (vertex / side + up) % side * side;
         Self {
-            positions: grid.clone().map(|uv| Vec3::new(1.0, 2.0, 3.0) + out(uv) + 0.4 * normal(uv)).collect(),
+            positions: grid
+                .clone()
+                .map(|uv| Vec3::new(1.0, 2.0, 3.0) + out(uv) + 0.4 * normal(uv))
+                .collect(),
             normals: grid.clone().map(normal).collect(),
             uvs: grid.collect(),
             triangles: (0..side * side)
@@ -74,7 +77,14 @@ impl Shape {
         for ((position, normal), uv) in self.positions.iter().zip(&self.normals).zip(&self.uvs) {
             writeln!(text, "v {}", joined(&position.to_array(), " ")).unwrap();
             if whole {
-                writeln!(text, "vt {} {}\nvn {}", uv.x, 1.0 - uv.y, joined(&normal.to_array(), " ")).unwrap();
+                writeln!(
+                    text,
+                    "vt {} {}\nvn {}",
+                    uv.x,
+                    1.0 - uv.y,
+                    joined(&normal.to_array(), " ")
+                )
+                .unwrap();
             }
         }
         for triangle in &self.triangles {
@@ -85,30 +95,45 @@ impl Shape {
     }
 
     fn z_up_facets(&self) -> impl Iterator<Item = [[f32; 3]; 3]> {
-        self.triangles
-            .iter()
-            .map(|triangle| triangle.map(|vertex| self.positions[vertex as usize]).map(|p| [p.x, -p.z, p.y]))
+        self.triangles.iter().map(|triangle| {
+            triangle
+                .map(|vertex| self.positions[vertex as usize])
+                .map(|p| [p.x, -p.z, p.y])
+        })
     }
 
     /// Its header begins as an ASCII file does, as some exporters' do.
     pub fn stl(&self) -> Vec<u8> {
-        let mut bytes =
-            [format!("{:80}", "solid ring").as_bytes(), &(self.triangles.len() as u32).to_le_bytes()].concat();
-        self.z_up_facets().for_each(|facet| bytes.extend([&[0; 12], bytemuck::bytes_of(&facet), &[0; 2]].concat()));
+        let mut bytes = [
+            format!("{:80}", "solid ring").as_bytes(),
+            &(self.triangles.len() as u32).to_le_bytes(),
+        ]
+        .concat();
+        self.z_up_facets()
+            .for_each(|facet| bytes.extend([&[0; 12], bytemuck::bytes_of(&facet), &[0; 2]].concat()));
         bytes
     }
 
     fn ascii_stl(&self) -> Vec<u8> {
         let facet = |facet: [[f32; 3]; 3]| {
-            let corners = facet.map(|corner| format!("vertex {}\n", joined(&corner, " "))).concat();
+            let corners = facet
+                .map(|corner| format!("vertex {}\n", joined(&corner, " ")))
+                .concat();
             format!("facet normal 0 0 0\nouter loop\n{corners}endloop\nendfacet\n")
         };
-        format!("solid ring\n{}endsolid ring\n", self.z_up_facets().map(facet).collect::<String>()).into()
+        format!(
+            "solid ring\n{}endsolid ring\n",
+            self.z_up_facets().map(facet).collect::<String>()
+        )
+        .into()
     }
 
     fn ply(&self, format: &str) -> Vec<u8> {
-        let columns = ["x", "y", "z", "s", "t"].map(|name| format!("property float {name}\n")).concat();
-        let (vertices, faces) = (self.positions.len(), self.triangles.len());
+        let columns = ["x", "y", "z", "s", "t"]
+            .map(|name| format!("property float {name}\n"))
+            .concat();
+        let vertices = self.positions.len();
+        let faces = self.triangles.len();
         let faces = format!("element face {faces}\nproperty list int int vertex_indices\n");
         let mut bytes =
             format!("ply\nformat {format} 1.0\nelement vertex {vertices}\n{columns}{faces}end_header\n").into_bytes();
@@ -121,7 +146,9 @@ impl Shape {
             let numbers = [position.x, position.y, position.z, uv.x, 1.0 - uv.y];
             row(&numbers.map(f32::to_bits), &|| joined(&numbers, " "));
         }
-        self.triangles.iter().for_each(|&[a, b, c]| row(&[3, a, b, c], &|| format!("3 {a} {b} {c}")));
+        self.triangles
+            .iter()
+            .for_each(|&[a, b, c]| row(&[3, a, b, c], &|| format!("3 {a} {b} {c}")));
         bytes
     }
 
@@ -129,12 +156,22 @@ impl Shape {
     #[cfg(feature = "fbx")]
     pub fn fbx(&self) -> Vec<u8> {
         let array = |count: usize, numbers: String| format!("*{count} {{\na: {numbers}\n}}");
-        let positions: Vec<f32> =
-            self.positions.iter().flat_map(|p| [p.x, -p.z, p.y].map(|metres| metres * 100.0)).collect();
-        let corners: Vec<i32> = self.triangles.iter().flat_map(|&[a, b, c]| [a as i32, b as i32, !c as i32]).collect();
-        let (positions, corners) =
-            (array(positions.len(), joined(&positions, ",")), array(corners.len(), joined(&corners, ",")));
-        include_str!("ring.fbx").replace("$POSITIONS", &positions).replace("$CORNERS", &corners).into()
+        let positions: Vec<f32> = self
+            .positions
+            .iter()
+            .flat_map(|p| [p.x, -p.z, p.y].map(|metres| metres * 100.0))
+            .collect();
+        let corners: Vec<i32> = self
+            .triangles
+            .iter()
+            .flat_map(|&[a, b, c]| [a as i32, b as i32, !c as i32])
+            .collect();
+        let positions = array(positions.len(), joined(&positions, ","));
+        let corners = array(corners.len(), joined(&corners, ","));
+        include_str!("ring.fbx")
+            .replace("$POSITIONS", &positions)
+            .replace("$CORNERS", &corners)
+            .into()
     }
 
     /// With one bone, one material that has an edge and the second shared ramp, and three morphs: `rise` for a
@@ -147,12 +184,36 @@ impl Shape {
             let units: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
             [count(units.len()), units, count(0)].concat()
         };
-        let mut parts = vec![b"PMX ".into(), floats(&[2.0]), vec![8, 0, 0, 4, 1, 1, 1, 1, 1], name("輪"), name("")];
+        let mut parts = vec![
+            b"PMX ".into(),
+            floats(&[2.0]),
+            vec![8, 0, 0, 4, 1, 1, 1, 1, 1],
+            name("輪"),
+            name(""),
+        ];
         parts.push(count(self.positions.len()));
-        for ((p, n), uv) in self.positions.iter().map(|metres| metres / 0.08).zip(&self.normals).zip(&self.uvs) {
-            parts.push([floats(&[p.x, p.y, -p.z, n.x, n.y, -n.z, uv.x, uv.y]), vec![0, 0], floats(&[1.0])].concat());
+        for ((p, n), uv) in self
+            .positions
+            .iter()
+            .map(|metres| metres / 0.08)
+            .zip(&self.normals)
+            .zip(&self.uvs)
+        {
+            parts.push(
+                [
+                    floats(&[p.x, p.y, -p.z, n.x, n.y, -n.z, uv.x, uv.y]),
+                    vec![0, 0],
+                    floats(&[1.0]),
+                ]
+                .concat(),
+            );
         }
-        let indices = self.triangles.iter().flat_map(|&[a, b, c]| [a, c, b]).flat_map(u32::to_le_bytes).collect();
+        let indices = self
+            .triangles
+            .iter()
+            .flat_map(|&[a, b, c]| [a, c, b])
+            .flat_map(u32::to_le_bytes)
+            .collect();
         parts.extend([count(3 * self.triangles.len()), indices, count(0)]);
         parts.extend([
             count(1),
@@ -175,10 +236,25 @@ impl Shape {
             vec![0, 0],
             floats(&[0.0; 3]),
         ]);
-        parts.extend([count(3), name("rise"), vec![4, 1], count(1), count(0), floats(&[0.0, 1.0, 0.0])]);
+        parts.extend([
+            count(3),
+            name("rise"),
+            vec![4, 1],
+            count(1),
+            count(0),
+            floats(&[0.0, 1.0, 0.0]),
+        ]);
         let hidden = [[1.0, 1.0, 1.0, 0.0].as_slice(), &[1.0; 24]].concat();
         parts.extend([name("fade"), vec![4, 8], count(1), vec![255, 0], floats(&hidden)]);
-        parts.extend([name("both"), vec![4, 0], count(2), vec![0], floats(&[0.5]), vec![1], floats(&[0.75])]);
+        parts.extend([
+            name("both"),
+            vec![4, 0],
+            count(2),
+            vec![0],
+            floats(&[0.5]),
+            vec![1],
+            floats(&[0.75]),
+        ]);
         parts.concat()
     }
 }

@@ -16,16 +16,27 @@ use crate::{
 pub fn action(model: &Model, rig: &Model, clip: &Clip) -> Result<Action, String> {
     let pairs = by_name::Pairs::new(model, rig);
     let both_human = !model.humanoid.is_empty() && !rig.humanoid.is_empty();
-    let mut channels: Vec<Channel> =
-        clip.channels.iter().filter_map(|channel| face_channel(model, rig, channel)).collect();
+    let mut channels: Vec<Channel> = clip
+        .channels
+        .iter()
+        .filter_map(|channel| face_channel(model, rig, channel))
+        .collect();
     let retargeter = (both_human && !pairs.is_one_skeleton()).then(|| Retargeter::new(model, rig, clip));
     if retargeter.is_none() {
         channels.extend(clip.channels.iter().filter_map(|channel| pairs.channel(channel)));
     }
     if channels.is_empty() && retargeter.is_none() {
         let example = |model: &Model| {
-            let joints = model.skins.iter().flat_map(|skin| skin.joints.iter().copied()).chain(0..model.nodes.len());
-            joints.map(|node| &model.nodes[node].name).find(|name| !name.is_empty()).cloned().unwrap_or_default()
+            let joints = model
+                .skins
+                .iter()
+                .flat_map(|skin| skin.joints.iter().copied())
+                .chain(0..model.nodes.len());
+            joints
+                .map(|node| &model.nodes[node].name)
+                .find(|name| !name.is_empty())
+                .cloned()
+                .unwrap_or_default()
         };
         return Err(format!(
             "the motion moves nothing in the model: its bones have names such as {:?}, and the model's such as {:?}. \
@@ -34,7 +45,11 @@ pub fn action(model: &Model, rig: &Model, clip: &Clip) -> Result<Action, String>
             example(model)
         ));
     }
-    Ok(Action { duration: clip.duration(), channels, retargeter })
+    Ok(Action {
+        duration: clip.duration(),
+        channels,
+        retargeter,
+    })
 }
 
 /// The gaze, and expressions that the model has too.
@@ -47,5 +62,8 @@ fn face_channel(model: &Model, rig: &Model, channel: &Channel) -> Option<Channel
         Target::Gaze => model.eyes.and(Some(Target::Gaze))?,
         _ => return None,
     };
-    Some(Channel { target, curve: channel.curve.clone() })
+    Some(Channel {
+        target,
+        curve: channel.curve.clone(),
+    })
 }

@@ -39,7 +39,8 @@ struct Hips {
 
 impl Retargeter {
     pub fn new(model: &Model, rig: &Model, clip: &Clip) -> Self {
-        let (own, other) = (t_pose(model), t_pose(rig));
+        let own = t_pose(model);
+        let other = t_pose(rig);
         let pair = |bone: &str| Some((*model.humanoid.get(bone)?, *rig.humanoid.get(bone)?));
         let bone = |(node, source)| Bone {
             node,
@@ -49,15 +50,29 @@ impl Retargeter {
         let mut bones: Vec<Bone> = model.humanoid.keys().filter_map(|name| pair(name)).map(bone).collect();
         bones.sort_by_key(|bone| bone.node);
 
-        let slides = |node: usize| clip.channels.iter().any(|channel| channel.target == Target::Translation(node));
-        let hips = pair("hips").filter(|&(_, source)| rig.lineage(source).any(slides)).and_then(|(node, source)| {
-            let stride = own.matrix(model, node).translation.y / other.matrix(rig, source).translation.y;
-            let matrix = inverse(own.parent_matrix(model, node)) * DAffine3::from_scale(glam::DVec3::splat(stride));
-            (1e-6..1e6).contains(&stride).then_some(Hips { node, source, matrix })
-        });
+        let slides = |node: usize| {
+            clip.channels
+                .iter()
+                .any(|channel| channel.target == Target::Translation(node))
+        };
+        let hips = pair("hips")
+            .filter(|&(_, source)| rig.lineage(source).any(slides))
+            .and_then(|(node, source)| {
+                let stride = own.matrix(model, node).translation.y / other.matrix(rig, source).translation.y;
+                let matrix = inverse(own.parent_matrix(model, node)) * DAffine3::from_scale(glam::DVec3::splat(stride));
+                (1e-6..1e6).contains(&stride).then_some(Hips { node, source, matrix })
+            });
         let moves_node = |channel: &&Channel| matches!(channel.target, Target::Translation(_) | Target::Rotation(_));
         let channels = clip.channels.iter().filter(moves_node).cloned().collect();
-        Self { rig: Box::new(Model { nodes: rig.nodes.clone(), ..Model::default() }), channels, bones, hips }
+        Self {
+            rig: Box::new(Model {
+                nodes: rig.nodes.clone(),
+                ..Model::default()
+            }),
+            channels,
+            bones,
+            hips,
+        }
     }
 
     /// Poses the bones of `model` as the rig's are at `time`.

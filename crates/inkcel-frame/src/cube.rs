@@ -1,7 +1,7 @@
 //! Cubemaps: from the layouts that people save to the stack of bordered faces that the shading reads.
 
 use glam::{UVec4, Vec2, Vec3};
-use inkcel_scene::model::Bitmap;
+use inkcel_scene::{Fault, model::Bitmap};
 
 /// The axis of each face, and those of its columns and rows (OpenGL 4.6, table 8.19).
 const FACES: [[Vec3; 3]; 6] = [
@@ -44,7 +44,7 @@ fn stack_of_faces(side: u32, texel: impl Fn(usize, u32, u32) -> [u8; 4]) -> Bitm
 }
 
 /// The stack for six pictures.
-pub fn from_faces(faces: &[Bitmap]) -> Result<Bitmap, String> {
+pub fn from_faces(faces: &[Bitmap]) -> Result<Bitmap, Fault> {
     let side = faces[0].width;
     if faces.iter().any(|face| face.width != side || face.height != side) {
         return Err("the six faces of a cubemap must be squares of one size".into());
@@ -53,7 +53,7 @@ pub fn from_faces(faces: &[Bitmap]) -> Result<Bitmap, String> {
 }
 
 /// The stack for a cross or a strip. A square picture is a sphere map, and stays as it is.
-pub fn from_sheet(sheet: Bitmap) -> Result<Bitmap, String> {
+pub fn from_sheet(sheet: Bitmap) -> Result<Bitmap, Fault> {
     let Bitmap { width, height, .. } = sheet;
     let shape = |columns: u32, rows: u32| width % columns == 0 && width * rows == height * columns;
     let (side, cells): (u32, [(u32, u32); 6]) = match () {
@@ -65,7 +65,8 @@ pub fn from_sheet(sheet: Bitmap) -> Result<Bitmap, String> {
         () => {
             return Err(format!(
                 "{width}x{height} is no cubemap: use a cross (4:3 or 3:4), a strip (6:1 or 1:6) or a square sphere map"
-            ));
+            )
+            .into());
         }
     };
     Ok(stack_of_faces(side, |face, x, y| {

@@ -2,7 +2,7 @@
 
 use glam::{UVec2, Vec2};
 use inkcel_scene::{
-    Color, Ramp,
+    Color, Fault, Ramp,
     model::{Bitmap, Image},
 };
 use rayon::prelude::*;
@@ -95,12 +95,14 @@ impl Source {
         matches!(self, Self::Stops(_) | Self::Colors(_))
     }
 
-    fn bitmap(&self) -> Result<Bitmap, String> {
+    fn bitmap(&self) -> Result<Bitmap, Fault> {
         let decode = |image: &Image| match image.decode() {
-            Ok(bitmap) if bitmap.pixels.is_empty() => Err(format!("{}: the picture has no pixels", image.name())),
+            Ok(bitmap) if bitmap.pixels.is_empty() => {
+                Err(format!("{}: the picture has no pixels", image.name()).into())
+            }
             decoded => decoded,
         };
-        let about = |image: &Image, problem: String| format!("{}: {problem}", image.name());
+        let about = |image: &Image, fault: Fault| Fault::new(format!("{}: {fault}", image.name()));
         match self {
             Self::Picture {
                 image,
@@ -168,7 +170,7 @@ impl Texels {
         self.versions[1] = Version::default();
     }
 
-    fn add(&mut self, source: &Source, bitmap: Result<Bitmap, String>) {
+    fn add(&mut self, source: &Source, bitmap: Result<Bitmap, Fault>) {
         let fits = |bitmap: &Bitmap| self.words.len() + 2 * bitmap.pixels.len() + 32 < i32::MAX as usize;
         match bitmap {
             Ok(bitmap) if fits(&bitmap) => self.append(source, bitmap),
@@ -176,7 +178,7 @@ impl Texels {
                 source.clone(),
                 "the textures are too large: together they may take 8 GiB".into(),
             )),
-            Err(problem) => self.failures.push((source.clone(), problem)),
+            Err(problem) => self.failures.push((source.clone(), problem.to_string())),
         }
     }
 

@@ -1,7 +1,7 @@
 //! Which model plays which clip, where a job leaves that open.
 
 use inkcel_render::{Loader, Result};
-use inkcel_scene::{Fault, Scene, model::Clip, names, pose::ClipName};
+use inkcel_scene::{Scene, model::Clip, names, pose::ClipName};
 
 use crate::{Changes, changes::placements};
 
@@ -68,7 +68,7 @@ pub fn matching(patterns: &[String], clips: &[Clip]) -> Result<Vec<usize>> {
             };
             let found: Vec<usize> = (0..clips.len()).filter(|&index| fits(&clips[index].name)).collect();
             if found.is_empty() {
-                Err(Fault::new(problem).under("clip"))
+                Err(problem.under("clip"))
             } else {
                 Ok(found)
             }

@@ -136,7 +136,7 @@ impl Sprites {
         let (model, placement, motion) = stage.models().nth(player).expect("a scene has a model");
         let known = motion.map_or(&model.clips, |motion| &motion.rig.clips);
         let chosen = match &placement.clip {
-            Some(own) if self.clips.is_empty() => vec![own.find(known).map_err(Fault::new)?],
+            Some(own) if self.clips.is_empty() => vec![own.find(known)?],
             _ => clips::matching(&self.clips, known)?,
         };
         let playing = |index: usize| Placement {

@@ -3,7 +3,7 @@
 use std::{ops::Range, str::FromStr};
 
 use inkcel_render::{Error, Loader, Moment, Result, Stage};
-use inkcel_scene::Scene;
+use inkcel_scene::{Fault, Scene};
 
 /// The most frames of one input: over 11 hours at 24 a second.
 const MAX_FRAMES: u32 = 1_000_000;
@@ -21,17 +21,12 @@ pub struct FrameRange {
 }
 
 impl FromStr for FrameRange {
-    type Err = String;
+    type Err = Fault;
 
     /// Reads `5-12`, `5-` or `5`.
-    fn from_str(text: &str) -> Result<Self, String> {
+    fn from_str(text: &str) -> Result<Self, Fault> {
         let (first, last) = text.split_once('-').unwrap_or((text, text));
-        let number = |digits: &str| {
-            digits
-                .trim()
-                .parse()
-                .map_err(|_| "write frames as 5-12, 5- or 5".to_owned())
-        };
+        let number = |digits: &str| digits.trim().parse().map_err(|_| "write frames as 5-12, 5- or 5");
         Ok(Self {
             first: number(first)?,
             last: (!last.is_empty()).then(|| number(last)).transpose()?,

@@ -5,7 +5,7 @@ use std::{fmt, str::FromStr};
 use glam::{Vec3, Vec4};
 use serde::{Deserialize, Serialize};
 
-use crate::{ColorSpace, Setting};
+use crate::{ColorSpace, Fault, Setting};
 
 /// An sRGB colour with straight alpha, each channel from 0 to 1.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -91,9 +91,9 @@ impl Color {
 }
 
 impl FromStr for Color {
-    type Err = String;
+    type Err = Fault;
 
-    fn from_str(text: &str) -> Result<Self, String> {
+    fn from_str(text: &str) -> Result<Self, Fault> {
         let word = text.trim().to_ascii_lowercase();
         let digits: Option<Vec<u8>> = word
             .trim_start_matches('#')
@@ -109,7 +109,7 @@ impl FromStr for Color {
             _ => {
                 return Err(format!(
                     "{text:?} is not a colour: write \"#rrggbb\", \"#rrggbbaa\", \"white\", \"black\" or \"transparent\""
-                ));
+                ).into());
             }
         };
         Ok(Self::from_bytes([
@@ -132,9 +132,9 @@ impl fmt::Display for Color {
 }
 
 impl TryFrom<String> for Color {
-    type Error = String;
+    type Error = Fault;
 
-    fn try_from(text: String) -> Result<Self, String> {
+    fn try_from(text: String) -> Result<Self, Fault> {
         text.parse()
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use crate::{Look, Setting, model::Material, names};
+use crate::{Fault, Look, Setting, model::Material, names};
 
 /// A built-in look.
 pub struct Preset {
@@ -42,9 +42,9 @@ impl Preset {
 }
 
 /// The built-in look `name`, or a message that lists them.
-pub fn find(name: &str) -> Result<&'static Preset, String> {
+pub fn find(name: &str) -> Result<&'static Preset, Fault> {
     let found = ALL.iter().find(|preset| preset.name.eq_ignore_ascii_case(name));
-    found.ok_or_else(|| names::unknown("look", name, ALL.iter().map(|preset| preset.name)))
+    found.ok_or_else(|| names::unknown("look", name, ALL.iter().map(|preset| preset.name)).into())
 }
 
 /// All that is said of the look of `material`, or with none of the picture as a whole. Defaults are still open.

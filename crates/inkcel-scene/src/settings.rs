@@ -47,6 +47,18 @@ impl std::fmt::Display for Fault {
 
 impl std::error::Error for Fault {}
 
+impl From<String> for Fault {
+    fn from(problem: String) -> Self {
+        Self::new(problem)
+    }
+}
+
+impl From<&str> for Fault {
+    fn from(problem: &str) -> Self {
+        Self::new(problem)
+    }
+}
+
 /// A value that stands for something outside the scene.
 pub enum Named<'a> {
     /// A file.

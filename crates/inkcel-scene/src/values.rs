@@ -32,9 +32,9 @@ impl Length {
 }
 
 impl FromStr for Length {
-    type Err = String;
+    type Err = Fault;
 
-    fn from_str(text: &str) -> Result<Self, String> {
+    fn from_str(text: &str) -> Result<Self, Fault> {
         let number = text
             .trim()
             .trim_end_matches(|letter: char| letter.is_alphabetic() || letter == '%');
@@ -48,7 +48,8 @@ impl FromStr for Length {
             (Ok(amount), "m") => Ok(Self::World(amount)),
             _ => Err(format!(
                 "{text:?} is not a width: write \"2px\", \"0.3%\" (of the picture's height) or \"0.01m\" (world units)"
-            )),
+            )
+            .into()),
         }
     }
 }

@@ -59,11 +59,17 @@ pub enum Error {
 /// The input is a model, a scene file, a look file or a Unity material, and `look` is laid over it as `--look` is.
 /// [`Backend::Auto`] draws on the window's GPU, unless that is a software driver.
 pub fn run(input: Option<&Path>, look: Option<&Path>, backend: Backend) -> Result<(), Error> {
-    let look = look.map(Worn::read).transpose().map_err(Error::Input)?;
+    let look = look
+        .map(Worn::read)
+        .transpose()
+        .map_err(|error| Error::Input(error.to_string()))?;
     if cfg!(all(unix, not(target_os = "macos"))) && std::env::var_os("DISPLAY").is_none_or(|name| name.is_empty()) {
         return Err(Error::NoDisplay);
     }
-    let opened = input.map(Opened::read).transpose().map_err(Error::Input)?;
+    let opened = input
+        .map(Opened::read)
+        .transpose()
+        .map_err(|error| Error::Input(error.to_string()))?;
     let create = |context: &eframe::CreationContext| {
         let state = context.wgpu_render_state.as_ref();
         let presenter = state

@@ -1,18 +1,18 @@
 //! Stills, and what each flag does to one.
 
-use crate::studio::*;
+use crate::folder::*;
 
 const SMALL: &str = "figure.gltf --size 96 --background transparent";
 
 #[test]
 fn with_no_flags_the_demo_is_a_finished_picture() {
-    let studio = Studio::new();
-    let ended = studio.run("render").says(&["wrote demo.toon.png"]);
+    let folder = Folder::new();
+    let ended = folder.run("render").says(&["wrote demo.toon.png"]);
     assert!(
         ended.out.is_empty() && !ended.messages.contains(['\x1b', '\r']),
         "a pipe gets no colour and no bar"
     );
-    let picture = studio.picture("demo.toon.png");
+    let picture = folder.picture("demo.toon.png");
     let [left, top, right, bottom] = extent(&picture, |pixel| pixel != picture[(0, 0)].0).unwrap();
     assert_eq!(picture.dimensions(), (1024, 1024));
     assert!((right - left).max(bottom - top) > 600);
@@ -20,10 +20,10 @@ fn with_no_flags_the_demo_is_a_finished_picture() {
 
 #[test]
 fn default_names_tell_frames_and_passes_apart() {
-    let studio = Studio::new();
+    let folder = Folder::new();
     for flags in ["", "--turntable 2", "--pass lines", "--turntable 2 --format gif"] {
         assert_eq!(
-            studio
+            folder
                 .run(&format!("render {SMALL} --quiet -o new/folder/ {flags}"))
                 .messages,
             ""
@@ -31,14 +31,14 @@ fn default_names_tell_frames_and_passes_apart() {
     }
     let endings = ["0001.png", "0002.png", "gif", "lines.png", "png"];
     assert_eq!(
-        studio.files("new/folder"),
+        folder.files("new/folder"),
         endings.map(|ending| format!("figure.toon.{ending}"))
     );
 }
 
 #[test]
 fn the_extension_picks_the_format() {
-    let studio = Studio::new();
+    let folder = Folder::new();
     let signatures: [(&str, &[u8]); 6] = [
         ("a.PNG", b"\x89PNG"),
         ("a.jpg", b"\xff\xd8"),
@@ -48,20 +48,20 @@ fn the_extension_picks_the_format() {
         ("a.psd", b"8BPS"),
     ];
     for (name, signature) in signatures {
-        studio.run(&format!("render {SMALL} -o {name}"));
-        assert!(studio.read(name).starts_with(signature), "{name}");
+        folder.run(&format!("render {SMALL} -o {name}"));
+        assert!(folder.read(name).starts_with(signature), "{name}");
     }
-    assert!(studio.picture("a.webp") == studio.picture("a.PNG") && studio.draw(SMALL) == studio.picture("a.PNG"));
-    assert!(studio.run(&format!("render {SMALL} --format jpg -o -")).out == studio.read("a.jpg"));
-    studio.run(&format!("render {SMALL} --quality 20 --matte black -o coarse.jpg"));
-    assert!(studio.read("coarse.jpg").len() < studio.read("a.jpg").len());
-    assert!(studio.picture("coarse.jpg")[(0, 0)][0] < 8 && studio.picture("a.jpg")[(0, 0)][0] > 247);
+    assert!(folder.picture("a.webp") == folder.picture("a.PNG") && folder.draw(SMALL) == folder.picture("a.PNG"));
+    assert!(folder.run(&format!("render {SMALL} --format jpg -o -")).out == folder.read("a.jpg"));
+    folder.run(&format!("render {SMALL} --quality 20 --matte black -o coarse.jpg"));
+    assert!(folder.read("coarse.jpg").len() < folder.read("a.jpg").len());
+    assert!(folder.picture("coarse.jpg")[(0, 0)][0] < 8 && folder.picture("a.jpg")[(0, 0)][0] > 247);
 }
 
 #[test]
 fn each_flag_is_a_scene_key() {
-    let studio = Studio::new();
-    let plain = studio.draw(SMALL);
+    let folder = Folder::new();
+    let plain = folder.draw(SMALL);
     for (flag, key) in [
         ("--look comic", "look.preset=comic"),
         ("--samples 1", "image.samples=1"),
@@ -76,10 +76,10 @@ fn each_flag_is_a_scene_key() {
         ("--expression happy=0.5", "model.expressions.happy=0.5"),
         ("--clip Walk", "model.clip=1"),
     ] {
-        let flagged = studio.draw(&format!("{SMALL} {flag}"));
+        let flagged = folder.draw(&format!("{SMALL} {flag}"));
         assert!(flagged != plain, "{flag} changes nothing");
         assert!(
-            flagged == studio.draw(&format!("{SMALL} --set {key}")),
+            flagged == folder.draw(&format!("{SMALL} --set {key}")),
             "{flag} is not {key}"
         );
     }
@@ -87,25 +87,25 @@ fn each_flag_is_a_scene_key() {
 
 #[test]
 fn flags_change_the_scene_file_and_set_comes_last() {
-    let studio = Studio::new();
-    studio.write(
+    let folder = Folder::new();
+    folder.write(
         "in/scene.toml",
         "[[model]]\npath = '../figure.gltf'\nhide = ['Nose']\n[image]\nsize = [90, 70]\n",
     );
-    assert_eq!(studio.draw("in/scene.toml").dimensions(), (90, 70));
-    assert_eq!(studio.draw("in/scene.toml --size 40x30").dimensions(), (40, 30));
+    assert_eq!(folder.draw("in/scene.toml").dimensions(), (90, 70));
+    assert_eq!(folder.draw("in/scene.toml --size 40x30").dimensions(), (40, 30));
     assert_eq!(
-        studio
+        folder
             .draw("in/scene.toml --set image.size=20,10 --size 40x30")
             .dimensions(),
         (20, 10)
     );
     assert_eq!(
-        studio.draw("in/scene.toml --background '#102030'")[(0, 0)].0,
+        folder.draw("in/scene.toml --background '#102030'")[(0, 0)].0,
         [0x10, 0x20, 0x30, 255]
     );
-    assert!(extent(&studio.draw("in/scene.toml --look none"), is_sword).is_some());
-    let both_hidden = studio.draw("in/scene.toml --look none --hide Sword");
+    assert!(extent(&folder.draw("in/scene.toml --look none"), is_sword).is_some());
+    let both_hidden = folder.draw("in/scene.toml --look none --hide Sword");
     assert_eq!(
         (extent(&both_hidden, is_sword), extent(&both_hidden, is_nose)),
         (None, None)
@@ -114,22 +114,22 @@ fn flags_change_the_scene_file_and_set_comes_last() {
 
 #[test]
 fn a_look_replaces_the_preset_and_keeps_the_other_keys() {
-    let studio = Studio::new();
-    studio.write(
+    let folder = Folder::new();
+    folder.write(
         "scene.toml",
         "[image]\nsize = [64, 64]\n[look]\npreset = 'manga'\ncolor = '#80ff80'\n",
     );
-    studio.write("pale.toml", "[look]\nsaturation = 0.3\n");
+    folder.write("pale.toml", "[look]\nsaturation = 0.3\n");
     let tinted = "--size 64 --set 'look.color=#80ff80'";
-    assert!(studio.draw("scene.toml --look comic") == studio.draw(&format!("{tinted} --look comic")));
-    assert!(studio.draw("scene.toml --look pale.toml") == studio.draw(&format!("{tinted} --set look.saturation=0.3")));
+    assert!(folder.draw("scene.toml --look comic") == folder.draw(&format!("{tinted} --look comic")));
+    assert!(folder.draw("scene.toml --look pale.toml") == folder.draw(&format!("{tinted} --set look.saturation=0.3")));
 }
 
 #[test]
 fn a_printed_look_draws_what_its_name_does() {
-    let studio = Studio::new();
-    studio.write("Toon.mat", include_str!("../fixtures/Toon.mat"));
-    let list = studio.run("looks");
+    let folder = Folder::new();
+    folder.write("Toon.mat", include_str!("../fixtures/Toon.mat"));
+    let list = folder.run("looks");
     let names: Vec<&str> = list
         .text()
         .lines()
@@ -137,45 +137,45 @@ fn a_printed_look_draws_what_its_name_does() {
         .collect();
     assert_eq!(names.len(), inkcel::presets::ALL.len());
     for name in names.into_iter().chain(["Toon.mat"]) {
-        studio.write("mine.toml", studio.run(&format!("looks {name}")).out);
-        let [named, printed] = [name, "mine.toml"].map(|look| studio.draw(&format!("{SMALL} --look {look}")));
+        folder.write("mine.toml", folder.run(&format!("looks {name}")).out);
+        let [named, printed] = [name, "mine.toml"].map(|look| folder.draw(&format!("{SMALL} --look {look}")));
         assert!(named == printed, "{name}");
     }
 }
 
 #[test]
 fn a_missing_texture_warns_unless_strict_and_assets_finds_it() {
-    let studio = Studio::new();
-    studio.write_card("model/card", "paint.png");
-    studio.write_texture("elsewhere/paint.png");
-    studio.refuses(1, "render model/card.obj --strict", &["paint.png", "--assets"]);
-    studio
+    let folder = Folder::new();
+    folder.write_card("model/card", "paint.png");
+    folder.write_texture("elsewhere/paint.png");
+    folder.refuses(1, "render model/card.obj --strict", &["paint.png", "--assets"]);
+    folder
         .run("render model/card.obj --size 32 --quiet")
         .says(&["warning: model/card.obj", "paint.png"]);
-    let found = studio.draw("model/card.obj --size 32 --look flat --view front --strict --assets elsewhere");
+    let found = folder.draw("model/card.obj --size 32 --look flat --view front --strict --assets elsewhere");
     assert_eq!(found[(16, 16)].0, [255, 128, 0, 255]);
 }
 
 #[test]
 fn a_side_may_be_16384_pixels() {
-    let picture = Studio::new().draw("figure.gltf --size 16384x64 --background transparent");
+    let picture = Folder::new().draw("figure.gltf --size 16384x64 --background transparent");
     assert!(picture.dimensions() == (16384, 64) && is_uncropped(&picture));
 }
 
 #[test]
 fn info_lists_what_a_model_holds() {
-    let studio = Studio::new();
-    let report = studio.run("info figure.gltf");
+    let folder = Folder::new();
+    let report = folder.run("info figure.gltf");
     ["Sword", "Steel", "Walk", "Above", "happy", "Made for"]
         .iter()
         .for_each(|word| assert!(report.text().contains(word)));
-    studio.write("info.json", studio.run("info figure.gltf --json").out);
-    let info = studio.json("info.json");
+    folder.write("info.json", folder.run("info figure.gltf --json").out);
+    let info = folder.json("info.json");
     assert_eq!(
         (&info["triangles"], &info["clips"][1]["seconds"]),
         (&48.into(), &1.0.into())
     );
-    studio.write("two.toml", "[[model]]\npath = 'figure.gltf'\n".repeat(2));
-    studio.write("info.json", studio.run("info two.toml --json").out);
-    assert_eq!(studio.json("info.json"), serde_json::json!([info, info]));
+    folder.write("two.toml", "[[model]]\npath = 'figure.gltf'\n".repeat(2));
+    folder.write("info.json", folder.run("info two.toml --json").out);
+    assert_eq!(folder.json("info.json"), serde_json::json!([info, info]));
 }

@@ -8,11 +8,11 @@ use inkcel::{
     job::{Changes, Event, Job, Report, Timing},
 };
 
-use crate::studio::*;
+use crate::folder::*;
 
-fn turntables(studio: &Studio, output: &str, watch: impl Fn(Event) -> ControlFlow<()> + Sync) -> Result<Report> {
+fn turntables(folder: &Folder, output: &str, watch: impl Fn(Event) -> ControlFlow<()> + Sync) -> Result<Report> {
     let job = Job {
-        inputs: vec![studio.path("figure.gltf").into(), studio.path("gone.glb").into()],
+        inputs: vec![folder.path("figure.gltf").into(), folder.path("gone.glb").into()],
         changes: Changes {
             set: vec![("image.size".into(), "16,16".into())],
             ..Changes::default()
@@ -21,7 +21,7 @@ fn turntables(studio: &Studio, output: &str, watch: impl Fn(Event) -> ControlFlo
             turntable: Some(40),
             ..Timing::default()
         },
-        output: Some(studio.path(output)),
+        output: Some(folder.path(output)),
         ..Job::default()
     };
     job.run(&Loader::default(), &Renderer::new(Backend::Cpu)?, watch)
@@ -29,9 +29,9 @@ fn turntables(studio: &Studio, output: &str, watch: impl Fn(Event) -> ControlFlo
 
 #[test]
 fn progress_only_rises_and_ends_at_one() {
-    let studio = Studio::new();
+    let folder = Folder::new();
     let seen = Mutex::new(Vec::new());
-    let report = turntables(&studio, "out/{model}##.png", |event| {
+    let report = turntables(&folder, "out/{model}##.png", |event| {
         if let Event::Progress(progress) = event {
             seen.lock().unwrap().push(progress);
         }
@@ -46,17 +46,17 @@ fn progress_only_rises_and_ends_at_one() {
 
 #[test]
 fn a_cancelled_animation_leaves_no_file() {
-    let studio = Studio::new();
-    let ended = turntables(&studio, "out/{model}.gif", |event| match event {
+    let folder = Folder::new();
+    let ended = turntables(&folder, "out/{model}.gif", |event| match event {
         Event::Progress(progress) if progress.frames == 20 => ControlFlow::Break(()),
         _ => ControlFlow::Continue(()),
     });
-    assert!(matches!(ended, Err(Error::Cancelled)) && studio.files("out").is_empty());
+    assert!(matches!(ended, Err(Error::Cancelled)) && folder.files("out").is_empty());
 }
 
 #[test]
 fn a_panic_on_one_input_does_not_stop_the_rest() {
-    let studio = Studio::new();
+    let folder = Folder::new();
     let mut loader = Loader::default();
     let positions = vec![[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0]];
     let mut model = Arrays {
@@ -71,7 +71,7 @@ fn a_panic_on_one_input_does_not_stop_the_rest() {
     loader.insert("unsound", model);
     let job = Job {
         inputs: vec!["unsound".into(), "sound".into()],
-        output: Some(studio.path("out/")),
+        output: Some(folder.path("out/")),
         ..Job::default()
     };
     let report = job
@@ -80,5 +80,5 @@ fn a_panic_on_one_input_does_not_stop_the_rest() {
         })
         .unwrap();
     assert!(matches!(report.failures[0].error, Error::Panicked));
-    assert_eq!(studio.files("out"), ["sound.toon.png"]);
+    assert_eq!(folder.files("out"), ["sound.toon.png"]);
 }

@@ -5,6 +5,7 @@
 
 mod batches;
 mod flags;
+mod folder;
 mod library;
 mod manual;
 mod mistakes;
@@ -15,4 +16,3 @@ mod passes;
 mod readers;
 mod released;
 mod sprites;
-mod studio;

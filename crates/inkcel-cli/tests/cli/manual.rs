@@ -2,17 +2,17 @@
 
 use std::fs;
 
-use crate::studio::*;
+use crate::folder::*;
 
 #[test]
 fn the_reference_and_the_man_pages_name_every_flag() {
-    let studio = Studio::new();
+    let folder = Folder::new();
     let reference = fs::read_to_string(in_project("docs/command-line.md")).unwrap();
-    studio.run("man -o man");
-    let completions = studio.run("completions bash");
+    folder.run("man -o man");
+    let completions = folder.run("completions bash");
     for subcommand in ["render", "sprites", "info", "looks"] {
-        let help = studio.run(&format!("{subcommand} --help"));
-        let page = studio.read(&format!("man/inkcel-{subcommand}.1"));
+        let help = folder.run(&format!("{subcommand} --help"));
+        let page = folder.read(&format!("man/inkcel-{subcommand}.1"));
         let page = String::from_utf8(page).unwrap().replace("\\-", "-");
         let words = help
             .text()
@@ -31,9 +31,9 @@ fn the_reference_and_the_man_pages_name_every_flag() {
 
 #[test]
 fn the_schema_describes_the_scene_tables() {
-    let studio = Studio::new();
-    studio.write("schema.json", studio.run("schema").out);
-    let schema = studio.json("schema.json");
+    let folder = Folder::new();
+    folder.write("schema.json", folder.run("schema").out);
+    let schema = folder.json("schema.json");
     assert!(
         ["model", "image", "camera", "light", "look"]
             .iter()
@@ -47,27 +47,27 @@ mod commands {
     use super::*;
 
     /// The files that the manual speaks of.
-    fn furnished() -> Studio {
-        let studio = Studio::new();
+    fn furnished() -> Folder {
+        let folder = Folder::new();
         let models = "knight.glb castle.glb avatar.vrm dance.vrma models/a.glb items/sword.glb uploads/ann.vrm";
-        models.split(' ').for_each(|name| studio.write(name, FIGURE));
-        studio.write("Toon.mat", include_str!("../fixtures/Toon.mat"));
-        studio
+        models.split(' ').for_each(|name| folder.write(name, FIGURE));
+        folder.write("Toon.mat", include_str!("../fixtures/Toon.mat"));
+        folder
     }
 
     /// Each command must succeed without a warning, and print or write something.
-    fn run_each(studio: &Studio, commands: &str) -> usize {
+    fn run_each(folder: &Folder, commands: &str) -> usize {
         let commands = commands.replace("\\\n", "");
         let run = |command: &str| {
-            let before = studio.contents("");
-            let ended = studio.shell(command);
+            let before = folder.contents("");
+            let ended = folder.shell(command);
             assert!(
                 ended.status == Some(0) && !ended.messages.contains("warning"),
                 "{command}: {}",
                 ended.messages
             );
             assert!(
-                !ended.out.is_empty() || studio.contents("") != before,
+                !ended.out.is_empty() || folder.contents("") != before,
                 "{command} does nothing"
             );
         };
@@ -76,13 +76,13 @@ mod commands {
 
     /// Runs the `sh` blocks of `page`. A `toml` block is saved under the name in its first line.
     fn follow(page: &str) {
-        let studio = furnished();
+        let folder = furnished();
         let text = fs::read_to_string(in_project(page)).unwrap();
         let mut commands = 0;
         for block in text.split("```").skip(1).step_by(2) {
             match block.split_once('\n').unwrap() {
-                ("sh", script) => commands += run_each(&studio, script),
-                ("toml", file) => studio.write(file.lines().next().unwrap().trim_start_matches("# "), file),
+                ("sh", script) => commands += run_each(&folder, script),
+                ("toml", file) => folder.write(file.lines().next().unwrap().trim_start_matches("# "), file),
                 _ => {}
             }
         }
@@ -92,11 +92,11 @@ mod commands {
     #[test]
     fn of_the_help() {
         for subcommand in ["", "render", "sprites", "info", "looks", "completions", "man"] {
-            let studio = furnished();
-            let help = studio.run(&format!("{subcommand} --help"));
+            let folder = furnished();
+            let help = folder.run(&format!("{subcommand} --help"));
             let examples = help.text().lines().filter(|line| line.starts_with("  inkcel "));
             assert!(
-                run_each(&studio, &examples.collect::<Vec<_>>().join("\n")) > 0,
+                run_each(&folder, &examples.collect::<Vec<_>>().join("\n")) > 0,
                 "{subcommand}"
             );
         }

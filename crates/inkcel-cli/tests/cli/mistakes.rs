@@ -1,10 +1,10 @@
 //! What goes wrong gets a message with the file, the place and the fix, and leaves no file behind.
 
-use crate::studio::*;
+use crate::folder::*;
 
 #[test]
 fn wrong_usage_exits_with_2() {
-    let studio = Studio::new();
+    let folder = Folder::new();
     for (flags, words) in [
         ("--sise 64", &["--size"][..]),
         ("--size big", &["1920x1080"]),
@@ -36,17 +36,17 @@ fn wrong_usage_exits_with_2() {
         ("--quality 0 -o a.jpg", &["1 to 100"]),
         ("-o a.bmp", &["a.bmp", ".png"]),
     ] {
-        studio.refuses(2, &format!("render figure.gltf {flags}"), words);
+        folder.refuses(2, &format!("render figure.gltf {flags}"), words);
     }
-    studio.refuses(2, "sprites figure.gltf --directions 0", &["1 to 360"]);
-    studio.refuses(2, "sprites figure.gltf -o sheet.gif", &[".png or .webp"]);
-    studio.refuses(2, "looks comci", &["comic"]);
-    studio.refuses(2, "", &["Usage"]);
+    folder.refuses(2, "sprites figure.gltf --directions 0", &["1 to 360"]);
+    folder.refuses(2, "sprites figure.gltf -o sheet.gif", &[".png or .webp"]);
+    folder.refuses(2, "looks comci", &["comic"]);
+    folder.refuses(2, "", &["Usage"]);
 }
 
 #[test]
 fn a_mistake_in_a_scene_file_is_shown_in_its_line() {
-    let studio = Studio::new();
+    let folder = Folder::new();
     for (text, words) in [
         ("[camera]\nfvo = 30", &["line 2", "camera.fvo", "fov"][..]),
         ("[camera]\nfov = 'wide'", &["line 2", "a number"]),
@@ -59,11 +59,11 @@ fn a_mistake_in_a_scene_file_is_shown_in_its_line() {
         ("[[model]]\npath = 'gone.glb'", &["gone.glb", "no such file"]),
         ("[look]\ntexture = 'gone.png'", &["gone.png", "no such file"]),
     ] {
-        studio.write("scene.toml", text);
-        studio.refuses(1, "render scene.toml", &[&["scene.toml"], words].concat());
+        folder.write("scene.toml", text);
+        folder.refuses(1, "render scene.toml", &[&["scene.toml"], words].concat());
     }
-    studio.write("look.toml", "[look]\ncolour = '#fff'");
-    studio.refuses(
+    folder.write("look.toml", "[look]\ncolour = '#fff'");
+    folder.refuses(
         1,
         "render figure.gltf --look look.toml",
         &["look.toml", "line 2", "\"color\""],
@@ -72,43 +72,43 @@ fn a_mistake_in_a_scene_file_is_shown_in_its_line() {
 
 #[test]
 fn a_file_that_cannot_be_used_is_named() {
-    let studio = Studio::new();
-    studio.write("cut.gltf", &FIGURE[..FIGURE.len() / 2]);
-    studio.write("empty.glb", "");
-    studio.write("notes/readme.txt", "no models here");
-    studio.refuses(1, "render cut.gltf", &["cut.gltf", "again"]);
-    studio.refuses(1, "render empty.glb", &["empty.glb", "empty"]);
-    studio.refuses(1, "render notes", &["notes", "no model"]);
+    let folder = Folder::new();
+    folder.write("cut.gltf", &FIGURE[..FIGURE.len() / 2]);
+    folder.write("empty.glb", "");
+    folder.write("notes/readme.txt", "no models here");
+    folder.refuses(1, "render cut.gltf", &["cut.gltf", "again"]);
+    folder.refuses(1, "render empty.glb", &["empty.glb", "empty"]);
+    folder.refuses(1, "render notes", &["notes", "no model"]);
     for arguments in [
         "render gone.glb",
         "sprites gone.glb",
         "info gone.glb",
         "render figure.gltf --motion gone.glb",
     ] {
-        studio.refuses(1, arguments, &["gone.glb", "Check the path"]);
+        folder.refuses(1, arguments, &["gone.glb", "Check the path"]);
     }
-    studio.refuses(
+    folder.refuses(
         1,
         "render figure.gltf --look gone.toml",
         &["gone.toml", "Check the path"],
     );
-    studio.refuses(
+    folder.refuses(
         1,
         "render figure.gltf --clip Wlak",
         &["figure.gltf", "Did you mean \"Walk\""],
     );
-    studio.refuses(
+    folder.refuses(
         1,
         "sprites figure.gltf --clip Idle,Wlak",
         &["figure.gltf", "Did you mean \"Walk\""],
     );
-    studio.refuses(1, "render figure.gltf --clip Walk --frames 30-", &["the last is 24"]);
-    studio.refuses(
+    folder.refuses(1, "render figure.gltf --clip Walk --frames 30-", &["the last is 24"]);
+    folder.refuses(
         1,
         "render figure.gltf --size 32 -o figure.gltf/a.png",
         &["cannot write figure.gltf/a.png"],
     );
-    studio.refuses(
+    folder.refuses(
         1,
         "render --size 32 --turntable 2 --ffmpeg ./absent -o a.mp4",
         &["needs ffmpeg", ".gif"],
@@ -117,13 +117,13 @@ fn a_file_that_cannot_be_used_is_named() {
 
 #[test]
 fn no_output_replaces_a_file_that_the_job_read() {
-    let studio = Studio::new();
-    studio.write_card("card", "card.png");
+    let folder = Folder::new();
+    folder.write_card("card", "card.png");
     ["card.png", "ramp2.png"]
         .iter()
-        .for_each(|name| studio.write_texture(name));
-    studio.write("look.toml", "[look]\ntexture = 'ramp2.png'");
-    studio.write("walker.json", FIGURE);
+        .for_each(|name| folder.write_texture(name));
+    folder.write("look.toml", "[look]\ntexture = 'ramp2.png'");
+    folder.write("walker.json", FIGURE);
     for arguments in [
         "render card.obj -o card.png",
         "render card.obj -o ./new/../{model}.png",
@@ -136,7 +136,7 @@ fn no_output_replaces_a_file_that_the_job_read() {
         "sprites card.obj -o card.png",
         "sprites walker.json -o walker.png",
     ] {
-        studio.refuses(
+        folder.refuses(
             1,
             &format!("{arguments} --size 16"),
             &["would overwrite", "which this job reads"],
@@ -146,8 +146,8 @@ fn no_output_replaces_a_file_that_the_job_read() {
 
 #[test]
 fn names_cannot_steer_the_terminal() {
-    let studio = Studio::new();
-    studio.write("evil.gltf", FIGURE.replace("Walk", r"W\u001b[2J\u009b\u202ealk"));
+    let folder = Folder::new();
+    folder.write("evil.gltf", FIGURE.replace("Walk", r"W\u001b[2J\u009b\u202ealk"));
     for arguments in [
         "info evil.gltf",
         "info evil.gltf --json",
@@ -157,7 +157,7 @@ fn names_cannot_steer_the_terminal() {
         "render --set '\x1b[2J\u{9b}=1'",
         "render -o '\x1b[2J\u{9b}.bmp'",
     ] {
-        let ended: Ended = studio
+        let ended: Ended = folder
             .command(arguments)
             .env("CLICOLOR_FORCE", "1")
             .output()
@@ -169,16 +169,16 @@ fn names_cannot_steer_the_terminal() {
             "{printed:?}"
         );
     }
-    studio.write("info.json", studio.run("info evil.gltf --json").out);
+    folder.write("info.json", folder.run("info evil.gltf --json").out);
     assert_eq!(
-        studio.json("info.json")["clips"][1]["name"],
+        folder.json("info.json")["clips"][1]["name"],
         "W\x1b[2J\u{9b}\u{202e}alk"
     );
 }
 
 #[test]
 fn a_closed_pipe_is_no_crash() {
-    let studio = Studio::new();
+    let folder = Folder::new();
     let closed = || std::io::pipe().unwrap().1;
     for arguments in [
         "looks",
@@ -188,10 +188,10 @@ fn a_closed_pipe_is_no_crash() {
         "man",
         "--help",
     ] {
-        let ended: Ended = studio.command(arguments).stdout(closed()).output().unwrap().into();
+        let ended: Ended = folder.command(arguments).stdout(closed()).output().unwrap().into();
         assert_eq!(ended.exits(0).messages, "");
     }
-    let ended: Ended = studio
+    let ended: Ended = folder
         .command("render --size 32 -o -")
         .stdout(closed())
         .output()
@@ -199,7 +199,7 @@ fn a_closed_pipe_is_no_crash() {
         .into();
     ended.exits(1).says(&["cannot write standard output"]);
     assert_eq!(
-        studio
+        folder
             .command("render gone.glb")
             .stderr(closed())
             .status()

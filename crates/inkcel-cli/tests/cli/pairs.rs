@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::studio::*;
+use crate::folder::*;
 
 /// Each factor's values, as arguments.
 type Factors = Vec<Vec<String>>;
@@ -67,14 +67,14 @@ fn sweep(command: &str, own: &[&[&str]]) {
         .chain(own.iter().copied().map(words))
         .collect();
     for row in covering(&factors) {
-        let studio = Studio::new();
-        let ended = studio.attempt(&format!("{command} figure.gltf --size 24 --fps 4 --backend cpu {row}"));
+        let folder = Folder::new();
+        let ended = folder.attempt(&format!("{command} figure.gltf --size 24 --fps 4 --backend cpu {row}"));
         assert!(
             ended.status == Some(0) && !ended.messages.contains("nothing shows"),
             "{row}: {}",
             ended.messages
         );
-        let files = studio.contents("out");
+        let files = folder.contents("out");
         assert!(
             !files.is_empty() && files.iter().all(|(_, bytes)| !bytes.is_empty()),
             "{row}"

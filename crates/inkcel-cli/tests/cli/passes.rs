@@ -2,17 +2,17 @@
 
 use image::{Rgba, RgbaImage};
 
-use crate::studio::*;
+use crate::folder::*;
 
 const FRONT: &str = "render figure.gltf --size 96 --view front";
 
 #[test]
 fn the_layer_passes_stack_to_the_picture() {
-    let studio = Studio::new();
-    studio.run("render --size 160 --background '#c0d0e0' --pass all -o out/{pass}.png");
-    assert_eq!(studio.files("out").len(), 9);
+    let folder = Folder::new();
+    folder.run("render --size 160 --background '#c0d0e0' --pass all -o out/{pass}.png");
+    assert_eq!(folder.files("out").len(), 9);
     let [picture, flat, shade, highlight, lines] =
-        ["picture", "flat", "shade", "highlight", "lines"].map(|pass| studio.picture(&format!("out/{pass}.png")));
+        ["picture", "flat", "shade", "highlight", "lines"].map(|pass| folder.picture(&format!("out/{pass}.png")));
     type Blend = fn(f32, f32) -> f32;
     let layers: [(_, Blend); 4] = [
         (flat, |_, top| top),
@@ -32,24 +32,24 @@ fn the_layer_passes_stack_to_the_picture() {
         Rgba([red, green, blue, 255])
     });
     assert!(difference(&stack, &picture) < 0.2, "{}", difference(&stack, &picture));
-    assert!(picture == studio.draw("--size 160 --background '#c0d0e0'"));
+    assert!(picture == folder.draw("--size 160 --background '#c0d0e0'"));
 }
 
 #[test]
 fn data_passes_describe_the_surface() {
-    let studio = Studio::new();
-    studio.run(&format!(
+    let folder = Folder::new();
+    folder.run(&format!(
         "{FRONT} --look none --pass picture,normal --pass depth,id,mask -o {{pass}}.png"
     ));
-    let [left, top, right, bottom] = extent(&studio.picture("picture.png"), is_nose).unwrap();
+    let [left, top, right, bottom] = extent(&folder.picture("picture.png"), is_nose).unwrap();
     let nose = ((left + right) / 2, (top + bottom) / 2);
     let body = ((left + right) / 2, 70);
     let nothing = (0, 0);
 
-    let depth = image::load_from_memory(&studio.read("depth.png")).unwrap();
+    let depth = image::load_from_memory(&folder.read("depth.png")).unwrap();
     let depth = depth.as_luma16().expect("16-bit grey");
     assert!(depth[nose][0] > depth[body][0] && depth[body][0] > 0 && depth[nothing][0] == 0);
-    let [normal, id, mask] = ["normal.png", "id.png", "mask.png"].map(|name| studio.picture(name));
+    let [normal, id, mask] = ["normal.png", "id.png", "mask.png"].map(|name| folder.picture(name));
     assert!(
         normal[body]
             .0
@@ -63,9 +63,9 @@ fn data_passes_describe_the_surface() {
 
 #[test]
 fn an_exr_holds_normals_as_vectors() {
-    let studio = Studio::new();
-    studio.run(&format!("{FRONT} --look none --hide Sword --pass normal -o normal.exr"));
-    let normals = image::load_from_memory(&studio.read("normal.exr"))
+    let folder = Folder::new();
+    folder.run(&format!("{FRONT} --look none --hide Sword --pass normal -o normal.exr"));
+    let normals = image::load_from_memory(&folder.read("normal.exr"))
         .unwrap()
         .into_rgba32f();
     let [x, y, z, alpha] = normals[(48, 70)].0;
@@ -78,9 +78,9 @@ fn an_exr_holds_normals_as_vectors() {
 
 #[test]
 fn each_pass_may_be_an_animation() {
-    let studio = Studio::new();
-    studio.run(&format!("{FRONT} --turntable 3 --pass lines,depth -o {{pass}}.apng"));
-    assert!(studio.picture("lines.apng") == studio.draw("figure.gltf --size 96 --view front --pass lines"));
-    let depth = studio.picture("depth.apng");
+    let folder = Folder::new();
+    folder.run(&format!("{FRONT} --turntable 3 --pass lines,depth -o {{pass}}.apng"));
+    assert!(folder.picture("lines.apng") == folder.draw("figure.gltf --size 96 --view front --pass lines"));
+    let depth = folder.picture("depth.apng");
     assert!(depth[(0, 0)].0 == [0, 0, 0, 255] && depth[(48, 70)][0] > 100);
 }

@@ -1,9 +1,9 @@
 //! Outputs, read back by other people's tools.
 
-use crate::studio::*;
+use crate::folder::*;
 
-fn tool(studio: &Studio, program: &str, arguments: &[&str]) -> String {
-    Ended::from(studio.program(program).args(arguments).output().unwrap())
+fn tool(folder: &Folder, program: &str, arguments: &[&str]) -> String {
+    Ended::from(folder.program(program).args(arguments).output().unwrap())
         .exits(0)
         .text()
         .replace('\r', "")
@@ -12,11 +12,11 @@ fn tool(studio: &Studio, program: &str, arguments: &[&str]) -> String {
 #[test]
 #[ignore = "needs psd-tools"]
 fn the_layers_of_a_psd_stack_to_the_picture() {
-    let studio = Studio::new();
+    let folder = Folder::new();
     for flags in ["", "--look comic", "--look manga", "--background transparent"] {
-        studio.run(&format!("render --size 200 {flags} -o a.psd"));
+        folder.run(&format!("render --size 200 {flags} -o a.psd"));
         let layers = tool(
-            &studio,
+            &folder,
             "python3",
             &["-c", include_str!("stack_psd.py"), "a.psd", "stack.png"],
         );
@@ -24,7 +24,7 @@ fn the_layers_of_a_psd_stack_to_the_picture() {
             layers,
             "background NORMAL\nflats NORMAL\nshade MULTIPLY\nhighlights LINEAR_DODGE\nlines NORMAL\n"
         );
-        let mut pictures = [studio.picture("stack.png"), studio.draw(&format!("--size 200 {flags}"))];
+        let mut pictures = [folder.picture("stack.png"), folder.draw(&format!("--size 200 {flags}"))];
         for pixel in pictures.iter_mut().flat_map(|picture| picture.pixels_mut()) {
             (0..3).for_each(|channel| pixel[channel] = (u16::from(pixel[channel]) * u16::from(pixel[3]) / 255) as u8);
         }
@@ -36,29 +36,29 @@ fn the_layers_of_a_psd_stack_to_the_picture() {
 #[test]
 #[ignore = "needs Pillow"]
 fn pillow_plays_the_animations() {
-    let studio = Studio::new();
+    let folder = Folder::new();
     let script = "import sys; from PIL import Image, ImageSequence
 frames = [frame.convert('RGBA') for frame in ImageSequence.Iterator(Image.open(sys.argv[1]))]
 print(len(frames), round(sum(frame.info['duration'] for frame in frames)), frames[5].getpixel((0, 0))[3])";
     for name in ["a.gif", "a.apng", "a.webp"] {
-        studio.run(&format!(
+        folder.run(&format!(
             "render figure.gltf --clip Walk --size 64 --background transparent -o {name}"
         ));
-        assert_eq!(tool(&studio, "python3", &["-c", script, name]), "24 1000 0\n", "{name}");
+        assert_eq!(tool(&folder, "python3", &["-c", script, name]), "24 1000 0\n", "{name}");
     }
 }
 
 #[test]
 #[ignore = "needs ffmpeg"]
 fn ffprobe_reads_the_videos() {
-    let studio = Studio::new();
+    let folder = Folder::new();
     let entries = "stream=codec_name,width,r_frame_rate,nb_read_frames:stream_tags=alpha_mode";
     for (name, facts) in [("a.mp4", "h264,64,30/1,30"), ("a.webm", "vp9,64,30/1,30,1")] {
-        studio.run(&format!(
+        folder.run(&format!(
             "render figure.gltf --clip Walk --fps 30 --size 64 --background transparent -o {name}"
         ));
         let found = tool(
-            &studio,
+            &folder,
             "ffprobe",
             &[
                 "-v",

@@ -2,7 +2,7 @@
 
 use inkcel::Scene;
 
-use crate::studio::*;
+use crate::folder::*;
 
 #[test]
 fn files_of_version_1_keep_every_key_and_draw() {
@@ -19,7 +19,7 @@ fn files_of_version_1_keep_every_key_and_draw() {
         } else {
             "figure.gltf --look"
         };
-        let picture = Studio::new().draw(&format!(
+        let picture = Folder::new().draw(&format!(
             "{as_look} '{}' --size 48 --background transparent",
             path.display()
         ));

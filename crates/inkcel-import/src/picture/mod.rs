@@ -77,7 +77,7 @@ impl EncodedImage {
         let shown = printable(name);
         let name = shown.clone();
         let explain = move |error: Error| format!("texture \"{name}\": {}", printable(error.problem()));
-        Image::new(&shown, move || contained(|| self.decode()).map_err(&explain))
+        Image::new(&shown, move || Ok(contained(|| self.decode()).map_err(&explain)?))
     }
 
     /// Its pixels as linear light.

@@ -108,7 +108,7 @@ impl Look {
 
 fn check_preset(look: &Look) -> Result<(), Fault> {
     let known = look.preset.as_deref().map(presets::find).transpose();
-    known.map(drop).map_err(|problem| Fault::new(problem).under("preset"))
+    known.map(drop).map_err(|problem| problem.under("preset"))
 }
 
 choice! {

@@ -6,7 +6,7 @@ use std::{
 
 use glam::Affine2;
 
-use crate::{Color, Look};
+use crate::{Color, Fault, Look};
 
 /// What a model's file says of a surface.
 #[derive(Clone, Debug)]
@@ -150,12 +150,12 @@ choice! {
 #[derive(Clone)]
 pub struct Image {
     name: Arc<str>,
-    decode: Arc<dyn Fn() -> Result<Bitmap, String> + Send + Sync>,
+    decode: Arc<dyn Fn() -> Result<Bitmap, Fault> + Send + Sync>,
 }
 
 impl Image {
     /// A picture that `decode` produces, or fails to with a reason. Messages call it `name`.
-    pub fn new(name: &str, decode: impl Fn() -> Result<Bitmap, String> + Send + Sync + 'static) -> Self {
+    pub fn new(name: &str, decode: impl Fn() -> Result<Bitmap, Fault> + Send + Sync + 'static) -> Self {
         Self {
             name: name.into(),
             decode: Arc::new(decode),
@@ -168,7 +168,7 @@ impl Image {
     }
 
     /// Decodes it. The result is not kept.
-    pub fn decode(&self) -> Result<Bitmap, String> {
+    pub fn decode(&self) -> Result<Bitmap, Fault> {
         (self.decode)()
     }
 

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Setting, model::Clip, names};
+use crate::{Fault, Setting, model::Clip, names};
 
 /// A clip's name, or its number from 0.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -22,9 +22,9 @@ impl<S: Into<String>> From<S> for ClipName {
 
 impl ClipName {
     /// Its position among `clips`, or a message that lists them.
-    pub fn find(&self, clips: &[Clip]) -> Result<usize, String> {
+    pub fn find(&self, clips: &[Clip]) -> Result<usize, Fault> {
         if clips.is_empty() {
-            return Err("the model has no clips. Give it one from another file with `motion`".to_owned());
+            return Err("the model has no clips. Give it one from another file with `motion`".into());
         }
         let all = || clips.iter().map(|clip| clip.name.as_str());
         let index = match self {
@@ -44,7 +44,7 @@ impl ClipName {
         if index < clips.len() {
             Ok(index)
         } else {
-            Err(format!("there is no clip {index}: use 0 to {}", clips.len() - 1))
+            Err(format!("there is no clip {index}: use 0 to {}", clips.len() - 1).into())
         }
     }
 }

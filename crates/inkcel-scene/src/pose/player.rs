@@ -41,8 +41,8 @@ pub(super) struct Action {
     pub retargeter: Option<Retargeter>,
 }
 
-fn under(key: &str) -> impl Fn(String) -> Fault {
-    move |problem| Fault::new(problem).under(key)
+fn under(key: &str) -> impl Fn(Fault) -> Fault {
+    move |fault| fault.under(key)
 }
 
 impl Player {

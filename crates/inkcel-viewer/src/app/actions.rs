@@ -198,8 +198,9 @@ impl Viewer {
                 .document
                 .save_look(&path, &materials)
                 .inspect(|()| self.watcher.accept(&path)),
-            Errand::SaveRamp(ramp) => inkcel::save(&ramp, &path).map_err(|error| error.to_string()),
+            Errand::SaveRamp(ramp) => inkcel::save(&ramp, &path).map_err(Into::into),
         };
+        let saved = saved.map_err(|error| error.to_string());
         // Leaving goes on only once the edits are safe.
         let departure = self.departure.take().filter(|_| saved.is_ok());
         self.report(saved.map(|()| format!("Saved {}", path.display())));
@@ -246,7 +247,7 @@ impl Viewer {
         match Opened::read(path) {
             Ok(opened @ Opened::Look(..)) => self.take(opened),
             Ok(_) => self.depart_or_ask(Departure::Open(path.to_owned())),
-            Err(problem) => self.report(Err(problem)),
+            Err(problem) => self.report(Err(problem.to_string())),
         }
     }
 
@@ -282,7 +283,7 @@ impl Viewer {
 
     /// Reads `files` again or, with none, everything.
     pub(super) fn reload(&mut self, files: Vec<PathBuf>) {
-        self.problems.file = self.document.reload().err();
+        self.problems.file = self.document.reload().err().map(|error| error.to_string());
         let name = files
             .first()
             .map_or_else(|| "all files".to_owned(), |file| paths::name(file));

@@ -113,7 +113,7 @@ impl Viewer {
             // It is read only now, since saving may just have changed it.
             Departure::Open(path) => match Opened::read(&path) {
                 Ok(opened) => self.take(opened),
-                Err(problem) => self.report(Err(problem)),
+                Err(problem) => self.report(Err(problem.to_string())),
             },
         }
     }

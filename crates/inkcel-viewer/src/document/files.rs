@@ -10,7 +10,14 @@ use inkcel::{
 };
 use serde_json::{Value, json};
 
-use super::{Document, Link, merge::merge, paths, prune::prune, text, tidy};
+use super::{
+    Document, Link,
+    error::{DocumentError, Result},
+    merge::merge,
+    paths,
+    prune::prune,
+    text, tidy,
+};
 use crate::key::{Key, entries};
 
 /// What a file turned out to be.
@@ -21,14 +28,12 @@ pub enum Opened {
     Look(PathBuf, Value),
 }
 
-pub(super) fn tree_of(scene: &Scene) -> Result<Value, String> {
-    serde_json::to_value(scene)
-        .map(tidy)
-        .map_err(|error| format!("a scene cannot hold this: {error}"))
+pub(super) fn tree_of(scene: &Scene) -> Result<Value> {
+    Ok(tidy(serde_json::to_value(scene)?))
 }
 
 /// The scene that the file at `path` amounts to.
-fn read(path: &Path) -> Result<Value, String> {
+fn read(path: &Path) -> Result<Value> {
     let mut loader = Loader::default();
     let scene = if paths::has_extension(path, "mat") {
         loader.look(path).map(|look| Scene {
@@ -38,14 +43,17 @@ fn read(path: &Path) -> Result<Value, String> {
     } else {
         loader.open(path)
     };
-    tree_of(&scene.map_err(|error| error.to_string())?)
+    tree_of(&scene?)
 }
 
 impl Opened {
     /// Reads the file at `path`. A model is only named: the render thread reads it.
-    pub fn read(path: &Path) -> Result<Self, String> {
+    pub fn read(path: &Path) -> Result<Self> {
         let found = path.metadata().and_then(|_| std::path::absolute(path));
-        let path = &found.map_err(|error| format!("{}: {error}", path.display()))?;
+        let path = &found.map_err(|error| DocumentError::Unreadable {
+            path: path.into(),
+            error,
+        })?;
         let is_scene = paths::has_extension(path, "toml");
         let (tree, problem) = match read(path) {
             Ok(tree) if entries(&tree).map(|(name, _)| name).eq(["look"]) => {
@@ -53,7 +61,7 @@ impl Opened {
             }
             Ok(tree) => (tree, None),
             // The link lets the file appear as soon as it is mended.
-            Err(problem) if is_scene => (json!({}), Some(problem)),
+            Err(problem) if is_scene => (json!({}), Some(problem.to_string())),
             Err(problem) => return Err(problem),
         };
         let link = is_scene.then(|| Link {
@@ -78,17 +86,15 @@ pub struct Worn {
 }
 
 impl Worn {
-    pub fn read(name: &Path) -> Result<Self, String> {
+    pub fn read(name: &Path) -> Result<Self> {
         let file = std::path::absolute(name).ok().filter(|_| name.extension().is_some());
-        let look = Loader::default()
-            .look(file.as_deref().unwrap_or(name))
-            .map_err(|error| error.to_string())?;
+        let look = Loader::default().look(file.as_deref().unwrap_or(name))?;
         Ok(Self { look, file })
     }
 }
 
 /// `scene` as the tree of a file in `folder`.
-fn relative_tree(mut scene: Scene, folder: &Path) -> Result<Value, String> {
+fn relative_tree(mut scene: Scene, folder: &Path) -> Result<Value> {
     scene.paths(&mut |path| *path = paths::relative(path, folder));
     tree_of(&scene)
 }
@@ -101,46 +107,42 @@ struct Existing<'a> {
 }
 
 impl<'a> Existing<'a> {
-    fn read(path: &'a Path) -> Result<Self, String> {
+    fn read(path: &'a Path) -> Result<Self> {
         if !paths::has_extension(path, "toml") {
-            return Err(format!("{} was not saved: end its name with .toml", path.display()));
+            return Err(DocumentError::NotToml(path.into()));
         }
         let text = if path.exists() {
             Importer::default().text(path)
         } else {
             Ok(String::new())
         };
-        let text = text.map_err(|error| error.to_string())?;
+        let text = text.map_err(inkcel::Error::from)?;
         // Reading has put this in place of each byte that is not UTF-8, and writing would make that loss final.
         if let Some(index) = text.lines().position(|line| line.contains(char::REPLACEMENT_CHARACTER)) {
-            let path = path.display();
-            let line = index + 1;
-            return Err(format!(
-                "{path} was left as it is: line {line} has letters that are not UTF-8, which saving would lose. \
-                 Save it as UTF-8 in your editor, or save here under another name"
-            ));
+            return Err(DocumentError::NotUtf8 {
+                path: path.into(),
+                line: index + 1,
+            });
         }
-        let scene = Scene::from_toml(&text, path.parent().unwrap_or(path)).map_err(|error| {
-            format!(
-                "{} was left as it is. Mend it, or save under another name. {error}",
-                path.display()
-            )
+        let scene = Scene::from_toml(&text, path.parent().unwrap_or(path));
+        let scene = scene.map_err(|error| DocumentError::Damaged {
+            path: path.into(),
+            error: error.into(),
         })?;
         Ok(Self { path, text, scene })
     }
 
     /// Makes the file say `scene`.
-    fn write(self, scene: Scene) -> Result<(), String> {
+    fn write(self, scene: Scene) -> Result<()> {
         scene
             .check()
-            .map_err(|fault| format!("nothing was saved: {}", SceneError::from(fault)))?;
+            .map_err(|fault| DocumentError::Invalid(SceneError::from(fault).into()))?;
         let folder = self.path.parent().unwrap_or(self.path);
         let old = relative_tree(self.scene, folder)?;
         let new = relative_tree(scene, folder)?;
-        let text = text::rewrite(&self.text, &old, &new).map_err(|error| error.to_string())?;
-        Destination::File(self.path.to_owned())
-            .write(text.as_bytes())
-            .map_err(|error| error.to_string())
+        let text = text::rewrite(&self.text, &old, &new)?;
+        let written = Destination::File(self.path.to_owned()).write(text.as_bytes());
+        Ok(written.map_err(inkcel::Error::from)?)
     }
 }
 
@@ -211,7 +213,7 @@ impl Document {
     }
 
     /// Takes in what has changed in the scene's file and the look's, keeping the edits made here.
-    pub fn reload(&mut self) -> Result<(), String> {
+    pub fn reload(&mut self) -> Result<()> {
         self.mark();
         if let Some(link) = &mut self.scene_link {
             let theirs = read(&link.path)?;
@@ -235,7 +237,7 @@ impl Document {
     }
 
     /// Readies the look for saving to `path`. `materials` are those of the scene's models.
-    fn prepare<'a>(&mut self, path: &'a Path, materials: &[&Material]) -> Result<Existing<'a>, String> {
+    fn prepare<'a>(&mut self, path: &'a Path, materials: &[&Material]) -> Result<Existing<'a>> {
         let existing = Existing::read(path)?;
         if [self.scene_file(), self.look_file()].contains(&Some(path)) {
             // The file may have changed since the last look at it. Trouble with the other file stops nothing.
@@ -247,7 +249,7 @@ impl Document {
     }
 
     /// Saves the scene to the absolute `path`, whole or not at all.
-    pub fn save_scene(&mut self, path: &Path, materials: &[&Material]) -> Result<(), String> {
+    pub fn save_scene(&mut self, path: &Path, materials: &[&Material]) -> Result<()> {
         self.prepare(path, materials)?.write(self.scene.clone())?;
         self.take_saved(&Key::default(), path)?;
         self.scene_link = Some(Link {
@@ -260,7 +262,7 @@ impl Document {
     }
 
     /// Saves the look to the absolute `path`, leaving any other tables there as they are.
-    pub fn save_look(&mut self, path: &Path, materials: &[&Material]) -> Result<(), String> {
+    pub fn save_look(&mut self, path: &Path, materials: &[&Material]) -> Result<()> {
         let existing = self.prepare(path, materials)?;
         let scene = Scene {
             look: self.scene.look.clone(),
@@ -278,7 +280,7 @@ impl Document {
     }
 
     /// Takes `key` from the file just saved, whose paths may lead to the same files another way.
-    fn take_saved(&mut self, key: &Key, path: &Path) -> Result<(), String> {
+    fn take_saved(&mut self, key: &Key, path: &Path) -> Result<()> {
         self.set(key, key.get(&read(path)?).clone());
         Ok(())
     }

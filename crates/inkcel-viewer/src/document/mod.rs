@@ -1,6 +1,7 @@
 //! The scene that is being edited, with its history and the files that it is tied to.
 
 mod command;
+mod error;
 mod files;
 mod history;
 mod merge;
@@ -99,7 +100,7 @@ impl Document {
     }
 
     /// Sets `key` to what `text` says, as `--set` does, but in place of the old value.
-    pub fn set_text(&mut self, key: &Key, text: &str) -> Result<(), String> {
+    pub fn set_text(&mut self, key: &Key, text: &str) -> error::Result<()> {
         let mut scene = Scene::default();
         // The list position does not matter to the reading, and an empty scene has only the first.
         let steps = key
@@ -108,7 +109,7 @@ impl Document {
             .map(|step| if step.parse::<usize>().is_ok() { "0" } else { step });
         let first = steps.fold(Key::default(), |key, step| key.at(step));
         let spelled: Vec<String> = first.steps().iter().map(|step| format!("\"{step}\"")).collect();
-        scene.set(&spelled.join("."), text).map_err(|error| error.to_string())?;
+        scene.set(&spelled.join("."), text).map_err(inkcel::Error::from)?;
         self.set(key, first.get(&files::tree_of(&scene)?).clone());
         Ok(())
     }

@@ -4,6 +4,7 @@ use eframe::egui::{
     Button, Checkbox, ComboBox, DragValue, Response, RichText, Slider, SliderClamping, TextEdit, Ui, vec2,
 };
 use inkcel::{Color, Length};
+use inkcel_scene::Fault;
 use serde_json::{Value, json};
 
 use super::{picker, words::title};
@@ -225,7 +226,7 @@ pub fn text(ui: &mut Ui, name: &str, text: &str) -> Option<String> {
 }
 
 /// A swatch that opens a picker, and the colour as text. Text that is no colour gives the reason.
-pub fn color(ui: &mut Ui, name: &str, color: Color) -> Option<Result<Color, String>> {
+pub fn color(ui: &mut Ui, name: &str, color: Color) -> Option<Result<Color, Fault>> {
     let size = vec2((ui.available_width() - 96.0).max(30.0), ui.spacing().interact_size.y);
     let picked = picker::swatch(ui, name, size, color);
     text(ui, name, &color.to_string())

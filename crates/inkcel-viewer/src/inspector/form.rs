@@ -179,7 +179,7 @@ impl Form<'_> {
                 let color = controls::color(ui, name, value.as_str()?.parse::<Color>().ok()?)?;
                 color
                     .map(|color| json!(color))
-                    .map_err(|problem| self.actions.push(Action::Complain(problem)))
+                    .map_err(|problem| self.actions.push(Action::Complain(problem.to_string())))
                     .ok()
             }
             Kind::Vector(part, _) => match **part {
@@ -257,8 +257,12 @@ impl Form<'_> {
         if typed.trim().is_empty() {
             return Some(Value::Null);
         }
-        self.actions
-            .extend(self.document.set_text(key, &typed).err().map(Action::Complain));
+        self.actions.extend(
+            self.document
+                .set_text(key, &typed)
+                .err()
+                .map(|error| Action::Complain(error.to_string())),
+        );
         None
     }
 }

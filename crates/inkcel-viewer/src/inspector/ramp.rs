@@ -150,7 +150,7 @@ pub fn editor(ui: &mut Ui, name: &str, value: &Value, actions: &mut Vec<Action>)
     let color = |ui: &mut Ui| controls::color(ui, &format!("{name} color"), stops[selection.stop].1);
     match super::layout::row(ui, "Stop color".into(), color, |_| ()).1 {
         Some(Ok(color)) => stops[selection.stop].1 = color,
-        Some(Err(problem)) => actions.push(Action::Complain(problem)),
+        Some(Err(problem)) => actions.push(Action::Complain(problem.to_string())),
         None => {}
     }
     ui.horizontal(|ui| tools(ui, &mut stops, selection.stop, actions));

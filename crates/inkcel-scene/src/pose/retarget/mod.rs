@@ -7,13 +7,13 @@ pub use retargeter::Retargeter;
 
 use super::player::Action;
 use crate::{
-    Model,
+    Fault, Model,
     model::{Channel, Clip, Target},
     names,
 };
 
 /// `clip` of `rig`, for `model`. Two copies of one skeleton are matched by name, and two humanoids bone for bone.
-pub fn action(model: &Model, rig: &Model, clip: &Clip) -> Result<Action, String> {
+pub fn action(model: &Model, rig: &Model, clip: &Clip) -> Result<Action, Fault> {
     let pairs = by_name::Pairs::new(model, rig);
     let both_human = !model.humanoid.is_empty() && !rig.humanoid.is_empty();
     let mut channels: Vec<Channel> = clip
@@ -43,7 +43,8 @@ pub fn action(model: &Model, rig: &Model, clip: &Clip) -> Result<Action, String>
              Use a motion made for this rig, or a humanoid motion on a humanoid",
             example(rig),
             example(model)
-        ));
+        )
+        .into());
     }
     Ok(Action {
         duration: clip.duration(),

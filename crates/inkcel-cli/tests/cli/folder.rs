@@ -7,8 +7,7 @@ use std::{
 };
 
 use image::RgbaImage;
-use inkcel::export::encode_png;
-use inkcel::scene::model::Bitmap;
+use inkcel::{export::encode_png, scene::model::Bitmap};
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -19,7 +18,7 @@ pub fn in_project(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(path)
 }
 
-pub struct Studio(TempDir);
+pub struct Folder(TempDir);
 
 /// How a command ended.
 pub struct Ended {
@@ -58,12 +57,12 @@ impl Ended {
     }
 }
 
-impl Studio {
+impl Folder {
     /// It holds `figure.gltf`.
     pub fn new() -> Self {
-        let studio = Self(tempfile::tempdir().unwrap());
-        studio.write("figure.gltf", FIGURE);
-        studio
+        let folder = Self(tempfile::tempdir().unwrap());
+        folder.write("figure.gltf", FIGURE);
+        folder
     }
 
     pub fn path(&self, name: &str) -> PathBuf {

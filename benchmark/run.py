@@ -7,6 +7,7 @@
     python3 benchmark/run.py cores      # the CPU back end on 1, 2, 4 ... cores
     python3 benchmark/run.py wide-cpu   # unusual scenes and every look; also wide-gpu
     python3 benchmark/run.py auto       # what `--backend auto` picks, beside both
+    python3 benchmark/run.py passes-cpu # every pass beside the picture alone; also passes-gpu
     python3 benchmark/run.py growth     # jobs at ten times their usual size
     python3 benchmark/run.py start      # cold start beside F3D, and with --vrm beside three-vrm (see three.mjs)
 
@@ -184,11 +185,25 @@ def grow(programs: Path, folder: Path) -> None:
         print(f"| {case.name} | {sizes} | {10**case.power}x | {large / usual:.1f}x |", flush=True)
 
 
+def passes(backend: str, programs: Path, folder: Path, scale: float) -> None:
+    frames = max(2, round(48 * scale))
+
+    def seconds(scene: str, wanted: str) -> float:
+        with tempfile.TemporaryDirectory(dir=folder) as scratch:
+            flags = ["--look", "anime", "--turntable", frames, "--backend", backend, "--pass", wanted]
+            output = Path(scratch) / "####.{pass}.png"
+            return run(programs / "inkcel", "render", folder / f"{scene}.toml", *flags, "-o", output)[1]
+
+    print("| Scene | The picture | All nine passes | Ratio |\n|---|--:|--:|--:|")
+    for scene in ("icon", "hero", "crowd"):
+        one, every = (min(seconds(scene, wanted) for _ in range(3)) for wanted in ("picture", "all"))
+        print(f"| {scene} | {one:.2f} s | {every:.2f} s | {every / one:.1f}x |", flush=True)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument(
-        "what", choices=["cpu", "gpu", "cores", "wide-cpu", "wide-gpu", "start", "auto", "growth"], nargs="+"
-    )
+    per_backend = [kind + backend for kind in ("", "wide-", "passes-") for backend in DRIVERS]
+    parser.add_argument("what", choices=[*per_backend, "cores", "start", "auto", "growth"], nargs="+")
     parser.add_argument("--programs", type=Path, default=HERE.parent / "target/release", help="where cargo built to")
     parser.add_argument("--frames", type=float, default=1.0, help="multiplies the number of frames")
     parser.add_argument("--keep", type=Path, help="a folder to leave the scenes in")
@@ -206,6 +221,8 @@ def main() -> None:
                 grow(args.programs, folder)
             elif what == "start":
                 start(args.programs, folder, args.vrm)
+            elif what.startswith("passes-"):
+                passes(what.removeprefix("passes-"), args.programs, folder, args.frames)
             elif what.startswith("wide-"):
                 go_wide(what.removeprefix("wide-"), args.programs, folder, args.frames)
             else:

@@ -3,7 +3,7 @@
 use inkcel_frame::Frame;
 use inkcel_shading::{
     lanes::*,
-    layout::{DRAW_BLEND, Globals, MOST_LAYERS},
+    layout::{DRAW_BLEND, FILM_WORDS, Globals, MOST_LAYERS},
     shader,
 };
 
@@ -221,17 +221,16 @@ impl Layers {
         let mut tag = load(s, &planes.tags.0, at);
         let mut nearness = load(s, &planes.nearnesses.0, at);
         let mut written = F::<S>::splat(s, 0.0);
-        let mut film = if let Some(film) = film {
-            Some((film.sample(s, at), film))
-        } else {
-            None
-        };
+        let mut sample = [U::<S>::splat(s, 0); FILM_WORDS as usize];
+        if let Some(film) = &film {
+            sample = film.sample(s, at);
+        }
         while current != [NO_LAYER; MAX_LANES] {
             let (top_nearness, [top_color, top_normal, top_tag, depth_write, index]) =
                 self.next_layers(s, &mut current[..pixels], 1 << sample_shift);
-            if let Some((sample, _)) = &mut film {
+            if film.is_some() {
                 let shows = shader::layer_shows(s, g, top_nearness, written);
-                let blended = film::over(s, g, film::read(s, &self.films, index), *sample);
+                let blended = film::over(s, g, film::read(s, &self.films, index), sample);
                 sample
                     .iter_mut()
                     .zip(blended)
@@ -257,7 +256,7 @@ impl Layers {
         store(normal, &mut planes.normals.0, at);
         store(tag, &mut planes.tags.0, at);
         store(nearness, &mut planes.nearnesses.0, at);
-        if let Some((sample, film)) = film {
+        if let Some(film) = film {
             film.set_sample(s, at, &sample);
         }
     }

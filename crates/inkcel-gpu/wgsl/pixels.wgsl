@@ -68,7 +68,8 @@ struct Visible {
 fn visible_from(first: u32) -> Visible {
     let at = first + u32(frame.views[0].sample_shift != 0) * vec4u(0, 1, 2, 3);
     let found = array(visibility[at.x], visibility[at.y], visibility[at.z], visibility[at.w]);
-    return Visible(vec4u(found[0].x, found[1].x, found[2].x, found[3].x), vec4u(found[0].y, found[1].y, found[2].y, found[3].y));
+    let ids = vec4u(found[0].x, found[1].x, found[2].x, found[3].x);
+    return Visible(ids, vec4u(found[0].y, found[1].y, found[2].y, found[3].y));
 }
 
 // Shades each triangle of a pixel once. For a film, it then shades those that hulls hide.

@@ -80,6 +80,7 @@ fn with_depth(@builtin(position) position: vec4f) -> Written {
     }
     let near = source.clip_planes.x;
     let far = source.clip_planes.y;
-    let depth = select((1.0 - near * nearness) * far, source.back - nearness - near, source.orthographic != 0) / (far - near);
+    let beyond_near = select((1.0 - near * nearness) * far, source.back - nearness - near, source.orthographic != 0);
+    let depth = beyond_near / (far - near);
     return Written(color_at(position), select(saturate(depth), 1.0, nearness == 0.0));
 }

@@ -71,7 +71,8 @@ fn draw_sample(draw: u32, id: u32, t: Setup, pixel: vec2i, first: u32, sample: u
         atomicMax(&work[at], shadow_texel(nearness, styles[draws[draw].style].caster));
     } else {
         let is_apart = has_film() && has(draws[draw].flags, DRAW_HULL);
-        keep_nearest(first + sample + select(0u, regions.hull_samples, is_apart), bitcast<u32>(nearness), id, TARGET == TARGET_IDS);
+        let index = first + sample + select(0u, regions.hull_samples, is_apart);
+        keep_nearest(index, bitcast<u32>(nearness), id, TARGET == TARGET_IDS);
     }
     return 0.0;
 }
@@ -199,8 +200,9 @@ fn enqueue(id: u32, piece: u32, t: Setup, slice: Slice) {
         let count = u32(max((min(1 - pixels.y, t.high.x - 1) >> BLOCK_SHIFT) + 1 - first, 0));
         let next = atomicAdd(&work[counter()], count);
         for (var i = 0u; (i < count) & (next + i < regions.queue_capacity); i++) {
-            atomicStore(&work[regions.queue + QUEUE_WORDS * (next + i)], id);
-            atomicStore(&work[regions.queue + QUEUE_WORDS * (next + i) + 1], (piece << 28) | (u32(row) << 14) | (u32(first) + i));
+            let at = regions.queue + QUEUE_WORDS * (next + i);
+            atomicStore(&work[at], id);
+            atomicStore(&work[at + 1], (piece << 28) | (u32(row) << 14) | (u32(first) + i));
         }
     }
 }

@@ -26,6 +26,9 @@ use crate::{
 /// An input of many frames fills all cores by itself. A second covers the time that it takes to load and to finish.
 const WORKERS_FOR_MOTION: usize = 2;
 
+/// The scene of an input and the loader that read it, or why it cannot be read, which is told when its turn comes.
+type Opened = Result<(Scene, Loader), Mutex<Option<Error>>>;
+
 /// A job that is ready to run.
 pub struct Batch<'a> {
     pub job: &'a Job,
@@ -33,8 +36,7 @@ pub struct Batch<'a> {
     pub naming: Naming,
     pub tracker: Tracker<'a>,
     inputs: Vec<Input>,
-    /// The scene of each input and the loader that read it, or why it cannot be read, which is told when its turn comes.
-    opened: Vec<Result<(Scene, Loader), Mutex<Option<Error>>>>,
+    opened: Vec<Opened>,
     claims: Mutex<OutputClaims>,
     /// What any input reads. Only a file that exists can be one, so this is found when the first is to be replaced.
     everything_read: OnceLock<InputGuard>,

@@ -6,8 +6,8 @@ use inkcel::{
     Model, Pass, Picture, export,
     export::{Destination, Options},
     import::Arrays,
+    scene::model::Bitmap,
 };
-use inkcel_export::Bitmap;
 use numpy::{Element, PyArray1, PyArrayMethods, PyReadonlyArray2, PyReadonlyArray3, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 

@@ -26,3 +26,8 @@ pub fn exception(error: &Error, message: String) -> PyErr {
         _ => PyValueError::new_err(message),
     }
 }
+
+/// The `ValueError` for a word that an argument does not take.
+pub fn refused(fault: inkcel::scene::Fault) -> PyErr {
+    pyo3::exceptions::PyValueError::new_err(fault.to_string())
+}

@@ -39,7 +39,7 @@ mod _native {
     #[pyfunction]
     fn info(py: Python, path: PathBuf) -> PyResult<String> {
         let loaded = work(py, || import::Importer::default().model_or_motion(&path))?;
-        Ok(serde_json::json!(import::describe(&loaded)).to_string())
+        Ok(serde_json::json!(inkcel_import::describe(&loaded)).to_string())
     }
 
     #[pyfunction]

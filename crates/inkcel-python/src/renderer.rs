@@ -14,6 +14,7 @@ use pyo3::{exceptions::PyValueError, prelude::*};
 
 use crate::{
     arrays,
+    errors::refused,
     jobs::{self, Listeners, Outcome},
     settings::{self, Edits, Product, Timing},
     work::work,
@@ -70,7 +71,7 @@ pub struct Renderer {
 impl Renderer {
     #[new]
     fn new(py: Python, backend: &str, assets: Vec<PathBuf>, strict: bool) -> PyResult<Self> {
-        let backend = backend.parse().map_err(PyValueError::new_err)?;
+        let backend = backend.parse().map_err(refused)?;
         let renderer = work(py, || inkcel::Renderer::new(backend))?;
         Ok(Self {
             renderer,

@@ -129,6 +129,6 @@ impl TryFrom<Product> for job::Product {
 pub fn passes(names: &[String]) -> PyResult<Vec<Pass>> {
     names
         .iter()
-        .map(|name| name.parse().map_err(PyValueError::new_err))
+        .map(|name| name.parse().map_err(crate::errors::refused))
         .collect()
 }

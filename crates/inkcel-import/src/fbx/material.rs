@@ -47,7 +47,7 @@ fn share(map: &ufbx::MaterialMap) -> Option<f32> {
 }
 
 /// The first of a file's names, as bytes.
-fn file_name<'a>(names: [&'a ufbx::Blob; 3]) -> &'a [u8] {
+fn file_name(names: [&ufbx::Blob; 3]) -> &[u8] {
     names
         .into_iter()
         .map(|name| &**name)

@@ -13,11 +13,11 @@ pub fn expand(packed: &[u8], view: &Meshopt, budget: &Budget) -> Result<Vec<u8>>
     let (decode, fits): (unsafe extern "C" fn(_, _, _, _, _) -> _, _) = match view.mode.as_str() {
         "ATTRIBUTES" => (
             ffi::meshopt_decodeVertexBuffer,
-            (4..=256).contains(&stride) && stride % 4 == 0,
+            (4..=256).contains(&stride) && stride.is_multiple_of(4),
         ),
         "TRIANGLES" => (
             ffi::meshopt_decodeIndexBuffer,
-            matches!(stride, 2 | 4) && count % 3 == 0,
+            matches!(stride, 2 | 4) && count.is_multiple_of(3),
         ),
         "INDICES" => (ffi::meshopt_decodeIndexSequence, matches!(stride, 2 | 4)),
         other => return Err(error!(Damaged, "{other:?} is not a meshopt mode")),
@@ -26,7 +26,7 @@ pub fn expand(packed: &[u8], view: &Meshopt, budget: &Budget) -> Result<Vec<u8>>
         None | Some("NONE") => (None, true),
         Some("OCTAHEDRAL") => (Some(ffi::meshopt_decodeFilterOct), matches!(stride, 4 | 8)),
         Some("QUATERNION") => (Some(ffi::meshopt_decodeFilterQuat), stride == 8),
-        Some("EXPONENTIAL") => (Some(ffi::meshopt_decodeFilterExp), stride % 4 == 0),
+        Some("EXPONENTIAL") => (Some(ffi::meshopt_decodeFilterExp), stride.is_multiple_of(4)),
         Some("COLOR") => (Some(ffi::meshopt_decodeFilterColor), matches!(stride, 4 | 8)),
         Some(other) => return Err(error!(Damaged, "{other:?} is not a meshopt filter")),
     };

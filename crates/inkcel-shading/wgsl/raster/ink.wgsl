@@ -116,7 +116,8 @@ fn dab_of(pixel: vec2i) -> Dab {
     var radius = 0.5 * mean.z * smoothstep(FAINT_SUPPORT, FULL_SUPPORT, total / f32(1u << frame.views[0].sample_shift));
     // A stroke leans to the far side of an overlap, so that it eats less of a thin shape.
     let across = vec2f(-along.y, along.x);
-    let lean = clamp(dot(across, outward) * LEAN_GAIN / max(total, 1e-6), -1.0, 1.0) * clamp(radius - THINNEST_TO_LEAN, 0.0, 1.0);
+    let side = clamp(dot(across, outward) * LEAN_GAIN / max(total, 1e-6), -1.0, 1.0);
+    let lean = side * clamp(radius - THINNEST_TO_LEAN, 0.0, 1.0);
     var center = vec2f(pixel) + origin + mean.xy + across * lean;
     if frame.lines.wobble > 0.0 {
         let hand = unsteadiness(center);

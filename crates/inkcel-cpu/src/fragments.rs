@@ -8,23 +8,17 @@ use std::ops::Range;
 use inkcel_frame::Frame;
 use inkcel_shading::{
     lanes::*,
-    layout::{Globals, NO_TRIANGLE, TAG_BACKGROUND},
+    layout::{FILM_WORDS, Globals, NO_TRIANGLE, TAG_BACKGROUND},
     shader,
 };
 
 use crate::{
     bins::Item,
-    film::FilmSample,
     tile::{Extent, Tile},
 };
 
-/// A vector of the shading's `Fragment`.
-pub struct Shaded<S: Simd> {
-    pub color: U<S>,
-    pub normal: U<S>,
-    pub tag: U<S>,
-    pub film: FilmSample<S>,
-}
+/// A vector of the shading's `Fragment`: its colour, normal and tag, then its film sample.
+pub type Shaded<S> = [U<S>; 3 + FILM_WORDS as usize];
 
 /// What is kept of the fragments that are shaded.
 #[derive(Clone, Copy)]
@@ -48,13 +42,7 @@ pub struct Fragments {
 pub fn shade_at<S: Simd>(s: S, g: &Globals, draw: u32, id: U<S>, place: U<S>) -> Shaded<S> {
     let x = (place & 255).bitcast::<I<S>>() + g.viewport.origin.x;
     let y = ((place >> 8) & 255).bitcast::<I<S>>() + g.viewport.origin.y;
-    let [color, normal, tag, film @ ..] = shader::shade_fragment(s, g, draw, id, x, y, (place >> 16) & 15);
-    Shaded {
-        color,
-        normal,
-        tag,
-        film,
-    }
+    shader::shade_fragment(s, g, draw, id, x, y, (place >> 16) & 15)
 }
 
 /// Appends the lanes `kept` to `list`, which holds `count` values.
@@ -175,7 +163,7 @@ impl Tile {
     fn shade_leaders<S: Simd>(&mut self, s: S, g: &Globals, draw: u32, range: Range<usize>, kept: Kept) {
         for at in range.clone().step_by(U::<S>::LEN) {
             let place: U<S> = load(s, &self.fragments.places, at);
-            let shaded = shade_at(s, g, draw, load(s, &self.fragments.ids, at), place);
+            let [color, normal, tag, film @ ..] = &shade_at(s, g, draw, load(s, &self.fragments.ids, at), place);
             let pixel = ((place >> 8) & 255) * g.viewport.stride as u32 + (place & 255);
             let leader = (pixel << self.extent.sample_shift) | place >> 24;
             let leaders = &leader.as_slice()[..U::<S>::LEN.min(range.end - at)];
@@ -186,18 +174,18 @@ impl Tile {
                     .for_each(|(&leader, &value)| plane[leader as usize] = value);
             };
             if kept.color {
-                scatter(&mut self.planes.colors.0, shaded.color);
+                scatter(&mut self.planes.colors.0, *color);
             }
             if kept.lines {
-                scatter(&mut self.planes.normals.0, shaded.normal);
-                scatter(&mut self.planes.tags.0, shaded.tag);
+                scatter(&mut self.planes.normals.0, *normal);
+                scatter(&mut self.planes.tags.0, *tag);
             }
             if kept.film {
-                let numbers = self.film.add(s, &shaded.film);
+                let numbers = self.film.add(s, film);
                 scatter(&mut self.film.numbers, numbers);
             }
             if kept.film && kept.color {
-                scatter(&mut self.film.hulls, shaded.film[0]);
+                scatter(&mut self.film.hulls, film[0]);
             }
         }
     }

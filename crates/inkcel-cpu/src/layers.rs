@@ -10,7 +10,7 @@ use inkcel_shading::{
 use crate::{
     bins::Item,
     film::{self, Film, Record},
-    fragments::{Shaded, shade_at},
+    fragments::shade_at,
     raster::Sink,
     tile::{Planes, Tile},
     visibility::{is_hidden, rasterise},
@@ -100,12 +100,7 @@ impl Layers {
                 places[lane] = (layer.pixel % stride) | (layer.pixel / stride) << 8 | covered << 16;
                 nearest[lane] = layer.nearness.into_iter().fold(0.0, f32::max);
             }
-            let Shaded {
-                color,
-                normal,
-                tag,
-                film,
-            } = shade_at(s, g, draw, load(s, &ids, 0), load(s, &places, 0));
+            let [color, normal, tag, film @ ..] = &shade_at(s, g, draw, load(s, &ids, 0), load(s, &places, 0));
             let order = shader::layer_order(s, g, draw, load(s, &nearest, 0));
             for (lane, layer) in batch.iter().enumerate().filter(|(lane, _)| color[*lane] >> 24 != 0) {
                 let shaded = BlendedFragment {
@@ -119,7 +114,7 @@ impl Layers {
                 let place = self.link(shaded);
                 if with_film {
                     self.films.resize(self.list.len(), Record::default());
-                    self.films[place] = film::record::<S>(&film, lane);
+                    self.films[place] = film::record::<S>(film, lane);
                 }
             }
         }

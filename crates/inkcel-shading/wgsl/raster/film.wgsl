@@ -71,12 +71,13 @@ const DARK_PAINT: f32 = 0.003;
 const USUAL_SHADE: f32 = 0.65;
 
 // What multiplies `paint` to give `shaded`, both encoded. The weaker a channel of the paint, the closer it keeps to
-// the darkening of the strongest, so that the shade has the light's colour and suits any other paint.
+// the darkest of the others, so that the shade has the light's colour and suits any other paint.
 fn shade_factor(paint: vec3f, shaded: vec3f, lit: f32) -> vec3f {
     let peak = strongest(paint) + DARK_PAINT;
     let overall = min((strongest(shaded) + DARK_PAINT * mix(USUAL_SHADE, 1.0, lit)) / peak, 1.0);
     let own = (shaded + DARK_PAINT * overall) / (paint + DARK_PAINT);
-    return min(own, mix(vec3f(overall), vec3f(1.0), (paint + DARK_PAINT) / peak));
+    let darkest = min(overall, -strongest(-own));
+    return min(own, mix(vec3f(darkest), vec3f(1.0), (paint + DARK_PAINT) / peak));
 }
 
 // Takes a surface's colour apart into flats, times shade, plus highlight. `plain` is `color` without its accents.

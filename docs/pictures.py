@@ -92,6 +92,7 @@ STRIPS = {
         "fresnel rim": keys(HEAD, "look.rim.kind=fresnel", "look.rim.color=#60c0ff", "look.rim.power=2"),
         "specular": keys(HEAD, "look.specular.kind=cel"),
         "sheen": keys(HEAD, "look.materials.skin.sheen.position=0.35", "look.materials.skin.sheen.color=#ffffffa0"),
+        "bounce": keys(HEAD, "light.from=-0.8,0.6,0.3", "look.bounce.at=0.25"),
         "matcap": keys(HEAD, f"look.matcap.texture={ASSETS / 'cube/px.png'}"),
     },
     "print": sweep(keys(HEAD, "look.screen.size=6px", "look.screen.tint=1"), "look.screen.kind", "dots", "hatch")

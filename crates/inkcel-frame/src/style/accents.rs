@@ -41,6 +41,15 @@ impl StyleBuilder<'_, '_> {
 
     pub(super) fn accents(&mut self) -> Result<(), Fault> {
         let look = self.look;
+        if let Some(bounce) = look.bounce.as_ref().filter(|bounce| bounce.color.alpha() > 0.0) {
+            self.style.bounce = Bounce {
+                color: self.rgba(bounce.color),
+                at: bounce.at as f32,
+                softness: bounce.softness as f32,
+                ..Bounce::default()
+            };
+            self.feature(FEATURE_BOUNCE, true);
+        }
         if let Some(sheen) = look.sheen.as_ref().filter(|sheen| sheen.color.alpha() > 0.0) {
             let [position, width, jag, strands] =
                 [sheen.position, sheen.width, sheen.jag, sheen.strands.round()].map(|value| value as f32);

@@ -158,6 +158,18 @@ table! {
 }
 
 table! {
+    /// Reflected light: a lighter band within the shade, on the side that is turned furthest from the light.
+    Bounce {
+        /// The colour of that light. Alpha is its strength, and `transparent` turns it off.
+        color: Color = Color::hex(0xd0e0ff).with_alpha(0.6);
+        /// The band covers the surface where h, as in `shade`, is below this.
+        at: f64 = 0.25, in 0.0 => 1.0;
+        /// The width of its edge, in h.
+        softness: f64 = 0.0, in 0.0 => 1.0;
+    }
+}
+
+table! {
     /// The highlight.
     Specular {
         /// The method.

@@ -66,7 +66,9 @@ table! {
         shade: Shade;
         /// Cast shadows.
         shadow: Shadow;
-        /// The highlight.
+        /// Reflected light within the shade.
+        bounce: Bounce;
+/// The highlight.
         specular: Specular;
         /// The band of light across hair.
         sheen: Sheen;

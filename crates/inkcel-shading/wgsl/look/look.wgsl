@@ -62,6 +62,9 @@ fn lit_surface(style: Style, s: Surface, paint: vec3f) -> Lit {
         }
         lit.light += ambient;
     }
+    if uses(style, FEATURE_BOUNCE) {
+        lit.color = with_bounce(style, s, lit.key, albedo, lit.color);
+    }
     return lit;
 }
 

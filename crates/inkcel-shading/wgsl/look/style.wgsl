@@ -34,6 +34,7 @@ const FEATURE_PHYSICAL: u32 = 0x8000000;
 const FEATURE_OPACITY_MAP: u32 = 0x10000000;
 // The mipmaps of the opacity map hold coverage.
 const FEATURE_COVERAGE: u32 = 0x20000000;
+const FEATURE_BOUNCE: u32 = 0x40000000;
 
 // The features that decide a surface's own colour and opacity.
 const FEATURES_OF_PAINT: u32 = FEATURE_TEXTURES | FEATURE_OPACITY_MAP | FEATURE_COVERAGE | FEATURE_VERTEX_COLOR
@@ -84,6 +85,7 @@ struct Style {
     flow: Flow,
     normals: Normals,
     shade: Shade,
+    bounce: Bounce,
     specular: Specular,
     sheen: Sheen,
     rim: Rim,
@@ -146,6 +148,12 @@ struct Tone {
     color: vec3f,
     kind: u32,
     depth: f32,
+}
+
+struct Bounce {
+    color: vec4f,
+    at: f32,
+    softness: f32,
 }
 
 const SPECULAR_CEL: u32 = 0;

@@ -32,6 +32,14 @@ fn highlights_have_the_size_that_their_formulas_give(renderer: &Renderer) {
     );
 }
 
+fn reflected_light_begins_where_its_key_says(renderer: &Renderer) {
+    let settings = "light.from=1,0,0 look.shade.tone1.color=black look.bounce.color=white look.bounce.at=0.25";
+    let picture = draw(renderer, &globe(Color::WHITE), &format!("{HEAD_ON} {settings}"));
+    // The shade begins at the middle, and h is a quarter halfway from there to the edge.
+    assert_near(ink_across(&picture, 100, 0..200), 40.0, 0.5);
+    assert_color(picture.at(40, 100), [255; 3], 0);
+}
+
 fn cel_highlights_leave_flat_faces_alone(renderer: &Renderer) {
     let grey = Color::hex(0x606060);
     let settings = format!("{HEAD_ON} look.specular.kind=cel look.rim.kind=cel");
@@ -138,6 +146,7 @@ fn a_palette_allows_only_its_colours_and_dither_keeps_the_tone(renderer: &Render
 
 on_both!(
     highlights_have_the_size_that_their_formulas_give,
+    reflected_light_begins_where_its_key_says,
     cel_highlights_leave_flat_faces_alone,
     a_cel_rim_is_a_crescent_towards_the_light,
     a_fresnel_rim_follows_its_formula,

@@ -4,7 +4,7 @@ use inkcel_frame::Frame;
 
 use crate::{
     Gpu,
-    layout::{DRAW_CUTOUT, PIXEL_GROUP},
+    layout::{DRAW_CUTOUT, PIXEL_GROUP, PLANE_NEARNESS},
     pipelines::{Kernel, Raster, Variant},
     regions::{Band, has_layers},
 };
@@ -35,6 +35,7 @@ pub fn variant(frame: &Frame) -> Variant {
         lines: frame.has_lines(),
         hard_lines: frame.replaces_samples(),
         film: frame.has_film(),
+        nearness: frame.planes().any(|plane| plane == PLANE_NEARNESS),
     }
 }
 

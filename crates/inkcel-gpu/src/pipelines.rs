@@ -44,6 +44,7 @@ pub struct Variant {
     pub lines: bool,
     pub hard_lines: bool,
     pub film: bool,
+    pub nearness: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -163,6 +164,7 @@ impl Pipelines {
             ("HAS_LAYERS", variant.layers),
             ("HAS_LINES", variant.lines),
             ("HAS_HARD_LINES", variant.hard_lines),
+            ("HAS_NEARNESS", variant.nearness),
         ];
         let pixels = (Module::Pixels, flags.map(|(name, on)| (name, f64::from(on))).into());
         let (entry, (module, mut constants)) = match kernel {

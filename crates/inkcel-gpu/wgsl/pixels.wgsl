@@ -3,6 +3,7 @@
 override HAS_LAYERS: bool;
 override HAS_LINES: bool;
 override HAS_HARD_LINES: bool;
+override HAS_NEARNESS: bool;
 
 // The four samples of a pixel. With one sample, all four are that one.
 struct Samples {
@@ -153,7 +154,10 @@ fn blend_layers(pixel: vec2i, opaque: Samples) -> Samples {
 
 fn put_planes(pixel: vec2i, s: Samples) {
     put(PLANE_PICTURE, pixel, resolve(s.colors));
-    put(PLANE_NEARNESS, pixel, bitcast<u32>(greatest(select(s.nearness, vec4f(0.0), s.tags == vec4u(TAG_BACKGROUND)))));
+    if HAS_NEARNESS {
+        let nearness = select(s.nearness, vec4f(0.0), s.tags == vec4u(TAG_BACKGROUND));
+        put(PLANE_NEARNESS, pixel, bitcast<u32>(greatest(nearness)));
+    }
     if has_film() {
         var developed = develop(films[0], films[1], films[2], films[3]);
         for (var plane = PLANE_LINES; (frame.planes >> plane) != 0; plane++) {

@@ -138,7 +138,7 @@ impl Stage {
         move |distance| {
             let share = ((far - distance) / (far - near)).clamp(0.0, 1.0);
             if distance.is_finite() {
-                1 + (share * f32::from(top - 1)).round() as u16
+                1 + (share * f32::from(top - 1) + 0.5) as u16
             } else {
                 0
             }

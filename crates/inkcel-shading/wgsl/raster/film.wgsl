@@ -159,8 +159,7 @@ fn develop(a: FilmSample, b: FilmSample, c: FilmSample, d: FilmSample) -> array<
     let each = unpack_each(a.unlined, b.unlined, c.unlined, d.unlined);
     let cover = 1.0 - dot(open, 1.0 - vec4f(each[0].a, each[1].a, each[2].a, each[3].a)) / 4.0;
     let flats = unpack_each(a.flats, b.flats, c.flats, d.flats) * weights;
-    let factor = unpack_each(a.shade, b.shade, c.shade, d.shade) * weights;
-    let shade = select(factor, vec4f(0.0), strongest(factor.a - factor.rgb) < UNSEEN);
+    let shade = unpack_each(a.shade, b.shade, c.shade, d.shade) * weights;
     let added = (unpack_each(a.highlight, b.highlight, c.highlight, d.highlight) * weights).rgb;
     let highlight = select(vec4f(added, strongest(added)), vec4f(0.0), strongest(added) < UNSEEN);
     let normal = mean_normal(a.normal, b.normal, c.normal, d.normal);

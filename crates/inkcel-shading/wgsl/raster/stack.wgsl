@@ -34,7 +34,8 @@ fn fitted_light(picture: u32, lines: u32, flats: u32, shade: u32, highlight: u32
     }
     let new_factor = saturate((wanted - added + UNSEEN * factor) / (base + UNSEEN));
     let new_added = saturate(wanted - base * new_factor);
-    let cover = max(strongest(1.0 - new_factor), select(0.0, under_ink.a, under_shade.a == 0.0));
+    let least_cover = max(strongest(1.0 - new_factor), select(0.0, under_ink.a, under_shade.a == 0.0));
+    let cover = max(least_cover, select(paint.a, 0.0, is_sheer));
     return vec2u(
         select(straight(vec4f(new_factor - (1.0 - cover), cover)), 0u, cover < UNSEEN),
         select(straight(vec4f(new_added, strongest(new_added))), 0u, strongest(new_added) < UNSEEN),

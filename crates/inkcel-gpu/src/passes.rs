@@ -31,6 +31,7 @@ pub fn variant(frame: &Frame) -> Variant {
         features: frame.styles.iter().fold(0, |features, style| features | style.features),
         sample_shift: frame.view(0).sample_shift,
         cutouts: frame.draws.iter().any(|draw| draw.flags & DRAW_CUTOUT != 0),
+        lifts: frame.draws.iter().any(|draw| draw.lift > 0.0),
         layers: has_layers(frame),
         lines: frame.has_lines(),
         hard_lines: frame.replaces_samples(),

@@ -40,6 +40,8 @@ pub struct Variant {
     pub features: u32,
     pub sample_shift: u32,
     pub cutouts: bool,
+    /// Whether any faces lie on others in their plane.
+    pub lifts: bool,
     pub layers: bool,
     pub lines: bool,
     pub hard_lines: bool,
@@ -56,6 +58,18 @@ enum Module {
 }
 
 impl Module {
+    /// wgpu guards each loop with a counter of its own, which costs 2 to 8% of a frame on an H100.
+    #[expect(unsafe_code, reason = "leaves out the guards against endless loops")]
+    fn create(self, device: &wgpu::Device) -> wgpu::ShaderModule {
+        let source = wgpu::ShaderSource::Wgsl(self.source().into());
+        let checks = wgpu::ShaderRuntimeChecks {
+            force_loop_bounding: false,
+            ..wgpu::ShaderRuntimeChecks::checked()
+        };
+        // SAFETY: every loop ends. Each counts to a whole number, clears a bit in each round, or walks a pixel's list
+        // of layers, which has no cycle: a layer takes a new place, and links only to one that was there before it.
+        unsafe { device.create_shader_module_trusted(wgpu::ShaderModuleDescriptor { label: None, source }, checks) }
+    }
     fn source(self) -> String {
         let (buffers, passes) = match self {
             Self::WideRaster => (
@@ -100,12 +114,14 @@ impl Kernel {
                     sample_shift,
                     cutouts,
                     film,
+                    lifts: variant.lifts,
                     ..Variant::default()
                 }
             }
             Self::Shade => Variant {
                 sample_shift: 0,
                 cutouts: false,
+                lifts: false,
                 hard_lines: false,
                 ..variant
             },
@@ -156,6 +172,7 @@ impl Pipelines {
                 vec![
                     ("TARGET", f64::from(pass as u32)),
                     ("HAS_CUTOUTS", variant.cutouts.into()),
+                    ("MAY_HAVE_LIFTS", variant.lifts.into()),
                     ("SAMPLE_SHIFT", variant.sample_shift.into()),
                 ],
             )
@@ -177,12 +194,7 @@ impl Pipelines {
         };
         constants.push(("FEATURES_IN_USE", variant.features.into()));
         constants.push(("MAY_HAVE_FILM", variant.film.into()));
-        let module = self.modules[module as usize].get_or_init(|| {
-            device.create_shader_module(wgpu::ShaderModuleDescriptor {
-                label: Some(entry),
-                source: wgpu::ShaderSource::Wgsl(module.source().into()),
-            })
-        });
+        let module = self.modules[module as usize].get_or_init(|| module.create(device));
         device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
             label: Some(entry),
             layout: Some(&self.layout),

@@ -27,6 +27,8 @@ fn exact_cross(u: vec2i, v: vec2i) -> f32 {
 // over this many subpixels, and by this share of its nearness.
 const LIFT_SUBPIXELS: f32 = 4.0;
 const LIFT_SHARE: f32 = 4e-6;
+// A GPU pipeline for a frame that has no such layers is compiled without this.
+override MAY_HAVE_LIFTS: bool = true;
 
 fn set_up(draw: u32, a: Corner, b: Corner, c: Corner) -> Setup {
     let ab = b.at - a.at;
@@ -45,7 +47,7 @@ fn set_up(draw: u32, a: Corner, b: Corner, c: Corner) -> Setup {
     let anchor = select(select(c.at, b.at, b.nearness == farthest), a.at, a.nearness == farthest);
     let second = select(c.at, b.at, clockwise);
     var nearness = farthest;
-    if draws[draw].lift > 0.0 {
+    if MAY_HAVE_LIFTS & (draws[draw].lift > 0.0) {
         let nearest = max(a.nearness, max(b.nearness, c.nearness));
         nearness += draws[draw].lift * (LIFT_SUBPIXELS * (abs(slope.x) + abs(slope.y)) + LIFT_SHARE * nearest);
     }

@@ -13,7 +13,14 @@ fn tool(folder: &Folder, program: &str, arguments: &[&str]) -> String {
 #[ignore = "needs psd-tools"]
 fn the_layers_of_a_psd_stack_to_the_picture() {
     let folder = Folder::new();
-    for flags in ["", "--look comic", "--look manga", "--background transparent"] {
+    for flags in [
+        "",
+        "--look comic",
+        "--look manga",
+        "--look classic-basic",
+        "--look pixel",
+        "--background transparent",
+    ] {
         folder.run(&format!("render --size 200 {flags} -o a.psd"));
         let layers = tool(
             &folder,

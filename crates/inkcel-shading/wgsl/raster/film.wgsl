@@ -147,8 +147,6 @@ fn commonest(parts: vec4u) -> u32 {
 // An odd factor gives neighbouring parts unlike colours, and can be undone.
 const ID_SCRAMBLE: u32 = 0x9e3779;
 const INFINITY_BITS: u32 = 0x7f800000;
-// Less than half a level of eight bits.
-const UNSEEN: f32 = 0.002;
 
 // A pixel of every plane from `PLANE_LINES` on, from its four samples.
 fn develop(a: FilmSample, b: FilmSample, c: FilmSample, d: FilmSample) -> array<u32, PLANE_COUNT - PLANE_LINES> {
@@ -160,8 +158,7 @@ fn develop(a: FilmSample, b: FilmSample, c: FilmSample, d: FilmSample) -> array<
     let cover = 1.0 - dot(open, 1.0 - vec4f(each[0].a, each[1].a, each[2].a, each[3].a)) / 4.0;
     let flats = unpack_each(a.flats, b.flats, c.flats, d.flats) * weights;
     let shade = unpack_each(a.shade, b.shade, c.shade, d.shade) * weights;
-    let added = (unpack_each(a.highlight, b.highlight, c.highlight, d.highlight) * weights).rgb;
-    let highlight = select(vec4f(added, strongest(added)), vec4f(0.0), strongest(added) < UNSEEN);
+    let highlight = unpack_each(a.highlight, b.highlight, c.highlight, d.highlight) * weights;
     let normal = mean_normal(a.normal, b.normal, c.normal, d.normal);
     let parts = vec4u(a.part, b.part, c.part, d.part);
     let chosen = commonest(parts);

@@ -31,7 +31,9 @@ fn stacked(film: &Film, flat: &Picture) -> Picture {
     let layer = |pass| film.picture(pass).unwrap();
     let stack = blend(&flat.map(|_| [0xc0, 0xd0, 0xe0, 255]), flat, |_, top| top);
     let stack = blend(&stack, layer(Pass::Shade), |under, top| under * top);
-    let stack = blend(&stack, layer(Pass::Highlight), |under, top| under + top);
+    let stack = blend(&stack, layer(Pass::Highlight), |under, top| {
+        (under + top).min(Vec4::ONE)
+    });
     blend(&stack, layer(Pass::Lines), |_, top| top)
 }
 
@@ -80,13 +82,14 @@ fn shade_and_highlight_hold_the_light_and_not_the_paint(renderer: &Renderer) {
         .unwrap();
         let film = expose(renderer, &stage, &Pass::ALL, Precision::Bytes);
         let [shade, highlight] = [Pass::Shade, Pass::Highlight].map(|pass| film.picture(pass).unwrap());
-        assert!(count(highlight, |pixel| pixel[3] > 8) > 100 && count(shade, |pixel| pixel[3] > 8) > 1000);
+        assert!(count(highlight, |pixel| pixel[0] > 8) > 100);
+        assert!(count(shade, |pixel| pixel[3] == 255 && pixel[0] < 200) > 1000);
         assert_eq!(count(highlight, |pixel| chroma(pixel) > 0.05), 0, "{paint:06x}");
         let unlit = shade
             .pixels
             .iter()
             .zip(&highlight.pixels)
-            .filter(|(_, light)| light[3] == 0);
+            .filter(|(_, light)| light[..3] == [0; 3]);
         assert!(unlit.clone().all(|(shade, _)| chroma(*shade) < 0.1), "{paint:06x}");
     }
 }

@@ -37,6 +37,14 @@ pub struct Fragments {
     spare_places: Vec<u32>,
 }
 
+/// The x and y of a place, for pixels that are counted through the tile's rows.
+#[inline(always)]
+pub fn place_of<S: Simd>(g: &Globals, pixel: U<S>) -> U<S> {
+    let number: F<S> = pixel.bitcast::<I<S>>().to_float();
+    let row: U<S> = ((number + 0.5) / g.viewport.stride as f32).to_int::<I<S>>().bitcast();
+    (pixel - row * g.viewport.stride as u32) | row << 8
+}
+
 /// The fragments at `place` of a tile.
 #[inline(always)]
 pub fn shade_at<S: Simd>(s: S, g: &Globals, draw: u32, id: U<S>, place: U<S>) -> Shaded<S> {

@@ -10,7 +10,7 @@ use inkcel_shading::{
 use crate::{
     bins::Item,
     film::{self, Film, Record},
-    fragments::shade_at,
+    fragments::{place_of, shade_at},
     raster::Sink,
     tile::{Planes, Tile},
     visibility::{is_hidden, rasterise},
@@ -33,6 +33,14 @@ struct BlendedFragment {
     depth_write: bool,
     /// The pixel's next layer.
     next: u32,
+}
+
+impl BlendedFragment {
+    /// Layers are drawn in rising order of this.
+    #[inline(always)]
+    fn key(&self) -> u64 {
+        u64::from(self.order) << 32 | u64::from(self.id)
+    }
 }
 
 #[derive(Default)]
@@ -89,19 +97,22 @@ impl Layers {
         let mut pending = std::mem::take(&mut self.pending);
         for batch in pending.chunks(U::<S>::LEN) {
             let mut ids = [batch[0].id; MAX_LANES];
-            let mut places = [1 << 16; MAX_LANES];
-            let mut nearest = [0.0; MAX_LANES];
+            let mut pixels = [batch[0].pixel; MAX_LANES];
+            let mut nearness = [batch[0].nearness; MAX_LANES];
             for (lane, layer) in batch.iter().enumerate() {
-                let covered: u32 = (0..4)
-                    .map(|sample| u32::from(layer.nearness[sample] > 0.0) << sample)
-                    .sum();
-                let stride = g.viewport.stride as u32;
                 ids[lane] = layer.id;
-                places[lane] = (layer.pixel % stride) | (layer.pixel / stride) << 8 | covered << 16;
-                nearest[lane] = layer.nearness.into_iter().fold(0.0, f32::max);
+                pixels[lane] = layer.pixel;
+                nearness[lane] = layer.nearness;
             }
-            let [color, normal, tag, film @ ..] = &shade_at(s, g, draw, load(s, &ids, 0), load(s, &places, 0));
-            let order = shader::layer_order(s, g, draw, load(s, &nearest, 0));
+            // Nearness is never negative, so its bits have its order.
+            let samples: [U<S>; 4] = transpose(s, bytemuck::cast_slice(&nearness));
+            let mut place = place_of::<S>(g, load::<S, U<S>>(s, &pixels, 0));
+            for (sample, nearness) in samples.into_iter().enumerate() {
+                place = nearness.simd_ne(0).select(place | 1 << (16 + sample), place);
+            }
+            let nearest = samples[0].max(samples[1]).max(samples[2]).max(samples[3]);
+            let [color, normal, tag, film @ ..] = &shade_at(s, g, draw, load(s, &ids, 0), place);
+            let order = shader::layer_order(s, g, draw, nearest.bitcast());
             for (lane, layer) in batch.iter().enumerate().filter(|(lane, _)| color[*lane] >> 24 != 0) {
                 let shaded = BlendedFragment {
                     color: color[lane],
@@ -143,12 +154,24 @@ impl Layers {
         place
     }
 
+    /// [`Self::sort`] for a pixel that has two, as glass does.
+    #[inline(always)]
+    fn sort_pair(&mut self, pixel: usize) {
+        let first = self.heads[pixel];
+        let second = self.list[first as usize].next;
+        if self.list[first as usize].key() > self.list[second as usize].key() {
+            self.heads[pixel] = second;
+            self.list[second as usize].next = first;
+            self.list[first as usize].next = NO_LAYER;
+        }
+    }
+
     /// Puts a pixel's layers in the order in which they are drawn, and drops those that are too many.
     fn sort(&mut self, pixel: usize) {
         self.keys.clear();
         let mut at = self.heads[pixel];
         while let Some(layer) = self.list.get(at as usize) {
-            self.keys.push((u64::from(layer.order) << 32 | u64::from(layer.id), at));
+            self.keys.push((layer.key(), at));
             at = layer.next;
         }
         // This sort merges the runs that are in order already, which is most often all of them.
@@ -299,8 +322,10 @@ impl Tile {
                 }
                 for (_, row) in extent.rows(extent.active) {
                     for pixel in row.start >> sample_shift..row.end >> sample_shift {
-                        if self.layers.counts[pixel] > 1 {
-                            self.layers.sort(pixel);
+                        match self.layers.counts[pixel] {
+                            0 | 1 => {}
+                            2 => self.layers.sort_pair(pixel),
+                            _ => self.layers.sort(pixel),
                         }
                     }
                     for at in row.step_by(U::<S>::LEN) {

@@ -11,6 +11,7 @@ use crate::{
     bins::Item,
     clip,
     cluster::{Projected, Setup, lanes_of},
+    fragments::place_of,
     raster::{self, Footprint, Sink},
     tile::{Extent, Planes, Tile},
 };
@@ -84,11 +85,10 @@ impl Candidates {
             .resize(count + MAX_LANES, self.ids.last().copied().unwrap_or_default());
         for first in (0..count).step_by(U::<S>::LEN) {
             let sample: U<S> = load(s, &self.samples, first);
-            let pixel: F<S> = (sample >> sample_shift).bitcast::<I<S>>().to_float();
-            let row = ((pixel + 0.5) / g.viewport.stride as f32).floor();
+            let place: I<S> = place_of::<S>(g, sample >> sample_shift).bitcast();
             let (x, y) = shader::sample_eighths(s, g, sample & ((1 << sample_shift) - 1), sample_shift);
-            let x = pixel - row * g.viewport.stride as f32 + g.viewport.origin.x as f32 + x.to_float::<F<S>>() / 8.0;
-            let y = row + g.viewport.origin.y as f32 + y.to_float::<F<S>>() / 8.0;
+            let x = ((place & 255) + g.viewport.origin.x).to_float::<F<S>>() + x.to_float::<F<S>>() / 8.0;
+            let y = ((place >> 8) + g.viewport.origin.y).to_float::<F<S>>() + y.to_float::<F<S>>() / 8.0;
             let solid = shader::is_solid(s, g, g.viewport.view, draw, load(s, &self.ids, first), x, y);
             for index in lanes_of::<S>(solid)
                 .map(|lane| first + lane)

@@ -14,7 +14,7 @@ use inkcel_shading::{
 
 use crate::{
     bins::Item,
-    tile::{Extent, Tile},
+    tile::{Extent, Planes, Tile},
 };
 
 /// A vector of the shading's `Fragment`: its colour, normal and tag, then its film sample.
@@ -70,26 +70,32 @@ fn earlier<S: Simd>(values: U<S>, none: U<S>) -> [U<S>; 3] {
     ]
 }
 
-/// Gives each sample of `plane` its leader's value. One with no triangle takes `empty`, or else keeps its own.
+/// Gives each sample of `planes` its leader's value. One with no triangle takes the word that comes with its plane, or
+/// else keeps its own.
 #[inline(always)]
-fn spread<S: Simd>(s: S, extent: &Extent, ids: &[u32], plane: &mut [u32], empty: Option<u32>) {
+fn spread<S: Simd, const N: usize>(s: S, extent: &Extent, ids: &[u32], mut planes: [(&mut [u32], Option<u32>); N]) {
     let none = U::<S>::splat(s, NO_TRIANGLE);
     for (_, row) in extent.rows(extent.active) {
         for at in row.step_by(U::<S>::LEN) {
             let id: U<S> = load(s, ids, at);
-            let own: U<S> = load(s, plane, at);
-            let mut value = own;
-            if extent.sample_shift != 0 {
-                for (other_id, other) in earlier::<S>(id, none).into_iter().zip(earlier::<S>(own, none)) {
-                    value = id.simd_eq(other_id).select(other, value);
+            let is_empty = id.simd_eq(none);
+            let [one, two, three] = earlier::<S>(id, none);
+            let is_led = [id.simd_eq(one), id.simd_eq(two), id.simd_eq(three)];
+            for (plane, empty) in &mut planes {
+                let own: U<S> = load(s, plane, at);
+                let mut value = own;
+                if extent.sample_shift != 0 {
+                    for (is_led, other) in is_led.into_iter().zip(earlier::<S>(own, none)) {
+                        value = is_led.select(other, value);
+                    }
                 }
+                let empty = if let Some(empty) = *empty {
+                    U::<S>::splat(s, empty)
+                } else {
+                    own
+                };
+                store(is_empty.select(empty, value), plane, at);
             }
-            let empty = if let Some(empty) = empty {
-                U::<S>::splat(s, empty)
-            } else {
-                own
-            };
-            store(id.simd_eq(none).select(empty, value), plane, at);
         }
     }
 }
@@ -214,18 +220,31 @@ impl Tile {
                 }
             }
         }
-        let filled: [(bool, &mut [u32], u32); 5] = [
-            (kept.color, &mut self.planes.colors.0, g.frame.background),
-            (kept.lines, &mut self.planes.normals.0, 0),
-            (kept.lines, &mut self.planes.tags.0, TAG_BACKGROUND),
-            (kept.film && kept.color, &mut self.film.hulls, 0),
-            (kept.film && kept.color, &mut self.film.numbers, 0),
-        ];
-        for (_, plane, empty) in filled.into_iter().filter(|(is_kept, ..)| *is_kept) {
-            spread(s, &self.extent, &self.planes.ids.0, plane, Some(empty));
+        let Planes {
+            ids,
+            colors,
+            normals,
+            tags,
+            ..
+        } = &mut self.planes;
+        let colors = (&mut colors.0[..], Some(g.frame.background));
+        if kept.lines {
+            spread(
+                s,
+                &self.extent,
+                &ids.0,
+                [colors, (&mut normals.0, Some(0)), (&mut tags.0, Some(TAG_BACKGROUND))],
+            );
+        } else if kept.color {
+            spread(s, &self.extent, &ids.0, [colors]);
         }
-        if !kept.color {
-            spread(s, &self.extent, &self.planes.ids.0, &mut self.film.numbers, None);
+        if kept.film {
+            let empty = kept.color.then_some(0);
+            let numbers = (&mut self.film.numbers[..], empty);
+            match kept.color {
+                true => spread(s, &self.extent, &ids.0, [numbers, (&mut self.film.hulls, empty)]),
+                false => spread(s, &self.extent, &ids.0, [numbers]),
+            }
         }
     }
 

@@ -43,9 +43,14 @@ pub fn read_word<S: Simd, T: Pod>(s: S, array: &[T], index: U<S>, word: usize) -
     let Some(last) = array.len().checked_sub(1) else {
         return U::<S>::splat(s, 0);
     };
+    let read = |at: u32| bytemuck::cast_slice(std::slice::from_ref(&array[last.min(at as usize)]))[word];
+    // Large elements are draws and styles, and most often all lanes name the same one.
+    if size_of::<T>() > 64 && index.simd_eq(index[0]).all_true() {
+        return U::<S>::splat(s, read(index[0]));
+    }
     let mut words = [0; MAX_LANES];
     for (word_of_lane, &at) in words.iter_mut().zip(index.as_slice()) {
-        *word_of_lane = bytemuck::cast_slice(std::slice::from_ref(&array[last.min(at as usize)]))[word];
+        *word_of_lane = read(at);
     }
     load(s, &words, 0)
 }

@@ -12,15 +12,17 @@ pub fn word(choice: impl Serialize) -> String {
 }
 
 /// Records in the schema of a key that only `kinds` read it, and says so in its description.
-pub fn limit_to_kinds(schema: &mut Schema, kinds: &[String]) {
-    let about = schema
-        .get("description")
-        .and_then(|about| about.as_str())
-        .unwrap_or_default();
-    let (first, rest) = about.split_at(about.len().min(1));
-    let about = format!("`{}`: {}{rest}", kinds.join("` and `"), first.to_lowercase());
-    schema.insert("description".into(), about.into());
-    schema.insert("x-kinds".into(), kinds.into());
+pub fn only_for(kinds: Vec<String>) -> impl FnMut(&mut Schema) {
+    move |schema| {
+        let about = schema
+            .get("description")
+            .and_then(|about| about.as_str())
+            .unwrap_or_default();
+        let (first, rest) = about.split_at(about.len().min(1));
+        let about = format!("`{}`: {}{rest}", kinds.join("` and `"), first.to_lowercase());
+        schema.insert("description".into(), about.into());
+        schema.insert("x-kinds".into(), kinds.clone().into());
+    }
 }
 
 /// Declares a table, whose keys become optional fields, and its resolved twin, which has plain ones. A key is written
@@ -55,9 +57,7 @@ macro_rules! table {
                 #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "crate::Setting::read")]
                 $(#[schemars(extend("default" = <$type as Clone>::clone(&$default)))])?
                 $(#[schemars(range(min = $low, max = $high))])?
-                $(#[schemars(transform = |schema: &mut schemars::Schema| {
-                    crate::table::limit_to_kinds(schema, &[$(crate::table::word($kind)),+]);
-                })])?
+                $(#[schemars(transform = crate::table::only_for(vec![$(crate::table::word($kind)),+]))])?
                 pub $key: Option<$type>,
             )*
         }

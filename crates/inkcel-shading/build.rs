@@ -44,6 +44,29 @@ const EXPORTS: &[Export] = &[
     export("fitted_light", &[]),
     export("unpack_wide", &[]),
     export("unpack_normal", &[]),
+    export("ambient_light", &["normal", "evenness"]),
+    export("light_balance_at", &["middle"]),
+    export("balanced_at", &["index", "middle"]),
+    export("swatch", &["style", "h", "to_light"]),
+    export("ink_swatch", &["own", "under", "tint"]),
+];
+
+/// The path that most fragments take. A call passes every vector through memory, and the compiler's own choice of what
+/// to inline changes with any edit nearby.
+const INLINED: &[&str] = &[
+    "surface_at",
+    "attributes_at",
+    "lit_surface",
+    "merged_light",
+    "light_from",
+    "shade_classic",
+    "classic_light",
+    "sample_ramp",
+    "shade_cel",
+    "tone_color",
+    "finished_surface",
+    "with_specular",
+    "with_rim",
 ];
 
 const READ_IN_RUNS: &[&str] = &["vertices", "extras", "colors", "nearnesses", "normals", "tags"];
@@ -99,7 +122,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         exports: EXPORTS,
         read_in_runs: READ_IN_RUNS,
         sliding: &["shadows"],
-        listed: &["Style"],
+        inlined: INLINED,
     };
     let output = inkcel_lanes::translate(job).unwrap_or_else(|error| panic!("{error}"));
     fs::write(out.join("layout.rs"), output.layout)?;

@@ -14,6 +14,7 @@ mod fragments;
 mod layers;
 mod pixels;
 mod raster;
+mod swatch;
 mod tile;
 mod visibility;
 
@@ -23,7 +24,10 @@ use inkcel_frame::{Frame, Rect};
 use inkcel_shading::layout::{Globals, INK_APRON, Viewport};
 use rayon::prelude::*;
 
-pub use crate::pixels::{fit_light, unpack_floats};
+pub use crate::{
+    pixels::{fit_light, unpack_floats},
+    swatch::{ink_swatch, swatch},
+};
 use crate::{
     bins::{Bins, Grid},
     tile::Tile,
@@ -77,7 +81,6 @@ impl<'a> ViewContext<'a> {
     fn globals(&self, viewport: &'a Viewport) -> Globals<'a> {
         let frame = self.frame;
         Globals {
-            frame: &frame.uniforms,
             viewport,
             draws: &frame.draws,
             styles: &frame.styles,
@@ -87,11 +90,7 @@ impl<'a> ViewContext<'a> {
             extras: &frame.vertices.extras,
             texels: &frame.texels.words,
             shadows: self.shadows,
-            colors: &[],
-            nearnesses: &[],
-            normals: &[],
-            tags: &[],
-            seeds: &[],
+            ..Globals::of(&frame.uniforms)
         }
     }
 

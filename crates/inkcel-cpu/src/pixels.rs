@@ -64,14 +64,14 @@ fn unpack<S: Simd>(s: S, g: &Globals, plane: u32, [low, high]: [&[u32]; 2], floa
     }
 }
 
-fn with_globals(frame: &Frame, work: impl FnOnce(&Globals)) {
+pub fn with_globals<T>(frame: &Frame, work: impl FnOnce(&Globals) -> T) -> T {
     let context = ViewContext {
         frame,
         shadows: &[],
         view: 0,
         window: frame.bounds(),
     };
-    work(&context.globals(&context.viewport(IVec2::ZERO, frame.bounds(), 0)));
+    work(&context.globals(&context.viewport(IVec2::ZERO, frame.bounds(), 0)))
 }
 
 /// Makes the shade and the highlight stack to the picture again, after the planes have been resized. `stack` is the

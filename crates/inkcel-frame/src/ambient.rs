@@ -4,9 +4,14 @@ use std::f32::consts::{PI, TAU};
 
 use glam::{DVec3, Vec3, Vec4};
 use inkcel_scene::{ColorSpace, Fault, ResolvedAmbient, color, model::Bitmap};
+use inkcel_shading::{
+    lanes::{Level, dispatch},
+    layout::Globals,
+    shader,
+};
 use rayon::prelude::*;
 
-use crate::Files;
+use crate::{Files, Frame};
 
 type Harmonics = [Vec3; 9];
 
@@ -66,6 +71,14 @@ fn from_panorama(panorama: &Bitmap<[f32; 3]>, space: ColorSpace) -> Harmonics {
             light
         }
     })
+}
+
+impl Frame {
+    /// The ambient light on a surface that faces `normal` in the world, in the space that shading works in.
+    pub fn ambient_on(&self, normal: Vec3) -> Vec3 {
+        let Vec3 { x, y, z } = glam::Mat3::from(self.uniforms.world_from_view).transpose() * normal;
+        dispatch!(Level::new(), s => shader::ambient_light(s, &Globals::of(&self.uniforms), x, y, z, 0.0)).into()
+    }
 }
 
 /// The coefficients of all that `ambient` gives.

@@ -54,14 +54,18 @@ fn animated_materials(model: &Model) -> HashSet<usize> {
 
 /// One primitive as one node shows it.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Part {
+pub struct Part {
+    /// Among the scene's models.
     pub instance: usize,
-    /// Among the assembly's distinct models.
+    /// Among its distinct models.
     pub model: usize,
+    /// Among that model's nodes.
     pub node: usize,
+    /// Among its meshes.
     pub mesh: usize,
+    /// Among that mesh's primitives.
     pub primitive: usize,
-    /// Among the assembly's material instances.
+    /// Among the materials that are drawn, each of which has a style.
     pub material_instance: usize,
     /// Its node, counted through all instances.
     pub object: u32,

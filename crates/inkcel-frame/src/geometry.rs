@@ -134,7 +134,7 @@ pub(crate) fn turn_tangent(packed: u32, rotation: impl std::ops::Mul<Vec3, Outpu
 }
 
 /// Tangents along the first set of coordinates, for a normal map that a look lays on a mesh that has none.
-fn tangents_from_uvs(primitive: &Primitive) -> Vec<Vec4> {
+pub fn tangents_from_uvs(primitive: &Primitive) -> Vec<Vec4> {
     let uvs = &primitive.uvs[0];
     let mut sums = vec![Vec4::ZERO; uvs.len()];
     for corners in primitive.triangles.iter().filter(|_| !uvs.is_empty()) {

@@ -1,9 +1,11 @@
 //! From a look's outline and lines to the shading's hull and strokes.
 
+use std::sync::LazyLock;
+
 use glam::{Vec2, Vec3};
 use inkcel_scene::{
     Color, Length,
-    look::{Lines, LinesKind, OutlineKind, ResolvedLook, ResolvedOutline, ResolvedStroke},
+    look::{Lines, LinesKind, OutlineKind, ResolvedLines, ResolvedLook, ResolvedOutline, ResolvedStroke},
 };
 use inkcel_shading::layout::{self, Ink, LINES_NONE, LINES_NORMAL, LINES_PIXEL, LINES_SOBEL, Stroke, Style};
 
@@ -49,12 +51,14 @@ pub fn strokes(look: &ResolvedLook, resolution: &Resolution) -> Ink {
         .map(|it| stroke(measure(it.width, look, resolution), it.color, it.tint))
         .unwrap_or_default();
     // The hull's ink needs a gap and a crease, even where the look has no lines.
-    let idle = Lines {
-        kind: Some(LinesKind::None),
-        ..Lines::default()
-    }
-    .resolved();
-    let lines = look.lines.as_ref().unwrap_or(&idle);
+    static IDLE: LazyLock<ResolvedLines> = LazyLock::new(|| {
+        Lines {
+            kind: Some(LinesKind::None),
+            ..Lines::default()
+        }
+        .resolved()
+    });
+    let lines = look.lines.as_ref().unwrap_or_else(|| &IDLE);
     let kind = |own: &ResolvedStroke| {
         let width = match lines.kind {
             LinesKind::Ink if own.show => measure(own.width.unwrap_or(lines.width), look, resolution),

@@ -34,10 +34,10 @@ use std::{
     sync::atomic::{AtomicU64, Ordering},
 };
 
-pub use assembly::Instance;
+pub use assembly::{Instance, Part};
 pub use cache::Cache;
 pub use frame::{Clusters, Frame, Rect};
-pub use geometry::{Geometry, Vertices};
+pub use geometry::{Geometry, Vertices, tangents_from_uvs};
 use inkcel_scene::{
     Fault,
     model::{Bitmap, Image},
@@ -47,6 +47,7 @@ pub use pass::part_of_color;
 pub use prepared::{Hit, PreparedScene};
 pub use resolution::Resolution;
 pub use texels::Texels;
+pub use weld::Weld;
 
 /// Opens the files that a scene names. A fault names the file.
 pub trait Files: Send + Sync {

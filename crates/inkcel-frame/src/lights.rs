@@ -2,7 +2,11 @@
 
 use glam::{DAffine3, DVec3, Vec2, Vec3};
 use inkcel_scene::{ColorSpace, Light, LightKind, MAX_LIGHTS, ResolvedLight, SceneAt, model::Lamp, pose::Pose};
-use inkcel_shading::layout::{self, LIGHT_DIRECTIONAL, LIGHT_POINT, LIGHT_SPOT};
+use inkcel_shading::{
+    lanes::{Level, dispatch},
+    layout::{self, Globals, LIGHT_DIRECTIONAL, LIGHT_POINT, LIGHT_SPOT, Uniforms},
+    shader,
+};
 
 use crate::assembly::Assembly;
 
@@ -85,6 +89,7 @@ pub fn in_view(
             place: place.as_vec3(),
             kind,
             color: light.color.rgb(space) * light.intensity as f32,
+            weight: 1.0,
             axis: view.transform_vector3(axis).as_vec3(),
             inverse_range: light.range.map_or(0.0, |range| range.recip() as f32),
             // A cone that fades over less than this would have an edge too sharp to soften.
@@ -102,49 +107,25 @@ pub fn in_view(
     lights
 }
 
-/// How far `light` is behind the models as the camera sees them, from 0 at their side to 1. Their middle is at `middle`.
-fn backness(light: &layout::Light, middle: Vec3) -> f32 {
-    const BEGINS: f32 = -0.05;
-    const WHOLE: f32 = -0.45;
-    let to_light = if light.kind == LIGHT_DIRECTIONAL {
-        light.place
-    } else {
-        (light.place - middle).normalize_or_zero()
-    };
-    ((to_light.z - BEGINS) / (WHOLE - BEGINS)).clamp(0.0, 1.0)
-}
-
-/// Works out what each of `lights` does beside the others, and what they do together. The shade that is seen
-/// faces away from the lights behind, so it takes its colour from the strongest in front, or else has none.
-pub fn balance(lights: &mut [layout::Light], middle: Vec3) -> layout::LightBalance {
-    let brightest = lights[0].color.max_element();
-    let mut unclaimed = 1.0;
-    let mut hue = Vec3::ZERO;
-    let mut key_strength = 0.0;
-    for light in lights.iter().filter(|light| light.color != Vec3::ZERO) {
-        let share = unclaimed * (1.0 - backness(light, middle));
-        hue += share * light.color / light.color.max_element();
-        key_strength += share * light.color.max_element();
-        unclaimed -= share;
-    }
-    key_strength += unclaimed * brightest;
-    for light in lights.iter_mut() {
-        let strength = if key_strength > 0.0 {
-            (light.color.max_element() / key_strength).min(1.0)
-        } else {
-            1.0
-        };
-        let backness = backness(light, middle);
-        // The fourth root lets a light of a tenth of the strength still make a patch of its own.
-        light.weight = strength.sqrt().sqrt();
-        light.shade_color = light.color * (1.0 - backness);
-        light.rim = backness * strength * brightest.min(1.0);
-    }
-    lights[0].shade_color += unclaimed * brightest.min(1.0);
-    layout::LightBalance {
-        shade_color: (hue + unclaimed) * brightest,
-        brightness: brightest,
-        backlit: lights.iter().any(|light| light.rim > 0.0).into(),
+/// Works out what each of the lights of `uniforms` does beside the others, and what they do together. The models'
+/// middle is at `middle`.
+pub fn balance(uniforms: &mut Uniforms, Vec3 { x, y, z }: Vec3) {
+    let (red, green, blue, brightness, backlit, key_strength, unclaimed) =
+        dispatch!(Level::new(), s => shader::light_balance_at(s, &Globals::of(uniforms), x, y, z));
+    uniforms.balance = layout::LightBalance {
+        shade_color: Vec3::new(red, green, blue),
+        brightness,
+        backlit,
+        key_strength,
+        unclaimed,
         ..layout::LightBalance::default()
+    };
+    for index in 0..uniforms.light_count {
+        let (weight, red, green, blue, rim) =
+            dispatch!(Level::new(), s => shader::balanced_at(s, &Globals::of(uniforms), index, x, y, z));
+        let light = &mut uniforms.lights[index as usize];
+        light.weight = weight;
+        light.shade_color = Vec3::new(red, green, blue);
+        light.rim = rim;
     }
 }

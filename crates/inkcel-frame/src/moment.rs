@@ -2,7 +2,7 @@
 
 use glam::{DVec2, DVec3, Vec3};
 use inkcel_scene::{
-    Color, ColorSpace,
+    Color, ColorSpace, ResolvedLight,
     framing::{Bounds, Shot},
 };
 use inkcel_shading::layout::{LIGHT_DIRECTIONAL, PLANE_PICTURE, Uniforms};
@@ -71,6 +71,16 @@ impl PreparedScene {
         }
     }
 
+    /// The lights that shine at `time`. With none, [`Light::key`](inkcel_scene::Light::key) does.
+    pub fn lights(&self, time: f64) -> Vec<ResolvedLight> {
+        lights::listed(&self.scene, &self.assembly, &self.posed(time).poses, self.subject.bounds.center())
+    }
+
+    /// The height of the ground, if there is one.
+    pub fn ground_height(&self) -> Option<f64> {
+        self.assembly.ground.then_some(self.ground.translation.y)
+    }
+
     /// Fills in the lights and the views, and gives the number of views.
     fn light(&self, uniforms: &mut Uniforms, posed: &PosedParts, projection: &Projection) -> u32 {
         let view = projection.shot.view();
@@ -100,11 +110,8 @@ impl PreparedScene {
             .iter_mut()
             .zip(&lights)
             .for_each(|(slot, (light, _))| *slot = *light);
-        uniforms.balance = lights::balance(
-            &mut uniforms.lights[..lights.len()],
-            view.transform_point3(middle).as_vec3(),
-        );
         uniforms.light_count = lights.len() as u32;
+        lights::balance(uniforms, view.transform_point3(middle).as_vec3());
         views.len() as u32
     }
 

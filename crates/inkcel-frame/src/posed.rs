@@ -1,6 +1,9 @@
 //! The assembly at one moment: where each part is, and the vertices of those that bend.
 
-use std::{ops::Range, sync::Arc};
+use std::{
+    ops::Range,
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+};
 
 use glam::{DAffine3, DMat3, DVec3, Vec3};
 use inkcel_scene::{
@@ -52,6 +55,41 @@ pub(crate) struct PosedParts {
     /// The corners of boxes that together hold the subject.
     pub corners: Vec<DVec3>,
     ranges: Vec<Range<usize>>,
+}
+
+/// The last pose that was asked for, and its time.
+pub(crate) struct LastPosed(Mutex<(f64, Arc<PosedParts>)>);
+
+impl LastPosed {
+    pub fn new(last: (f64, Arc<PosedParts>)) -> Self {
+        Self(Mutex::new(last))
+    }
+
+    fn lock(&self) -> MutexGuard<'_, (f64, Arc<PosedParts>)> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn get(&self) -> (f64, Arc<PosedParts>) {
+        self.lock().clone()
+    }
+
+    /// Forgets its time, since an instance has changed.
+    pub fn doubt(&self) {
+        self.lock().0 = f64::NAN;
+    }
+
+    /// The assembly at `time`. No vertex is deformed again if nothing has moved.
+    pub fn at(&self, time: f64, assembly: &Assembly, geometry: &Geometry, focus: &Focus) -> Arc<PosedParts> {
+        let (last_time, mut posed) = self.get();
+        if time != last_time {
+            let poses = PosedParts::poses(assembly, time);
+            if poses != posed.poses {
+                posed = Arc::new(PosedParts::new(assembly, geometry, focus, poses));
+            }
+            *self.lock() = (time, posed.clone());
+        }
+        posed
+    }
 }
 
 fn bounds_of(vertices: &[Vertex]) -> Bounds {

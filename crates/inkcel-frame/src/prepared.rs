@@ -1,21 +1,22 @@
 //! A scene made ready to draw.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use glam::{DAffine3, DVec3, Vec4};
-use inkcel_scene::{Camera, Fault, Scene, SceneAt, Setting, framing::Subject};
-use inkcel_shading::layout::{FEATURE_SHADOWS, Style};
+use inkcel_scene::{Camera, Fault, Scene, SceneAt, Setting, framing::Subject, look::ResolvedLook, pose::Pose};
+use inkcel_scene::model::Image;
+use inkcel_shading::layout::{FEATURE_SHADOWS, Texture};
 
 use crate::{
     Cache, Files, Geometry, Instance, Resolution, ambient,
-    assembly::{self, Assembly},
+    assembly::{self, Assembly, Part},
     blank,
     cache::{Framing, Opening, Performance},
     draws::{self, DrawList},
     focus::Focus,
     geometry::Needs,
     lights,
-    posed::PosedParts,
+    posed::{LastPosed, PosedParts},
     style::{self, PictureSettings},
     style_table::{StyleSources, StyleTable},
     viewpoint::{self, Viewpoint},
@@ -46,16 +47,15 @@ pub struct PreparedScene {
     /// What it was prepared for. Moving an instance does not change which parts matter, nor which lie on which.
     prepared_for: Performance,
     focus: Arc<Focus>,
-    /// The last pose that was asked for, and its time.
-    last_posed: Mutex<(f64, Arc<PosedParts>)>,
+    last_posed: LastPosed,
 }
 
 fn versions(instances: &[Instance]) -> Vec<crate::Version> {
     instances.iter().map(|instance| instance.version).collect()
 }
 
-fn opening(assembly: &Assembly, geometry: &Geometry, time: f64, fit_all: bool) -> Opening {
-    let mut posed = PosedParts::new(assembly, geometry, &Focus::default(), PosedParts::poses(assembly, time));
+fn opening(assembly: &Assembly, geometry: &Geometry, poses: Vec<Pose>, fit_all: bool) -> Opening {
+    let mut posed = PosedParts::new(assembly, geometry, &Focus::default(), poses);
     let focus = if fit_all {
         Focus::default()
     } else {
@@ -65,6 +65,28 @@ fn opening(assembly: &Assembly, geometry: &Geometry, time: f64, fit_all: bool) -
         posed.measure(assembly, &focus);
     }
     (Arc::new(posed), Arc::new(focus))
+}
+
+/// What `camera` must show of `performance`, and where that puts it. `first` gives the first pose, if that is needed.
+fn aim(
+    camera: &Camera,
+    resolution: Resolution,
+    assembly: &Assembly,
+    focus: &Focus,
+    performance: Performance,
+    cache: &mut Cache,
+    first: impl FnOnce(&Geometry) -> Arc<PosedParts>,
+) -> Result<(Subject, Viewpoint), Fault> {
+    let framing = Framing {
+        is_exact: camera.is_fitted() || assembly.ground,
+        part: camera.frame,
+    };
+    let geometry = &cache.geometry;
+    let subject = cache.subject.get((performance, framing), |(performance, _)| {
+        viewpoint::subject(framing, assembly, geometry, focus, &first(geometry), &performance.times)
+    });
+    let viewpoint = Viewpoint::new(camera, assembly, resolution.aspect(), &subject)?;
+    Ok((subject, viewpoint))
 }
 
 impl PreparedScene {
@@ -82,15 +104,17 @@ impl PreparedScene {
             times: times.into(),
             fit_all: scene.camera().fit_all(),
         };
-        Self::for_performance(scene, instances, performance, files, cache)
+        Self::for_performance(scene, instances, performance, files, cache, None)
     }
 
+    /// `before` is the same instances under another scene. Its last pose is kept, if that still serves.
     fn for_performance(
         scene: &Scene,
         instances: Vec<Instance>,
         performance: Performance,
         files: Arc<dyn Files>,
         mut cache: Cache,
+        before: Option<&Self>,
     ) -> Result<Self, Fault> {
         scene.check()?;
         assembly::check_patterns(scene.look.as_ref(), &instances)?;
@@ -130,9 +154,7 @@ impl PreparedScene {
         }
         let geometry = cache.geometry.clone();
         let key = (performance.clone(), geometry.vertices.version);
-        let (posed, focus) = cache
-            .opening
-            .get(key, |_| opening(&assembly, &geometry, scene.time, performance.fit_all));
+        let (posed, focus) = cache.opening.get(key, |_| opening(&assembly, &geometry, poses, performance.fit_all));
         let key = (performance.clone(), draws::opacity_ranks(&assembly));
         let lifts = cache
             .lifts
@@ -141,16 +163,24 @@ impl PreparedScene {
         if !clusters.has_same_list(&cache.clusters) {
             cache.clusters = Arc::new(clusters);
         }
+        let is_alike = |before: &&Self| Arc::ptr_eq(&before.focus, &focus);
+        let current = Performance {
+            instances: versions(&assembly.instances),
+            ..performance.clone()
+        };
+        let last_posed = LastPosed::new(match before.filter(is_alike) {
+            Some(before) => before.last_posed.get(),
+            None if current == performance => (scene.time, posed),
+            None => (f64::NAN, posed),
+        });
+        let first = |geometry: &Geometry| last_posed.at(scene.time, &assembly, geometry, &focus);
+        let (subject, viewpoint) = aim(&scene.camera, picture.resolution, &assembly, &focus, current, &mut cache, first)?;
         let mut prepared = Self {
-            subject: Subject::default(),
-            viewpoint: Viewpoint::Carried {
-                instance: 0,
-                node: 0,
-                zoom: 1.0,
-            },
             ground: DAffine3::IDENTITY,
-            last_posed: Mutex::new((f64::NAN, posed)),
             prepared_for: performance,
+            subject,
+            viewpoint,
+            last_posed,
             scene,
             assembly,
             draw_list,
@@ -159,7 +189,6 @@ impl PreparedScene {
             cache,
             focus,
         };
-        prepared.aim(prepared.scene.camera.clone())?;
         prepared.place_ground();
         Ok(prepared)
     }
@@ -177,6 +206,7 @@ impl PreparedScene {
             performance,
             self.style_table.files.clone(),
             self.cache.clone(),
+            Some(self),
         )
     }
 
@@ -204,7 +234,7 @@ impl PreparedScene {
             "an instance keeps its model"
         );
         self.assembly.instances[index] = instance;
-        self.last_posed.get_mut().unwrap_or_else(PoisonError::into_inner).0 = f64::NAN;
+        self.last_posed.doubt();
     }
 
     fn performance(&self) -> Performance {
@@ -219,26 +249,12 @@ impl PreparedScene {
     }
 
     fn aim(&mut self, camera: Camera) -> Result<(), Fault> {
-        let framing = Framing {
-            is_exact: camera.is_fitted() || self.assembly.ground,
-            part: camera.frame,
-        };
-        let first = self.first_pose();
-        let subject = self
-            .cache
-            .subject
-            .get((self.performance(), framing), |(performance, _)| {
-                viewpoint::subject(
-                    framing,
-                    &self.assembly,
-                    &self.cache.geometry,
-                    &self.focus,
-                    &first,
-                    &performance.times,
-                )
-            });
-        self.viewpoint = Viewpoint::new(&camera, &self.assembly, self.resolution().aspect(), &subject)?;
-        self.subject = subject;
+        let performance = self.performance();
+        let resolution = self.resolution();
+        let time = performance.times.first().copied().unwrap_or_default();
+        let first = |geometry: &Geometry| self.last_posed.at(time, &self.assembly, geometry, &self.focus);
+        (self.subject, self.viewpoint) =
+            aim(&camera, resolution, &self.assembly, &self.focus, performance, &mut self.cache, first)?;
         self.scene.camera = camera;
         Ok(())
     }
@@ -254,21 +270,7 @@ impl PreparedScene {
     }
 
     pub(crate) fn posed(&self, time: f64) -> Arc<PosedParts> {
-        let last = || self.last_posed.lock().unwrap_or_else(PoisonError::into_inner);
-        let (last_time, mut posed) = last().clone();
-        if time != last_time {
-            let poses = PosedParts::poses(&self.assembly, time);
-            if poses != posed.poses {
-                posed = Arc::new(PosedParts::new(
-                    &self.assembly,
-                    &self.cache.geometry,
-                    &self.focus,
-                    poses,
-                ));
-            }
-            *last() = (time, posed.clone());
-        }
-        posed
+        self.last_posed.at(time, &self.assembly, &self.cache.geometry, &self.focus)
     }
 
     /// Its values.
@@ -296,12 +298,20 @@ impl PreparedScene {
         &self.assembly.instances
     }
 
-    /// The style of each material that is drawn, with the number of its model and its own number there.
-    pub fn styles(&self) -> impl Iterator<Item = (usize, usize, &Style)> {
-        let materials = self.assembly.materials.iter();
-        materials
-            .zip(&self.style_table.styles)
-            .map(|(used, style)| (used.instance, used.material, style))
+    /// Each material that is drawn, in the order of a frame's styles: the first instance that has it, its number in
+    /// that model, and its look.
+    pub fn materials(&self) -> impl Iterator<Item = (usize, usize, &ResolvedLook)> {
+        self.assembly.materials.iter().map(|used| (used.instance, used.material, &used.look))
+    }
+
+    /// All that is drawn, in the order of a frame's parts.
+    pub fn parts(&self) -> &[Part] {
+        &self.assembly.parts
+    }
+
+    /// The picture that `texture` of a frame's styles was made from, or else its own texels.
+    pub fn picture_of(&self, texture: &Texture) -> Option<Image> {
+        self.style_table.texels.picture_at(texture.first).filter(|_| texture.levels > 0)
     }
 
     /// What it had to be drawn without.

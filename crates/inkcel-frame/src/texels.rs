@@ -134,6 +134,19 @@ impl Texels {
             .map(|(_, entry)| *entry)
     }
 
+    /// The picture that the texture at address `first` was made from or, where it was changed or made up, its texels.
+    pub(crate) fn picture_at(&self, first: u32) -> Option<Image> {
+        let (source, entry) = self.entries.iter().find(|(_, entry)| entry.first == first)?;
+        if let Source::Picture { image, encoding, .. } = source
+            && (*encoding != Encoding::Normals || image.file().is_some_and(|file| file.is_jpeg))
+        {
+            return Some(image.clone());
+        }
+        let texels = &self.words[(first + entry.levels) as usize..];
+        let UVec2 { x: width, y: height } = entry.size;
+        Some(Bitmap::from_fn(width, height, |x, y| texels[(y * width + x) as usize].to_le_bytes()).into())
+    }
+
     /// Whether the texture at address `first` has texels that are not opaque, and that count.
     pub(crate) fn has_holes(&self, first: u32) -> bool {
         self.entries

@@ -20,6 +20,7 @@ pub struct Weld {
 }
 
 impl Weld {
+    /// Joins the vertices of the primitives of one mesh.
     pub fn new(mesh: &[Primitive]) -> Self {
         let positions = || mesh.iter().flat_map(|primitive| &primitive.positions);
         let (min, max) = positions().fold((Vec3::MAX, Vec3::MIN), |(min, max), &at| (min.min(at), max.max(at)));

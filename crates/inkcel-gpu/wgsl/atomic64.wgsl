@@ -7,7 +7,8 @@ fn read(at: u32) -> u32 {
     return atomicLoad(&work[at]);
 }
 
-// Some adapters cannot load a 64-bit atomic. Nothing calls this: every pass that reads nearness uses `atomic32.wgsl`.
+// `memory.wgsl` names this, so it must exist. No pass that is built with this file reads nearness: some adapters cannot
+// load a 64-bit atomic.
 fn nearness_bits(index: u32) -> u32 {
     return 0;
 }

@@ -168,13 +168,11 @@ impl Translator<'_> {
             findings = body.findings;
         };
         let results: Vec<Scalar> = body.result.clone().map(|slot| body.slot(slot)).collect();
-        let name = format!(
-            "{}_{}",
-            body.function.name.as_deref().unwrap_or_default(),
-            body.translator.instances.len()
-        );
+        let own_name = body.function.name.as_deref().unwrap_or_default();
+        let name = format!("{own_name}_{}", body.translator.instances.len());
+        let is_inlined = body.translator.job.inlined.contains(&own_name);
         let lines = body.code.lines + body.callee_lines;
-        let (open, close, inlined_lines) = if lines <= ALWAYS_INLINE_LINES {
+        let (open, close, inlined_lines) = if is_inlined || lines <= ALWAYS_INLINE_LINES {
             ("", "", lines)
         } else {
             ("s.vectorize(#[inline(always)] || {\n", "})\n", 1)

@@ -164,20 +164,6 @@ fn declare_struct(module: &Module, ty: Handle<Type>) -> Translated<String> {
     ))
 }
 
-fn list_scalars(module: &Module, ty: &Type) -> String {
-    let row = |leaf: &Part| {
-        format!(
-            "({:?}, {}, {:?}),",
-            &leaf.suffix[1..],
-            leaf.offset,
-            type_name(leaf.kind(), false)
-        )
-    };
-    let rows: String = scalars(module, &ty.inner).iter().map(row).collect();
-    let name = ty.name.as_deref().unwrap_or_default();
-    format!("impl {name} {{ pub const SCALARS: &[(&str, usize, &str)] = &[{rows}]; }}\n")
-}
-
 /// The name, group, binding and access of each variable.
 fn list_bindings(module: &Module) -> String {
     let row = |(_, global): (_, &naga::GlobalVariable)| {
@@ -200,7 +186,7 @@ fn list_bindings(module: &Module) -> String {
 }
 
 /// The module's scalar constants, the structs that its variables hold, and its bindings.
-pub fn declarations(module: &Module, listed: &[&str]) -> Translated<String> {
+pub fn declarations(module: &Module) -> Translated<String> {
     let mut text = String::new();
     for (_, constant) in module.constants.iter() {
         if let (Some(name), &Expression::Literal(literal)) = (&constant.name, &module.global_expressions[constant.init])
@@ -224,13 +210,6 @@ pub fn declarations(module: &Module, listed: &[&str]) -> Translated<String> {
     }
     for ty in structs {
         text += &declare_struct(module, ty)?;
-        if module.types[ty]
-            .name
-            .as_deref()
-            .is_some_and(|name| listed.contains(&name))
-        {
-            text += &list_scalars(module, &module.types[ty]);
-        }
     }
     Ok(text + &list_bindings(module))
 }

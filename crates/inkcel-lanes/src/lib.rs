@@ -38,8 +38,8 @@ pub struct Job<'a> {
     pub read_in_runs: &'a [&'a str],
     /// Storage arrays whose elements overlap: element i is the words from i on, and Rust supplies plain words.
     pub sliding: &'a [&'a str],
-    /// Structs that get `SCALARS`: the path, the offset and the type of each number in them.
-    pub listed: &'a [&'a str],
+    /// Functions that are part of each caller however long they are, so that its constant arguments decide their branches.
+    pub inlined: &'a [&'a str],
 }
 
 /// The translation.
@@ -100,7 +100,7 @@ pub fn translate(job: Job) -> Result<Output, Error> {
 
 /// The scalar constants of `files`, the structs that their variables hold, and `BINDINGS`. They may be any WGSL.
 pub fn layouts(files: &[(&str, &str)]) -> Result<String, Error> {
-    with_text(files, |text| layout::declarations(&parse(text)?, &[]))
+    with_text(files, |text| layout::declarations(&parse(text)?))
 }
 
 fn parse(text: &str) -> Translated<Module> {
@@ -150,7 +150,7 @@ fn translate_text(text: &str, job: Job) -> Translated<Output> {
         functions: String::new(),
     };
     job.exports.iter().try_for_each(|export| translator.export(export))?;
-    let layout = layout::globals(&module, job.sliding)? + &layout::declarations(&module, job.listed)?;
+    let layout = layout::globals(&module, job.sliding)? + &layout::declarations(&module)?;
     Ok(Output {
         layout,
         functions: translator.functions,

@@ -87,7 +87,10 @@ pub struct SceneAt {
 impl Scene {
     /// The scene with every value that is in force written down, as an inspector shows it.
     pub fn in_force(&self) -> Self {
-        let mut scene = self.settled();
+        let look = presets::layered(&Vec::from_iter(&self.look), None);
+        let mut scene = self.settled_around(&look);
+        scene.look = Some(look);
+        scene.look.settle();
         scene.light = scene
             .light
             .filter(|lights| !lights.is_empty())
@@ -104,8 +107,8 @@ impl Scene {
         scene
     }
 
-    fn settled(&self) -> Self {
-        let look = presets::layered(&Vec::from_iter(&self.look), None);
+    /// All but the models and the look, under `look`.
+    fn settled_around(&self, look: &Look) -> Self {
         let mut image = self.image();
         image.samples.get_or_insert(if look.pixels() > 0 { 1 } else { 4 });
         image.background.get_or_insert(look.background());
@@ -119,7 +122,7 @@ impl Scene {
             ambient: self.ambient.clone().or_else(|| lists_no_light.then(Ambient::soft)),
             fog: self.fog.clone(),
             ground: self.ground.clone(),
-            look: Some(look),
+            look: None,
         };
         scene.settle();
         scene
@@ -127,11 +130,8 @@ impl Scene {
 
     /// The scene at `time`, in seconds.
     pub fn at(&self, time: f64) -> SceneAt {
-        let settled = Self {
-            look: None,
-            ..self.settled()
-        }
-        .into_plain();
+        let look = presets::layered(&Vec::from_iter(&self.look), None);
+        let settled = self.settled_around(&look).into_plain();
         SceneAt {
             time,
             image: settled.image,
@@ -141,7 +141,7 @@ impl Scene {
             fog: settled.fog.filter(|fog| fog.mode != FogMode::None),
             ground: settled.ground.filter(|ground| ground.show),
             look: look_on(
-                presets::layered(&Vec::from_iter(&self.look), None),
+                look,
                 &Material::default(),
             ),
             layer: self.look.clone(),

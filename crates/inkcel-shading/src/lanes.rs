@@ -4,7 +4,7 @@
 use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
 use bytemuck::Pod;
-pub use fearless_simd::prelude::*;
+pub use fearless_simd::{Level, dispatch, prelude::*};
 
 /// An `f32` in each lane.
 pub type F<S> = <S as Simd>::f32s;

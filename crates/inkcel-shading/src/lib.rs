@@ -4,16 +4,13 @@
 //!
 //! | Folder | Holds |
 //! |---|---|
-//! | `look` | the formulas, as functions of values. [`specialise`] gives those that one style uses |
+//! | `look` | the formulas, as functions of values. They go to engines too, as [`LOOK`] |
 //! | `host` | inkcel's answers to the hooks that a look calls: textures, lights and shadows |
 //! | `raster` | from triangles to samples, and from samples to the planes of a film |
 //!
 //! The GPU back end compiles [`WGSL`]. The CPU back end calls [`shader`], which the build translates from the same files.
 
 pub mod lanes;
-mod specialise;
-
-pub use specialise::{Parameter, Specialised, specialise};
 
 /// All the shared WGSL. A back end adds the functions that `wgsl/cpu.wgsl` defines for the CPU.
 pub const WGSL: &str = include_str!(concat!(env!("OUT_DIR"), "/shared.wgsl"));
@@ -28,6 +25,30 @@ pub const SRGB: &str = include_str!("../wgsl/look/srgb.wgsl");
 #[allow(missing_docs, unused_parens, clippy::all, reason = "generated")]
 pub mod layout {
     include!(concat!(env!("OUT_DIR"), "/layout.rs"));
+
+    impl<'a> Globals<'a> {
+        /// The variables of functions that read nothing but `frame`.
+        pub fn of(frame: &'a Uniforms) -> Self {
+            static NO_VIEWPORT: [u32; size_of::<Viewport>() / 4] = [0; _];
+            Self {
+                frame,
+                viewport: bytemuck::cast_ref(&NO_VIEWPORT),
+                draws: &[],
+                styles: &[],
+                clusters: &[],
+                triangles: &[],
+                vertices: &[],
+                extras: &[],
+                texels: &[],
+                shadows: &[],
+                colors: &[],
+                nearnesses: &[],
+                normals: &[],
+                tags: &[],
+                seeds: &[],
+            }
+        }
+    }
 }
 
 /// The WGSL's functions over SIMD lanes. Vectors and structs are passed and returned as their scalars, in order.

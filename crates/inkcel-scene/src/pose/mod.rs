@@ -26,7 +26,7 @@ pub use skinning::Deformed;
 use crate::{
     Model,
     framing::{Bounds, Shot},
-    model::{MaterialValue, NodeCamera},
+    model::{MaterialValue, NodeCamera, Transform},
 };
 
 /// A model at a moment.
@@ -96,6 +96,11 @@ impl Pose {
                 .unwrap_or(near + offset.length() + 8.0 * radius),
         })
     }
+}
+
+/// Where each node of `model` is within its parent when it stands with its arms in a T.
+pub fn t_pose(model: &Model) -> Vec<Transform> {
+    arms::t_pose(model).locals
 }
 
 /// `flags`, one for each node, with each also set wherever that of an ancestor is.

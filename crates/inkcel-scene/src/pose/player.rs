@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{
     DefaultPose, Fault, Model, Placement, Up,
-    model::{Channel, Motion},
+    model::{Channel, Motion, Transform},
 };
 
 /// Works out a placed model's pose at any time.
@@ -127,8 +127,13 @@ impl Player {
         self.action.as_ref().map_or(0.0, |action| action.duration)
     }
 
-    /// The pose at `time` seconds. It depends on nothing else, so frames can be drawn in any order.
-    pub fn pose(&self, model: &Model, time: f64) -> Pose {
+    /// The matrix from the model's space to the world at `time` seconds, and where each node is within its parent.
+    pub fn joints(&self, model: &Model, time: f64) -> (DAffine3, Vec<Transform>) {
+        let (root, local_pose) = self.swung(model, time);
+        (root, local_pose.locals)
+    }
+
+    fn swung(&self, model: &Model, time: f64) -> (DAffine3, LocalPose) {
         let mut local_pose = self.local_pose(model, time);
         if self.action.is_some() && !model.springs.joints.is_empty() {
             self.springs
@@ -137,6 +142,12 @@ impl Player {
         let root = self
             .travel
             .map_or(self.root, |travel| self.root * travel.undo(model, &local_pose));
+        (root, local_pose)
+    }
+
+    /// The pose at `time` seconds. It depends on nothing else, so frames can be drawn in any order.
+    pub fn pose(&self, model: &Model, time: f64) -> Pose {
+        let (root, mut local_pose) = self.swung(model, time);
         self.face.apply(&mut local_pose);
         let expressions = expression::in_force(model, &local_pose.expressions);
         Pose {

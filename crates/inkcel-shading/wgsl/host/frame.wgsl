@@ -16,6 +16,17 @@ fn light_at(index: u32) -> Light {
     return frame.lights[index];
 }
 
+// A frame's lights are balanced where they lie, once, before it is drawn.
+fn listed_light(index: u32) -> Light {
+    return frame.lights[index];
+}
+
+// The weight, the shade's colour and the rim of a light.
+fn balanced_at(index: u32, middle: vec3f) -> array<f32, 5> {
+    let light = balanced(index, frame.balance, middle);
+    return array(light.weight, light.shade_color.r, light.shade_color.g, light.shade_color.b, light.rim);
+}
+
 fn light_balance() -> LightBalance {
     return frame.balance;
 }

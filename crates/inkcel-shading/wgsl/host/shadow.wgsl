@@ -75,11 +75,12 @@ fn lit_in_view(view: u32, positions: mat3x3f, normal: vec3f, caster: u32) -> vec
     return filtered.x + vec3f(0.0, clamp(slope, vec2f(-0.5), vec2f(0.5)));
 }
 
+fn casts_shadow(light: Light) -> bool {
+    return light.view_count != 0;
+}
+
 // The share of the pixel that a light reaches. `facing` is N.L.
 fn light_visibility(style: Style, light: Light, s: Surface, facing: f32) -> f32 {
-    if light.view_count == 0 {
-        return 1.0;
-    }
     // Facets shadow each other only where light grazes them. Elsewhere the bulge would warp a true shadow.
     let positions = s.positions + thrice(s.bulge * smoothstep(-0.9, -0.5, -facing));
     var share = 1.0;

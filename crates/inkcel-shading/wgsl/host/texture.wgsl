@@ -140,16 +140,8 @@ fn sample_ramp(t: Texture, at: f32) -> vec3f {
     return color.rgb;
 }
 
-// The faces +X, -X, +Y, -Y, +Z and -Z are stacked, each with a border from its neighbours (table 8.19).
 fn sample_cube(t: Texture, n: vec3f) -> vec3f {
-    let extent = abs(n);
-    let sign = select(vec3f(1.0), vec3f(-1.0), n < vec3f(0.0));
-    var on_face = vec4f(n.x * sign.z, -n.y, extent.z, 4.5 - 0.5 * sign.z);
-    on_face = select(on_face, vec4f(n.x, n.z * sign.y, extent.y, 2.5 - 0.5 * sign.y), extent.y > extent.z);
-    on_face = select(on_face, vec4f(-n.z * sign.x, -n.y, extent.x, 0.5 - 0.5 * sign.x), extent.x > on_face.z);
-    let side = f32(t.size.x);
-    let inside = ((0.5 * on_face.xy / on_face.z + 0.5) * (side - 2.0) + 1.0) / side;
-    return sample_level(t, vec2f(inside.x, (inside.y + on_face.w) / 6.0), 0).rgb;
+    return sample_level(t, cube_uv(n, f32(t.size.x)), 0).rgb;
 }
 
 fn sample_ball(t: Texture, uv: vec2f) -> vec3f {

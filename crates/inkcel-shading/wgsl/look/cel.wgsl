@@ -44,8 +44,8 @@ fn tone_color(tone: Tone, s: Surface, albedo: vec3f) -> vec3f {
 // The painted colour in the light, and each tone below its edge.
 fn shade_cel(style: Style, s: Surface, l: Lighting, albedo: vec3f) -> vec3f {
     var color = albedo;
+    let above = l.above_tones;
     for (var i = 0u; i < style.shade.count; i++) {
-        let above = l.above_tones;
         if above[i] < 1.0 {
             color = mix(tone_color(style.shade.tones[i], s, albedo), color, above[i]);
         }

@@ -19,6 +19,18 @@ fn shade_two_tone(h: f32, light: vec3f, shadow: vec3f) -> vec3f {
     return select(shadow, light, h > 0.5);
 }
 
+// Where a direction lies in a cubemap that is one picture, `side` texels wide. The faces +X, -X, +Y, -Y, +Z and -Z are
+// stacked, each with a border from its neighbours (OpenGL 4.6, table 8.19).
+fn cube_uv(n: vec3f, side: f32) -> vec2f {
+    let extent = abs(n);
+    let way = select(vec3f(1.0), vec3f(-1.0), n < vec3f(0.0));
+    var on_face = vec4f(n.x * way.z, -n.y, extent.z, 4.5 - 0.5 * way.z);
+    on_face = select(on_face, vec4f(n.x, n.z * way.y, extent.y, 2.5 - 0.5 * way.y), extent.y > extent.z);
+    on_face = select(on_face, vec4f(-n.z * way.x, -n.y, extent.x, 0.5 - 0.5 * way.x), extent.x > on_face.z);
+    let inside = ((0.5 * on_face.xy / on_face.z + 0.5) * (side - 2.0) + 1.0) / side;
+    return vec2f(inside.x, (inside.y + on_face.w) / 6.0);
+}
+
 // What multiplies the surface's colour. Toon/Basic doubles its cubemap, so that mid-grey changes nothing.
 fn classic_light(style: Style, h: f32, n: vec3f, light: vec3f) -> vec3f {
     if style.shade.kind == SHADE_RAMP {

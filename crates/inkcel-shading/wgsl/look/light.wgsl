@@ -17,7 +17,7 @@ struct Light {
     inverse_range: f32,
     // The cosines at which a spot light ends, and is full.
     cone: vec2f,
-    // For the host: where its shadow maps are.
+    // For the host: which of its shadow maps are this light's.
     first_view: u32,
     view_count: u32,
     // What it gives to places that face away from it.
@@ -34,6 +34,9 @@ struct LightBalance {
     brightness: f32,
     // Whether any light draws a rim.
     backlit: u32,
+    // The strength of the lights in front, and the share of the shade that none of those colours.
+    key_strength: f32,
+    unclaimed: f32,
 }
 
 // The direction towards a point or spot light (xyz), and how much of it is left there (w) by the window of
@@ -105,11 +108,12 @@ fn light_from(style: Style, index: u32, s: Surface, bias: vec3f) -> Lighting {
     l.h = smoothed(style, s, l.h);
     l.lit = edge(l.h - terminator, style.shade.softness);
     l.reached = l.lit;
-    if uses(style, FEATURE_SHADOWS) & (l.lit > 0.0) {
+    if uses(style, FEATURE_SHADOWS) & casts_shadow(light) & (l.lit > 0.0) {
         l.unshadowed = light_visibility(style, light, s, dot(s.mesh_normal, l.direction));
         l.lit *= l.unshadowed;
     }
-    if uses(style, FEATURE_CEL) & (uses(style, FEATURE_ADDED_LIGHTS) | (light_count() == 1)) & any(light.shade_color != light.color) {
+    let is_alone = uses(style, FEATURE_ADDED_LIGHTS) | (light_count() == 1);
+    if uses(style, FEATURE_CEL) & is_alone & any(light.shade_color != light.color) {
         l.color = mix(light.shade_color, light.color, l.lit);
     }
     l.color *= select(1.0, reach.x, uses(style, FEATURE_ADDED_LIGHTS));

@@ -10,10 +10,18 @@
 //   sample_cube(Texture, vec3f) -> vec3f
 //   sample_ball(Texture, vec2f) -> vec3f           without mipmaps
 //   light_count() -> u32
-//   light_at(u32) -> Light                         strongest first
-//   light_balance() -> LightBalance
+//   listed_light(u32) -> Light                     strongest first
+//   light_at(u32) -> Light                         the same, as `balanced` leaves it
+//   light_balance() -> LightBalance                what `light_balance_at` gives
+//   casts_shadow(Light) -> bool
 //   light_visibility(Style, Light, Surface, f32)   the share of the pixel that is not in shadow, given N.L
 //   ambient_light(vec3f, f32) -> vec3f             for a view-space normal, and an evenness from 0 to 1
+//
+// Lines and the palette work on the drawn picture, through these:
+//
+//   seen_color(vec2i, u32) -> vec4f                a pixel's sample: encoded and premultiplied
+//   palette_count() -> u32
+//   palette_color(u32) -> vec3f                    encoded
 
 // The surface under the lights, before anything that glows or is printed on it.
 struct Lit {

@@ -1,11 +1,5 @@
 // Where a surface with holes is there.
 
-// Bayer's 4x4 thresholds, from 0 to 1.
-fn bayer(pixel: vec2i) -> f32 {
-    let mixed = pixel.x ^ pixel.y;
-    return (f32(((mixed & 1) << 3) | ((pixel.y & 1) << 2) | (mixed & 2) | ((pixel.y & 2) >> 1)) + 0.5) / 16.0;
-}
-
 // Cover that changes by this much from one texel to the next is the edge of a shape.
 const EDGE_SLOPE: f32 = 0.25;
 

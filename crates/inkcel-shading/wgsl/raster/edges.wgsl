@@ -34,30 +34,18 @@ fn beside_row(pixel: vec2i, sample: u32, step: vec2i) -> vec4u {
     );
 }
 
-// How far the surface jumps between the middle samples, in pixels. Nearness is linear across a plane, so on an
-// unbroken surface the middle slope lies between those on either side, however slanted or folded it is.
-fn gap_in(nearness: vec4f) -> f32 {
-    let slopes = nearness.yzw - nearness.xyz;
-    let jump = max(slopes.y - max(slopes.x, slopes.z), min(slopes.x, slopes.z) - slopes.y);
-    return jump / (pixel_size(frame.camera, 1.0) * select(min(nearness.y, nearness.z), 1.0, frame.camera.orthographic != 0));
-}
-
-// How far the normal jumps between the middle samples, as a chord, beyond what the curve on either side explains.
-fn fold_in(row: vec4u) -> f32 {
-    let a = unpack_direction(sample_normal(row.y));
-    let b = unpack_direction(sample_normal(row.z));
-    let before = distance(a, unpack_direction(sample_normal(row.x)));
-    return distance(a, b) - min(before, distance(b, unpack_direction(sample_normal(row.w))));
+fn normal_at(index: u32) -> vec3f {
+    return unpack_direction(sample_normal(index));
 }
 
 // The most that the normal must jump on the way between the middle samples, by way of a sample beside them. Facets that
 // meet only at a vertex have others between them there, and no crease.
 fn least_fold_in(row: vec4u, beside: vec4u) -> f32 {
-    let a = unpack_direction(sample_normal(row.y));
-    let b = unpack_direction(sample_normal(row.z));
+    let a = normal_at(row.y);
+    let b = normal_at(row.z);
     var least = 2.0;
     for (var i = 0; i < 4; i++) {
-        let between = unpack_direction(sample_normal(beside[i]));
+        let between = normal_at(beside[i]);
         least = min(least, max(distance(a, between), distance(between, b)));
     }
     return least;
@@ -72,9 +60,9 @@ fn may_cross(row: vec4u) -> bool {
     if (tag != sample_tag(row.z)) | !is_surface(tag) {
         return tag != sample_tag(row.z);
     }
-    let turn = unpack_direction(sample_normal(row.y)) - unpack_direction(sample_normal(row.z));
+    let turn = normal_at(row.y) - normal_at(row.z);
     let folded = dot(turn, turn) > frame.lines.least_crease * frame.lines.least_crease;
-    return folded | (gap_in(nearness_in(row)) > frame.lines.least_gap);
+    return folded | (gap_in(frame.camera, nearness_in(row)) > frame.lines.least_gap);
 }
 
 // A quick test that passes every sample with an edge to its right or below it, and few others.
@@ -103,19 +91,10 @@ fn widest(best: Crossing, stroke: Stroke, scale: vec2f) -> Crossing {
     return best;
 }
 
-// A line starts as a hair where its cause is just past the threshold, and is whole at `full` times that.
-fn tapered(ratio: f32, full: f32, taper: f32) -> f32 {
-    return mix(1.0, smoothstep(1.0, full, ratio), taper);
-}
-
 // Pieces that meet at less than about 10 degrees are parts of one surface, like floor tiles.
 const LEAST_INTERSECTION: f32 = 0.17;
 // A surface is outlined against a porous one that lies at least this many pixels behind it.
 const LEAST_POROUS_GAP: f32 = 4.0;
-// At its most, a stroke swells and thins by this share of its width.
-const SWELL: f32 = 0.7;
-// An overlap has its whole width at this many times the least gap.
-const WHOLE_GAP: f32 = 4.0;
 
 // The edge between a sample and the same one of the pixel a `step` on.
 fn crossing_at(pixel: vec2i, sample: u32, step: vec2i) -> Crossing {
@@ -126,21 +105,20 @@ fn crossing_at(pixel: vec2i, sample: u32, step: vec2i) -> Crossing {
     let near_tag = select(tags.y, tags.x, first_is_near);
     let far_tag = select(tags.x, tags.y, first_is_near);
     var best = Crossing(0.0, 0, 0.0, select(-1, 1, first_is_near), select(row.z, row.y, first_is_near));
+    let jump = gap_in(frame.camera, nearness);
     // A hull is a line already.
-    if !is_surface(near_tag) | (far_tag == TAG_HULL) | ((far_tag == TAG_POROUS) & (gap_in(nearness) < LEAST_POROUS_GAP)) {
+    if !is_surface(near_tag) | (far_tag == TAG_HULL) | ((far_tag == TAG_POROUS) & (jump < LEAST_POROUS_GAP)) {
         return best;
     }
     let near_draw = near_tag >> TAG_DRAW_SHIFT;
     let style = style_of(near_draw);
     let depth = depth_from_nearness(select(nearness.z, nearness.y, first_is_near));
-    let thinning = min(pixel_size(frame.camera, frame.camera.target_depth) / pixel_size(frame.camera, depth), 2.0);
-    var scale = vec2f(mix(1.0, thinning, style.ink.perspective), 1.0 / pixel_size(frame.camera, depth));
+    var scale = stroke_scale(frame.camera, depth, style.ink.perspective);
     let taper = style.ink.taper;
     let hulled = has(near_tag, TAG_HULLED);
-    let gap = gap_in(nearness) / max(dot(style.ink.gap, vec2f(1.0, scale.y)), frame.lines.least_gap);
+    let gap = jump / max(dot(style.ink.gap, vec2f(1.0, scale.y)), frame.lines.least_gap);
     if (far_tag >= TAG_POROUS) | (gap > 1.0) {
-        let normal = unpack_direction(sample_normal(best.source));
-        scale *= 1.0 - SWELL * style.ink.swell * dot(normal.xy, frame.lines.light);
+        scale *= swollen(style.ink.swell, normal_at(best.source), frame.lines.light);
         if far_tag != TAG_BACKGROUND {
             scale *= tapered(gap, WHOLE_GAP, taper);
             best = widest(best, style.ink.overlap, scale);
@@ -157,7 +135,7 @@ fn crossing_at(pixel: vec2i, sample: u32, step: vec2i) -> Crossing {
     // Where an overlap is still tapering, one of the kinds that lie on the surface may be wider.
     let overlap_width = best.width;
     let far_draw = far_tag >> TAG_DRAW_SHIFT;
-    let fold = fold_in(row);
+    let fold = fold_between(normal_at(row.x), normal_at(row.y), normal_at(row.z), normal_at(row.w));
     let other_piece = has(near_tag ^ far_tag, TAG_PIECE);
     if other_piece & (fold > LEAST_INTERSECTION) & (gap < WHOLE_GAP) {
         best = widest(best, style.ink.intersection, scale * tapered(fold / LEAST_INTERSECTION, 3.0, taper));
@@ -165,7 +143,7 @@ fn crossing_at(pixel: vec2i, sample: u32, step: vec2i) -> Crossing {
     let chord = style.ink.chord;
     if !other_piece & (fold > chord) & (gap < WHOLE_GAP) {
         let is_crease = least_fold_in(row, beside_row(pixel, sample, step)) > chord;
-        best = widest(best, style.ink.crease, scale * (tapered(fold / chord, 1.25, taper) * f32(is_crease)));
+        best = widest(best, style.ink.crease, scale * (tapered(fold / chord, WHOLE_CREASE, taper) * f32(is_crease)));
     }
     if near_draw != far_draw {
         if draws[near_draw].object != draws[far_draw].object {

@@ -27,33 +27,16 @@ fn planes_with_palette() -> u32 {
     return select(0u, planes, frame.palette.count != 0);
 }
 
-// Brightness and two colour differences, scaled so that distances are about as the eye finds them.
-fn opponent(color: vec3f) -> vec3f {
-    return vec3f(luma(color), 0.55 * (color.r - color.g), 0.4 * (0.5 * (color.r + color.g) - color.b));
+fn palette_count() -> u32 {
+    return frame.palette.count;
 }
 
-fn nearest_in_palette(seen: vec3f) -> u32 {
-    var best = 0u;
-    var least = 1e9;
-    for (var i = 0u; i < frame.palette.count; i++) {
-        let entry = texel(frame.palette.first + i);
-        let miss = seen - opponent(unpack4x8unorm(entry).rgb);
-        best = select(best, entry, dot(miss, miss) < least);
-        least = min(dot(miss, miss), least);
-    }
-    return best;
+fn palette_color(index: u32) -> vec3f {
+    return unpack4x8unorm(texel(frame.palette.first + index)).rgb;
 }
 
-// The nearest colour of the palette, or by an ordered dither the one beyond. Opacity becomes all or nothing.
+// Opacity becomes all or nothing.
 fn with_palette(pixel: vec2i, color: u32) -> u32 {
-    let seen = opponent(unpack4x8unorm(color).rgb);
-    var chosen = nearest_in_palette(seen);
-    if frame.palette.dither > 0.0 {
-        let miss = seen - opponent(unpack4x8unorm(chosen).rgb);
-        let other = nearest_in_palette(seen + 3.0 * miss);
-        let span = opponent(unpack4x8unorm(other).rgb) - (seen - miss);
-        let share = dot(miss, span) / max(dot(span, span), 1e-9);
-        chosen = select(chosen, other, share > mix(0.5, bayer(pixel), frame.palette.dither));
-    }
-    return select(0u, chosen | 0xff000000, (color >> 24) >= 128);
+    let chosen = paletted(pixel, unpack4x8unorm(color).rgb, frame.palette.dither);
+    return select(0u, pack4x8unorm(vec4f(chosen, 1.0)), (color >> 24) >= 128);
 }

@@ -1,22 +1,13 @@
 // The kinds of line that replace whole samples.
 
-// Sobel's gradient of the picture's brightness.
-fn sobel(pixel: vec2i, sample: u32) -> f32 {
-    var gradient = vec2f(0.0);
-    for (var y = -1; y <= 1; y++) {
-        for (var x = -1; x <= 1; x++) {
-            let color = unpack4x8unorm(sample_color(sample_index(pixel + vec2i(x, y), sample)));
-            gradient += luma(color.rgb + (1.0 - color.a)) * vec2f(vec2i(x * (2 - abs(y)), y * (2 - abs(x))));
-        }
-    }
-    return length(gradient);
+fn seen_color(pixel: vec2i, sample: u32) -> vec4f {
+    return unpack4x8unorm(sample_color(sample_index(pixel, sample)));
 }
 
-// Whether a neighbour's normal turns by more than a threshold.
-fn normals_differ(a: u32, b: u32, cosine: f32) -> bool {
-    let on_a = is_surface(sample_tag(a));
-    let turn = dot(normalize(unpack_direction(sample_normal(a))), normalize(unpack_direction(sample_normal(b))));
-    return (on_a != is_surface(sample_tag(b))) | (on_a & (turn < cosine));
+fn samples_differ(a: u32, b: u32) -> bool {
+    let first = unpack_direction(sample_normal(a));
+    let second = unpack_direction(sample_normal(b));
+    return normals_differ(first, is_surface(sample_tag(a)), second, is_surface(sample_tag(b)), frame.lines.threshold);
 }
 
 // A line one pixel wide. It lies on the far side of an overlap, and before a crease.
@@ -43,8 +34,8 @@ fn hard_line(pixel: vec2i, sample: u32) -> u32 {
     if frame.lines.hard == LINES_SOBEL {
         ink.a *= f32(sobel(pixel, sample) > frame.lines.threshold);
     } else if frame.lines.hard == LINES_NORMAL {
-        let across = normals_differ(here, sample_index(pixel + vec2i(1, 0), sample), frame.lines.threshold);
-        ink.a *= f32(across | normals_differ(here, sample_index(pixel + vec2i(0, 1), sample), frame.lines.threshold));
+        let across = samples_differ(here, sample_index(pixel + vec2i(1, 0), sample));
+        ink.a *= f32(across | samples_differ(here, sample_index(pixel + vec2i(0, 1), sample)));
     } else if frame.lines.hard == LINES_PIXEL {
         ink = pixel_line(pixel, sample);
     }

@@ -6,8 +6,6 @@
 const INK_APRON: i32 = 3;
 // A dab's length, its lean, and how far it may lie from its pixel come to no more than this many pixels.
 const DAB_SLACK: f32 = 4.0;
-// An unsteady hand changes a stroke's width by this share.
-const WOBBLE_PRESSURE: f32 = 0.6;
 
 struct Seed {
     // Sums over its crossings: their number (6 bits), their x and y in eighths of a pixel (7 each), and their
@@ -67,16 +65,6 @@ fn main_axis(moments: vec3f) -> vec2f {
     return axis * (spread / (max(length(axis), 1e-6) * (moments.x + moments.y + 0.02)));
 }
 
-// How often a hand wavers over the picture's height.
-const WAVES_A_PICTURE: f32 = 36.0;
-
-// A hand's unsteadiness at a place in the picture: a shift (xy) and a change of pressure (z), each from -1 to 1.
-fn unsteadiness(at: vec2f) -> vec3f {
-    let p = at * (WAVES_A_PICTURE / f32(frame.views[0].size.y));
-    let seed = 4 * frame.lines.seed;
-    return vec3f(noise(p, seed), noise(p, seed + 1), 0.7 * noise(1.3 * p, seed + 2) + 0.3 * noise(4.1 * p, seed + 3));
-}
-
 // A crossing's weight falls by this with each square pixel of distance, so the corners of the 3x3 count for little.
 const FALLOFF: f32 = 0.2;
 // An unbroken line has a weight of about 2.5 for each sample. A dab begins and is whole at these.
@@ -120,7 +108,7 @@ fn dab_of(pixel: vec2i) -> Dab {
     let lean = side * clamp(radius - THINNEST_TO_LEAN, 0.0, 1.0);
     var center = vec2f(pixel) + origin + mean.xy + across * lean;
     if frame.lines.wobble > 0.0 {
-        let hand = unsteadiness(center);
+        let hand = unsteadiness(center, frame.lines.seed);
         center += frame.lines.wobble * hand.xy;
         radius *= 1.0 + WOBBLE_PRESSURE * hand.z * saturate(frame.lines.wobble);
     }

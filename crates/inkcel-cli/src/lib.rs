@@ -2,6 +2,7 @@
 //!
 //! It turns flags into a [`inkcel::job::Job`] and events into messages. The work is all in the library.
 
+mod export;
 mod flags;
 mod info;
 mod looks;
@@ -23,6 +24,7 @@ Examples:
   inkcel render knight.glb -o knight.png
   inkcel render knight.glb --look comic --turntable 48 -o turn.gif
   inkcel sprites knight.glb --clip Walk -o sheet.png
+  inkcel export knight.glb --to godot -o knight-godot
   inkcel info knight.glb
 
 Exit status: 0 on success, 1 on failure, 2 on wrong usage.";
@@ -33,6 +35,7 @@ Exit status: 0 on success, 1 on failure, 2 on wrong usage.";
 enum Command {
     Render(Box<render::Render>),
     Sprites(Box<sprites::Sprites>),
+    Export(Box<export::Export>),
     #[cfg(feature = "viewer")]
     View(view::View),
     Info(info::Info),
@@ -56,6 +59,7 @@ impl Command {
         match self {
             Self::Render(render) => return render.run(),
             Self::Sprites(sprites) => return sprites.run(),
+            Self::Export(export) => return export.run(),
             #[cfg(feature = "viewer")]
             Self::View(view) => return Ok(view.run()),
             Self::Info(info) => info.run(),

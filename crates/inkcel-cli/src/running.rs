@@ -9,7 +9,7 @@ use std::{
 use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
 use inkcel::{
-    Renderer, Result,
+    Backend, Renderer, Result,
     job::{Event, Job, Report},
 };
 
@@ -39,7 +39,6 @@ pub struct JobFlags {
 impl JobFlags {
     /// Runs the job that these flags describe, once `complete` has added the subcommand's own.
     pub fn run(self, inputs: Vec<PathBuf>, complete: impl FnOnce(Job) -> Job) -> Result<Status> {
-        let start = Instant::now();
         let job = complete(Job {
             inputs: inputs.into_iter().map(Into::into).collect(),
             changes: self.scene.changes(),
@@ -47,25 +46,30 @@ impl JobFlags {
             skip_existing: self.run.skip_existing,
             ..Job::default()
         });
-        let bar = if self.run.quiet { ProgressBar::hidden() } else { bar() };
-        let report = job.run(&self.reading.loader(), &Renderer::new(self.run.backend)?, |event| {
-            show(&bar, event, start);
-            ControlFlow::Continue(())
-        });
-        bar.finish_and_clear();
-        let report = report?;
-        if !self.run.quiet {
-            summary(&report, start.elapsed()).inspect(|line| terminal::note(line));
-        }
-        if report.inputs > 1 && !report.failures.is_empty() {
-            terminal::error(failures(&report));
-        }
-        Ok(if report.failures.is_empty() {
-            Status::Success
-        } else {
-            Status::Failure
-        })
+        run(&job, &self.reading, self.run.backend, self.run.quiet)
     }
+}
+
+pub fn run(job: &Job, reading: &ReadingFlags, backend: Backend, quiet: bool) -> Result<Status> {
+    let start = Instant::now();
+    let bar = if quiet { ProgressBar::hidden() } else { bar() };
+    let report = job.run(&reading.loader(), &Renderer::new(backend)?, |event| {
+        show(&bar, event, start);
+        ControlFlow::Continue(())
+    });
+    bar.finish_and_clear();
+    let report = report?;
+    if !quiet {
+        summary(&report, start.elapsed()).inspect(|line| terminal::note(line));
+    }
+    if report.inputs > 1 && !report.failures.is_empty() {
+        terminal::error(failures(&report));
+    }
+    Ok(if report.failures.is_empty() {
+        Status::Success
+    } else {
+        Status::Failure
+    })
 }
 
 /// It draws only where standard error is a terminal.

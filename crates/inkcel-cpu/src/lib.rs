@@ -24,13 +24,13 @@ use inkcel_frame::{Frame, Rect};
 use inkcel_shading::layout::{Globals, INK_APRON, Viewport};
 use rayon::prelude::*;
 
-pub use crate::{
-    pixels::{fit_light, unpack_floats},
-    swatch::{ink_swatch, swatch},
-};
 use crate::{
     bins::{Bins, Grid},
     tile::Tile,
+};
+pub use crate::{
+    pixels::{fit_light, unpack_floats},
+    swatch::{ink_swatch, swatch},
 };
 
 /// The pixels of a tile at four samples each. At one sample it has twice as many each way.

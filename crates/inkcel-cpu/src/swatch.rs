@@ -12,7 +12,11 @@ fn fill_row<S: Simd>(s: S, g: &Globals, (style, h, to_light): (u32, f32, Vec3), 
     let width = row.len() as f32;
     for (first, pixels) in (0..).step_by(U::<S>::LEN).zip(row.chunks_mut(U::<S>::LEN)) {
         let x: F<S> = (lane_numbers(s) + first).bitcast::<I<S>>().to_float();
-        let Vec3 { x: right, y: up, z: back } = to_light;
+        let Vec3 {
+            x: right,
+            y: up,
+            z: back,
+        } = to_light;
         let colors = shader::swatch(s, g, style, (x + 0.5) / width, F::<S>::splat(s, v), h, right, up, back);
         write_some::<S>(colors, pixels);
     }
@@ -33,5 +37,8 @@ pub fn swatch(frame: &Frame, style: u32, h: f32, to_light: Vec3, size: UVec2) ->
 
 /// Ink of the colour `own` that takes `tint` from the surface `under` it, all as RGBA bytes.
 pub fn ink_swatch(frame: &Frame, own: u32, under: u32, tint: f32) -> u32 {
-    with_globals(frame, |g| dispatch!(Level::new(), s => shader::ink_swatch(s, g, own, under, tint)))
+    with_globals(
+        frame,
+        |g| dispatch!(Level::new(), s => shader::ink_swatch(s, g, own, under, tint)),
+    )
 }

@@ -19,6 +19,11 @@ pub enum ExportError {
     /// A file that a sheet needs beside it exists, and no sheet of that name wrote it.
     #[error("the sheet {} would overwrite {file}, which is no part of it; move that file, or choose another output", sheet.display())]
     NotOfSheet { file: Destination, sheet: PathBuf },
+    /// The output exists, and is not an export as it was written.
+    #[error(
+        "{0} is there already, and inkcel did not write it or it has been changed; move it, or choose another output"
+    )]
+    NotExported(Destination),
     /// The extension names no format.
     #[error("cannot tell the format of {}: end its name with one of {}", .0.display(), Format::extension_list())]
     UnknownFormat(PathBuf),

@@ -7,6 +7,7 @@
 //! | An animation | [`Animation`] |
 //! | A sprite sheet | [`Sheet`] |
 //! | Layers | [`save_layers`] |
+//! | Files for an engine, which their user may edit | [`FolderUpdate`], [`save_sealed`] |
 //!
 //! Each goes to a [`Destination`], whole or not at all. A [`Pattern`] names the destinations of a job, and an
 //! [`InputGuard`] keeps them off the files that it read.
@@ -49,7 +50,7 @@ pub use error::{ExportError, Result};
 pub use format::Format;
 pub use inkcel_scene::model::Bitmap;
 pub use options::Options;
-pub use output::{Destination, Fields, InputGuard, Pattern};
+pub use output::{Destination, Fields, FolderUpdate, InputGuard, Pattern, save_sealed, seal, unsealed_generator};
 pub use psd::{Blend, Layer, save_layers};
 pub use sheet::{Layout, Sheet, SheetFiles, SheetOptions, Strip};
 pub use still::{encode_png, save, save_channels, save_grey16, save_light, save_with};

@@ -73,7 +73,12 @@ impl PreparedScene {
 
     /// The lights that shine at `time`. With none, [`Light::key`](inkcel_scene::Light::key) does.
     pub fn lights(&self, time: f64) -> Vec<ResolvedLight> {
-        lights::listed(&self.scene, &self.assembly, &self.posed(time).poses, self.subject.bounds.center())
+        lights::listed(
+            &self.scene,
+            &self.assembly,
+            &self.posed(time).poses,
+            self.subject.bounds.center(),
+        )
     }
 
     /// The height of the ground, if there is one.

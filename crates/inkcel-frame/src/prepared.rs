@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use glam::{DAffine3, DVec3, Vec4};
-use inkcel_scene::{Camera, Fault, Scene, SceneAt, Setting, framing::Subject, look::ResolvedLook, pose::Pose};
-use inkcel_scene::model::Image;
+use inkcel_scene::{
+    Camera, Fault, Scene, SceneAt, Setting, framing::Subject, look::ResolvedLook, model::Image, pose::Pose,
+};
 use inkcel_shading::layout::{FEATURE_SHADOWS, Texture};
 
 use crate::{
@@ -154,7 +155,9 @@ impl PreparedScene {
         }
         let geometry = cache.geometry.clone();
         let key = (performance.clone(), geometry.vertices.version);
-        let (posed, focus) = cache.opening.get(key, |_| opening(&assembly, &geometry, poses, performance.fit_all));
+        let (posed, focus) = cache
+            .opening
+            .get(key, |_| opening(&assembly, &geometry, poses, performance.fit_all));
         let key = (performance.clone(), draws::opacity_ranks(&assembly));
         let lifts = cache
             .lifts
@@ -174,7 +177,15 @@ impl PreparedScene {
             None => (f64::NAN, posed),
         });
         let first = |geometry: &Geometry| last_posed.at(scene.time, &assembly, geometry, &focus);
-        let (subject, viewpoint) = aim(&scene.camera, picture.resolution, &assembly, &focus, current, &mut cache, first)?;
+        let (subject, viewpoint) = aim(
+            &scene.camera,
+            picture.resolution,
+            &assembly,
+            &focus,
+            current,
+            &mut cache,
+            first,
+        )?;
         let mut prepared = Self {
             ground: DAffine3::IDENTITY,
             prepared_for: performance,
@@ -253,8 +264,15 @@ impl PreparedScene {
         let resolution = self.resolution();
         let time = performance.times.first().copied().unwrap_or_default();
         let first = |geometry: &Geometry| self.last_posed.at(time, &self.assembly, geometry, &self.focus);
-        (self.subject, self.viewpoint) =
-            aim(&camera, resolution, &self.assembly, &self.focus, performance, &mut self.cache, first)?;
+        (self.subject, self.viewpoint) = aim(
+            &camera,
+            resolution,
+            &self.assembly,
+            &self.focus,
+            performance,
+            &mut self.cache,
+            first,
+        )?;
         self.scene.camera = camera;
         Ok(())
     }
@@ -270,7 +288,8 @@ impl PreparedScene {
     }
 
     pub(crate) fn posed(&self, time: f64) -> Arc<PosedParts> {
-        self.last_posed.at(time, &self.assembly, &self.cache.geometry, &self.focus)
+        self.last_posed
+            .at(time, &self.assembly, &self.cache.geometry, &self.focus)
     }
 
     /// Its values.
@@ -301,7 +320,10 @@ impl PreparedScene {
     /// Each material that is drawn, in the order of a frame's styles: the first instance that has it, its number in
     /// that model, and its look.
     pub fn materials(&self) -> impl Iterator<Item = (usize, usize, &ResolvedLook)> {
-        self.assembly.materials.iter().map(|used| (used.instance, used.material, &used.look))
+        self.assembly
+            .materials
+            .iter()
+            .map(|used| (used.instance, used.material, &used.look))
     }
 
     /// All that is drawn, in the order of a frame's parts.
@@ -311,7 +333,10 @@ impl PreparedScene {
 
     /// The picture that `texture` of a frame's styles was made from, or else its own texels.
     pub fn picture_of(&self, texture: &Texture) -> Option<Image> {
-        self.style_table.texels.picture_at(texture.first).filter(|_| texture.levels > 0)
+        self.style_table
+            .texels
+            .picture_at(texture.first)
+            .filter(|_| texture.levels > 0)
     }
 
     /// What it had to be drawn without.

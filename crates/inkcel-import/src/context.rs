@@ -3,6 +3,7 @@
 use std::{
     fmt::Display,
     path::{Path, PathBuf},
+    sync::OnceLock,
 };
 
 use foldhash::HashMap;
@@ -26,6 +27,8 @@ pub struct Context {
     /// Whether only nodes and clips are wanted.
     pub skeleton_only: bool,
     pub derived: Derived,
+    /// The assets of a Unity project, once they have been looked for.
+    pub assets_by_guid: OnceLock<HashMap<String, PathBuf>>,
     name: PathBuf,
     strict: bool,
     /// Absent for a model that is all in memory.
@@ -55,6 +58,7 @@ impl Context {
             budget,
             skeleton_only: false,
             derived: Derived::default(),
+            assets_by_guid: OnceLock::new(),
             name: name.to_owned(),
             strict: options.strict,
             sandbox: None,
@@ -166,15 +170,30 @@ impl Context {
     /// The picture in the file that the model calls `reference`, or nothing after a warning.
     pub fn texture(&mut self, reference: impl AsRef<[u8]>, base: Option<&Path>) -> Result<Option<Image>> {
         let name = String::from_utf8_lossy(reference.as_ref());
-        let image = self.find_picture(&reference, base).and_then(|path| {
-            if let Some(known) = self.images.get(&path) {
-                return known.clone();
-            }
-            let image = self.read(&path).and_then(|bytes| self.image(&name, bytes));
-            self.images.insert(path, image.clone());
-            image
-        });
+        let image = self
+            .find_picture(&reference, base)
+            .and_then(|path| self.image_at(path, &name));
         self.optional(image.at(format_args!("texture \"{name}\"")))
+    }
+
+    /// The picture in a file that [`Self::find`] gave, which is read once however often it is asked for.
+    pub fn image_at(&mut self, path: PathBuf, name: &str) -> Result<Image> {
+        if let Some(known) = self.images.get(&path) {
+            return known.clone();
+        }
+        let image = self.read(&path).and_then(|bytes| self.image(name, bytes));
+        self.images.insert(path, image.clone());
+        image
+    }
+
+    /// Runs `work` with `folders` among those that may be read.
+    pub fn within<T>(&mut self, folders: Vec<PathBuf>, work: impl FnOnce(&mut Self) -> T) -> T {
+        let own = self.sandbox.as_mut().map(|sandbox| sandbox.widen(folders));
+        let result = work(self);
+        if let Some((sandbox, count)) = self.sandbox.as_mut().zip(own) {
+            sandbox.narrow(count);
+        }
+        result
     }
 
     /// Finds a picture under any extension. Artists link the file that they paint in, and ship a converted copy.

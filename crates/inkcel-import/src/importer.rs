@@ -151,11 +151,10 @@ impl Importer {
     /// The files that belong to the model or motion at `path`, as far as they can be told even if it is damaged.
     pub fn files_of(&self, path: &Path) -> Vec<PathBuf> {
         let survey = |bytes: &[u8], context: &mut Context| {
-            if Format::of(bytes, path)
-                .and_then(|format| format.read(bytes, context))
-                .is_err()
-            {
-                salvage::mention_files(bytes, context);
+            match Format::of(bytes, path).and_then(|format| format.read(bytes, context)) {
+                // Whatever stops the dressing, the files that it came to are counted.
+                Ok(mut model) => _ = unity::dress_as_its_meta_says(&mut model, context),
+                Err(_) => salvage::mention_files(bytes, context),
             }
             Ok(())
         };
@@ -211,7 +210,8 @@ impl Importer {
 }
 
 fn finish_model(bytes: &[u8], context: &mut Context) -> Result<Model> {
-    let model = Format::of(bytes, context.name())?.read(bytes, context)?;
+    let mut model = Format::of(bytes, context.name())?.read(bytes, context)?;
+    unity::dress_as_its_meta_says(&mut model, context)?;
     finish::model(model, &context.budget)
 }
 

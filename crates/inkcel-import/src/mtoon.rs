@@ -17,6 +17,8 @@ pub struct Properties {
     pub maps: HashMap<String, Map>,
     /// The texture slots that are not empty, whether or not their pictures were found.
     pub filled: HashSet<String>,
+    /// The shader's name where it is known, the keywords that are on, and the passes that are off.
+    pub words: HashSet<String>,
     /// Whether they were those of MToon 0.x.
     pub upgraded: bool,
 }
@@ -24,6 +26,15 @@ pub struct Properties {
 impl Properties {
     pub fn float(&self, name: &str, default: f64) -> f64 {
         self.floats.get(name).copied().unwrap_or(default)
+    }
+
+    pub fn is_on(&self, name: &str) -> bool {
+        self.float(name, 0.0) != 0.0
+    }
+
+    /// Whether any of its words has `part` in it.
+    pub fn mentions(&self, part: &str) -> bool {
+        self.words.iter().any(|word| word.contains(part))
     }
 
     /// A number from 0 to 1.
@@ -48,15 +59,18 @@ impl Properties {
 
     /// The emission, which is linear light of any brightness, as a colour and a strength.
     pub fn emission(&self) -> (Color, f32) {
-        self.colors
-            .get("_EmissionColor")
-            .map_or((Color::BLACK, 1.0), |&[r, g, b, _]| {
-                let strength = r.max(g).max(b).clamp(1.0, 1000.0);
-                (
-                    Color::from_linear([r, g, b, strength].map(|light| (light / strength).clamp(0.0, 1.0))),
-                    strength,
-                )
-            })
+        self.light("_EmissionColor")
+    }
+
+    /// The same of any colour that is marked as HDR.
+    pub fn light(&self, name: &str) -> (Color, f32) {
+        self.colors.get(name).map_or((Color::BLACK, 1.0), |&[r, g, b, _]| {
+            let strength = r.max(g).max(b).clamp(1.0, 1000.0);
+            (
+                Color::from_linear([r, g, b, strength].map(|light| (light / strength).clamp(0.0, 1.0))),
+                strength,
+            )
+        })
     }
 
     /// Rewrites MToon 0.x in the terms of MToon 1.0.

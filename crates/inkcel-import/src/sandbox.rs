@@ -138,6 +138,17 @@ impl Sandbox {
         &self.roots
     }
 
+    /// Lets `folders` be read too, and gives the number of roots that it had.
+    pub fn widen(&mut self, folders: Vec<PathBuf>) -> usize {
+        let count = self.roots.len();
+        self.roots.extend(folders);
+        count
+    }
+
+    pub fn narrow(&mut self, count: usize) {
+        self.roots.truncate(count);
+    }
+
     fn allows(&self, path: &Path) -> bool {
         self.roots.iter().any(|root| path.starts_with(root))
     }

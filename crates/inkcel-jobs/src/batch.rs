@@ -17,7 +17,7 @@ use inkcel_scene::Scene;
 use crate::{
     Failure, Input, Job, Product, Report,
     claims::OutputClaims,
-    encode, frames,
+    encode, engines, frames,
     input::Expanded,
     naming::Naming,
     progress::{Tracker, Watch},
@@ -140,6 +140,9 @@ impl<'a> Batch<'a> {
                 frames::make(&task, &self.naming.passes, scene.clone(), loader.clone())
             }
             (Ok((scene, loader)), Product::Sprites(sprites)) => sprites.make(&task, scene.clone(), loader.clone()),
+            (Ok((scene, loader)), Product::Engine(target)) => {
+                engines::make(&task, *target, scene.clone(), loader.clone())
+            }
         };
         match catch_unwind(AssertUnwindSafe(make)).unwrap_or(Err(Error::Panicked)) {
             Err(Error::Cancelled) => return Err(Error::Cancelled),
@@ -193,6 +196,11 @@ pub struct Task<'a> {
 }
 
 impl Task<'_> {
+    /// What `{model}` stands for.
+    pub fn name(&self) -> std::borrow::Cow<'_, str> {
+        self.input.name().to_string_lossy()
+    }
+
     pub fn warn(&self, message: &str) -> Result<()> {
         self.batch.tracker.warn(self.input.label(), message)
     }

@@ -6,6 +6,7 @@ mod claims;
 mod clips;
 mod draw;
 mod encode;
+mod engines;
 mod frames;
 mod input;
 mod naming;
@@ -18,6 +19,7 @@ mod timing;
 use std::{ops::ControlFlow, path::PathBuf};
 
 pub use changes::Changes;
+use inkcel_engines::Target;
 use inkcel_export as export;
 use inkcel_render::{Loader, Pass, Renderer, Result};
 pub use input::Input;
@@ -32,6 +34,9 @@ pub enum Product {
     Passes(Vec<Pass>),
     /// A sprite sheet.
     Sprites(Sprites),
+    /// The look for a game engine, as a folder, or the model as one glTF or VRM file. Of the job's timing only `time`
+    /// counts. No file is replaced that was not written so, or that has been changed since.
+    Engine(Target),
 }
 
 impl Default for Product {

@@ -2,10 +2,11 @@
 
 use std::path::{self, Path, PathBuf};
 
+use inkcel_engines::Target;
 use inkcel_export::{Destination, ExportError, Fields, Format, Pattern, SheetFiles};
 use inkcel_render::{Error, Pass, Result};
 
-use crate::{Input, Job, Product};
+use crate::{Input, Job, Product, Timing};
 
 /// A job's output, checked against what the job asks for.
 pub struct Naming {
@@ -20,6 +21,7 @@ impl Naming {
         let passes = match &job.product {
             Product::Passes(passes) => Pass::ALL.into_iter().filter(|pass| passes.contains(pass)).collect(),
             Product::Sprites(_) => vec![Pass::Picture],
+            Product::Engine(target) => return Self::for_engine(job, *target),
         };
         let path = match &job.output {
             Some(folder) if is_folder(folder) => folder.join(default_name(job)),
@@ -50,6 +52,45 @@ impl Naming {
                 passes,
             }),
         }
+    }
+
+    /// The one destination of each input is its file, or its folder.
+    fn for_engine(job: &Job, target: Target) -> Result<Self> {
+        let usual = target.default_name("{model}");
+        let path = match &job.output {
+            Some(folder) if target.is_file() && is_folder(folder) => folder.join(usual),
+            Some(path) => path.clone(),
+            None => usual.into(),
+        };
+        let pattern = Pattern::new(&path);
+        let problem = match Destination::new(&path) {
+            _ if (Timing {
+                time: None,
+                ..job.timing
+            }) != Timing::default() =>
+            {
+                "an export has no frames: it takes only a time".into()
+            }
+            Destination::Stdout if !target.is_file() => format!(
+                "{} is a folder of files, and cannot go to standard output",
+                target.name()
+            ),
+            file if pattern.has_frame() || pattern.has_pass() || pattern.undoes_a_blank() => {
+                format!("in {file}, only {{model}} can be filled in. Write {{#}} for #")
+            }
+            file if !target.is_file() && path.is_file() => {
+                format!("{file} is a file, and {} needs a folder", target.name())
+            }
+            _ => {
+                let (format, passes) = (Format::Png, vec![Pass::Picture]);
+                return Ok(Self {
+                    pattern,
+                    format,
+                    passes,
+                });
+            }
+        };
+        Err(Error::Usage(problem))
     }
 
     /// Whether each frame gets a file of its own.

@@ -28,7 +28,7 @@ pub enum Error {
     Export(#[from] inkcel_export::ExportError),
     /// The GPU cannot draw, and the CPU was not allowed to.
     #[error("{0}. The CPU back end draws the same picture")]
-    Gpu(String),
+    Gpu(#[source] Box<dyn std::error::Error + Send + Sync>),
     /// A job asks for something that cannot be done, whatever its inputs hold.
     #[error("{0}")]
     Usage(String),
@@ -82,6 +82,6 @@ impl From<Fault> for Error {
 #[cfg(feature = "gpu")]
 impl From<inkcel_gpu::GpuError> for Error {
     fn from(error: inkcel_gpu::GpuError) -> Self {
-        Self::Gpu(error.to_string())
+        Self::Gpu(Box::new(error))
     }
 }

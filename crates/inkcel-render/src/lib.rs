@@ -13,8 +13,6 @@ mod palette;
 mod pass;
 mod renderer;
 mod resample;
-#[cfg(test)]
-mod specialised;
 mod stage;
 #[cfg(feature = "gpu")]
 mod waiting;
@@ -23,7 +21,6 @@ pub mod workers;
 pub use error::{Error, Result};
 pub use film::{Film, Precision};
 pub use inkcel_frame::{Hit, Moment, Resolution};
-pub use inkcel_shading::{Parameter, Specialised};
 pub use loader::Loader;
 pub use pass::Pass;
 pub use renderer::{Backend, Renderer};

@@ -7,10 +7,9 @@ use inkcel_frame::{Hit, Instance, Moment, Rect, Resolution, part_of_color};
 use inkcel_scene::{
     Camera, Color, Fault, Model, Placement, Scene, Setting,
     framing::{Bounds, Shot, Subject},
-    model::{Material, Motion},
+    model::Motion,
     pose::Player,
 };
-use inkcel_shading::{Specialised, specialise};
 
 use crate::{Film, Pass, Picture, Result, palette};
 
@@ -97,12 +96,10 @@ impl Stage {
             .fold(0.0, f64::max)
     }
 
-    /// The look of each material that is drawn, as WGSL that holds only the stages in use.
-    pub fn shaders(&self) -> impl Iterator<Item = (&Material, Specialised)> {
-        let material = |model: usize, material: usize| &self.prepared.instances()[model].model.materials[material];
-        self.prepared
-            .styles()
-            .map(move |(model, number, style)| (material(model, number), specialise(style)))
+    /// All that a back end or an exporter draws on.
+    #[doc(hidden)]
+    pub fn prepared(&self) -> &inkcel_frame::PreparedScene {
+        &self.prepared
     }
 
     /// What its camera is fitted to.
@@ -180,6 +177,13 @@ impl Stage {
     /// are placed, and a palette that was picked keeps its colours. After an error nothing has changed.
     pub fn set_scene(&mut self, scene: &Scene) -> Result<()> {
         scene.check()?;
+        if crate::loader::names_unity_material(scene) {
+            return Err(
+                Fault::new("a stage reads no Unity material: use `Loader::with_materials`")
+                    .under("look")
+                    .into(),
+            );
+        }
         let old = self.prepared.scene().look.palette.as_ref();
         let count = palette::open_count(&scene.at(0.0));
         let picked = old

@@ -93,7 +93,9 @@ impl From<Fault> for SceneError {
 fn reword(message: &str) -> String {
     let quoted: Vec<&str> = message.split('`').skip(1).step_by(2).collect();
     match quoted.split_first() {
-        Some((typed, known)) if message.starts_with("unknown field") => names::unknown("key", typed, known.to_vec()),
+        Some((typed, known)) if message.starts_with("unknown field") => {
+            crate::unity_names::advice(typed).unwrap_or_else(|| names::unknown("key", typed, known.to_vec()))
+        }
         Some((typed, known)) if message.starts_with("unknown variant") => {
             names::unknown("value", typed, known.to_vec())
         }

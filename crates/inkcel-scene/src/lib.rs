@@ -15,6 +15,7 @@ pub mod presets;
 mod resolved;
 mod scene;
 mod settings;
+pub mod unity_names;
 mod values;
 
 pub use color::Color;

@@ -140,10 +140,7 @@ impl Scene {
             ambient: settled.ambient,
             fog: settled.fog.filter(|fog| fog.mode != FogMode::None),
             ground: settled.ground.filter(|ground| ground.show),
-            look: look_on(
-                look,
-                &Material::default(),
-            ),
+            look: look_on(look, &Material::default()),
             layer: self.look.clone(),
         }
     }

@@ -36,11 +36,12 @@ pub fn only_for(kinds: Vec<String>) -> impl FnMut(&mut Schema) {
 ///   whatever holds the table. With neither, it stays optional when resolved: its absence means something.
 /// - `for` lists the kinds of the table that read it.
 ///
-/// `checked by` names a function for rules that span several keys.
+/// `checked by` names a function for rules that span several keys, and `visited by` one for files that a plain key may
+/// name.
 macro_rules! table {
     (
         $(#[doc = $about:literal])*
-        $name:ident $(checked by $rules:ident)? $(, settled by $settle:ident)? {
+        $name:ident $(checked by $rules:ident)? $(, settled by $settle:ident)? $(, visited by $visit:ident)? {
             $(
                 $(#[doc = $doc:literal])*
                 $(@$settled:ident)? $key:ident: $type:ty $(= $default:expr)? $(, in $low:expr => $high:expr)?
@@ -120,6 +121,7 @@ macro_rules! table {
 
             fn visit(&mut self, visitor: &mut dyn FnMut($crate::Named)) {
                 $($crate::Setting::visit(&mut self.$key, visitor);)*
+                $($visit(self, visitor);)?
             }
         }
     };

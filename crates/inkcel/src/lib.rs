@@ -25,8 +25,7 @@
 use std::path::Path;
 
 pub use inkcel_render::{
-    Backend, Error, Film, Hit, Loader, Moment, Parameter, Pass, Picture, Precision, Renderer, Resolution, Result,
-    Specialised, Stage, shrunk,
+    Backend, Error, Film, Hit, Loader, Moment, Pass, Picture, Precision, Renderer, Resolution, Result, Stage, shrunk,
 };
 pub use inkcel_scene::{Camera, Color, Length, Look, Model, Placement, Scene, look, presets};
 
@@ -55,6 +54,33 @@ pub mod export {
         Destination, ExportError, Format, Layout, Options, SheetOptions, encode_png, save, save_channels, save_light,
         save_with,
     };
+}
+
+/// Taking a look to a game engine, and a model to glTF or VRM. [`Product::Engine`](job::Product::Engine) writes the files.
+///
+/// ```
+/// use inkcel::{Loader, Scene, engine::{self, Target}};
+///
+/// let stage = Loader::default().stage(&Scene::default())?;
+/// let project = engine::bundle(&stage, Target::Godot, "demo", None)?;
+/// assert!(project.files.iter().any(|(path, _)| path == "project.godot"));
+/// # Ok::<(), inkcel::Error>(())
+/// ```
+pub mod engine {
+    pub use inkcel_engines::{Bundle, Target};
+
+    use crate::{Result, Stage};
+
+    /// The files of `stage` for `target`, under the name `name`. With `held` the models stand as they do at that second.
+    /// Without, they play their clips.
+    pub fn bundle(stage: &Stage, target: Target, name: &str, held: Option<f64>) -> Result<Bundle> {
+        Ok(inkcel_engines::bundle(stage.prepared(), target, name, held)?)
+    }
+
+    /// The name of each material that is drawn, and its look as WGSL with only the stages that it uses.
+    pub fn wgsl(stage: &Stage) -> Result<Vec<(String, String)>> {
+        Ok(inkcel_engines::wgsl(stage.prepared())?)
+    }
 }
 
 /// Drawing on a device of your own.

@@ -5,13 +5,13 @@ mod dds;
 mod derived;
 mod psd;
 
-use std::io::Cursor;
+use std::{io::Cursor, sync::Arc};
 
 pub use derived::{Channel, Derived, Opacity};
 use image::{DynamicImage, ImageFormat, ImageReader};
 use inkcel_scene::{
     color,
-    model::{Bitmap, Image},
+    model::{Bitmap, Image, ImageFile},
 };
 
 use crate::{
@@ -32,7 +32,7 @@ enum Codec {
 
 /// A picture that is not yet decoded, of a size within the limits.
 pub struct EncodedImage {
-    bytes: Vec<u8>,
+    bytes: Arc<Vec<u8>>,
     codec: Codec,
     size: (u32, u32),
 }
@@ -59,7 +59,7 @@ impl EncodedImage {
             })?),
         };
         let mut picture = Self {
-            bytes,
+            bytes: Arc::new(bytes),
             codec,
             size: (0, 0),
         };
@@ -77,7 +77,15 @@ impl EncodedImage {
         let shown = printable(name);
         let name = shown.clone();
         let explain = move |error: Error| format!("texture \"{name}\": {}", printable(error.problem()));
-        Image::new(&shown, move || Ok(contained(|| self.decode()).map_err(&explain)?))
+        let file = match self.codec {
+            Codec::Common(format @ (ImageFormat::Png | ImageFormat::Jpeg)) => Some(ImageFile {
+                bytes: self.bytes.clone(),
+                is_jpeg: format == ImageFormat::Jpeg,
+            }),
+            _ => None,
+        };
+        let image = Image::new(&shown, move || Ok(contained(|| self.decode()).map_err(&explain)?));
+        file.into_iter().fold(image, Image::from_file)
     }
 
     /// Its pixels as linear light.

@@ -1,13 +1,17 @@
 //! Unity's material files, as looks.
 
+mod dress;
+mod lit;
 mod project;
 mod shader;
+mod toon;
 mod yaml;
 
 use std::path::{Path, PathBuf};
 
+pub use dress::dress_as_its_meta_says;
 use foldhash::HashSet;
-use inkcel_scene::{Look, Map};
+use inkcel_scene::{Color, ColorSpace, Look, Map, color, look::ShadeKind, model::Texture};
 pub use project::folders as project_folders;
 use shader::Shader;
 use yaml::Yaml;
@@ -39,6 +43,37 @@ pub struct UnityMaterial {
     pub warnings: Vec<String>,
     /// Every file that was read.
     pub sources: Vec<PathBuf>,
+}
+
+impl UnityMaterial {
+    /// Its look for some of the materials of a picture, whose colour space is `space` whatever the look's own.
+    pub fn look_within(&self, space: ColorSpace) -> Look {
+        in_space(self.look.clone(), space)
+    }
+}
+
+/// Toon/Basic and Toon/Lit double stored values so that mid-grey changes nothing, which in linear light takes more.
+fn in_space(mut look: Look, space: ColorSpace) -> Look {
+    let own = look.color_space.take();
+    let doubles = look
+        .shade
+        .as_ref()
+        .is_some_and(|shade| shade.kind() == ShadeKind::Cube || shade.gain() == 2.0);
+    if doubles && own == Some(ColorSpace::Gamma) && space == ColorSpace::Linear {
+        let more = 0.5 / color::decode(0.5);
+        let light = look.color().rgb(ColorSpace::Linear) * more;
+        look.color = Some(Color::from_linear(light.min(glam::Vec3::ONE).extend(1.0).into()));
+    }
+    look
+}
+
+/// How a material's pictures are kept.
+#[derive(Clone, Copy)]
+enum Maps {
+    /// By their paths, so that the look can be written as TOML.
+    Named,
+    /// Read, as a model's own are.
+    Loaded,
 }
 
 fn parse(bytes: &[u8]) -> Result<Yaml> {
@@ -92,9 +127,23 @@ fn saved_properties(material: &mut Yaml, context: &mut Context) -> Result<Yaml> 
 }
 
 pub fn read(bytes: &[u8], context: &mut Context) -> Result<Look> {
+    Ok(read_material(bytes, Maps::Named, context)?.0)
+}
+
+/// The keywords that are on, in either layout, and each pass that is off after `off:`.
+fn words(material: &Yaml) -> impl Iterator<Item = String> {
+    let listed = |key: &str| material[key].entries.iter().map(|(_, word)| word.text.clone());
+    let keywords = material["m_ShaderKeywords"].text.split_whitespace().map(str::to_owned);
+    keywords
+        .chain(listed("m_ValidKeywords"))
+        .chain(listed("disabledShaderPasses").map(|pass| format!("off:{pass}")))
+}
+
+/// The look, with how metallic and how rough the surface is.
+fn read_material(bytes: &[u8], maps: Maps, context: &mut Context) -> Result<(Look, [f32; 2])> {
     let mut material = parse(bytes)?;
     let saved = &saved_properties(&mut material, context)?;
-    let shader = identify(&material["m_Shader"], saved, context)?;
+    let (shader, name) = identify(&material["m_Shader"], saved, context)?;
 
     let channels = |color: &Yaml| ["r", "g", "b", "a"].map(|channel| color[channel].number().unwrap_or(1.0) as f32);
     let numbers = saved["m_Floats"].properties().chain(saved["m_Ints"].properties());
@@ -106,14 +155,16 @@ pub fn read(bytes: &[u8], context: &mut Context) -> Result<Look> {
             .properties()
             .map(|(name, color)| (name.to_owned(), channels(color)))
             .collect(),
+        words: words(&material).chain(name).collect(),
         ..Properties::default()
     };
-    find_maps(shader, &saved["m_TexEnvs"], &mut properties, context)?;
+    find_maps(shader, &saved["m_TexEnvs"], maps, &mut properties, context)?;
+    let finish = shader.metal_and_roughness(&properties);
     let mut look = shader.look(properties);
     look.color_space = project::color_space(context).or(look.color_space);
     if let Some((_, main)) = saved["m_TexEnvs"]
         .properties()
-        .find(|(name, _)| *name == "_MainTex" && shader.maps().contains(name))
+        .find(|(name, _)| Some(*name) == shader.main_map())
     {
         let pair = |key: &str, default: f64| ["x", "y"].map(|axis| main[key][axis].number().unwrap_or(default));
         let tiling = pair("m_Scale", 1.0);
@@ -122,18 +173,18 @@ pub fn read(bytes: &[u8], context: &mut Context) -> Result<Look> {
         look.offset = Some([x, 1.0 - tiling[1] - y]).filter(|offset| *offset != [0.0; 2]);
         look.tiling = Some(tiling).filter(|tiling| *tiling != [1.0; 2]);
     }
-    Ok(look)
+    Ok((look, finish))
 }
 
-/// Knows a shader by its GUID, else by the name in its source, else by its properties.
-fn identify(reference: &Yaml, saved: &Yaml, context: &mut Context) -> Result<Shader> {
+/// Knows a shader by its GUID, else by the name in its source, else by its properties. Its name comes too, if known.
+fn identify(reference: &Yaml, saved: &Yaml, context: &mut Context) -> Result<(Shader, Option<String>)> {
     let guid = reference["guid"].text.as_str();
-    if let Some(shader) = Shader::known(guid) {
-        return Ok(shader);
+    if let Some((shader, name)) = Shader::known(guid) {
+        return Ok((shader, Some(name.to_owned())));
     }
     let name = if guid == BUILT_IN {
         match reference["fileID"].text.as_str() {
-            "45" | "46" => "Standard".to_owned(),
+            "45" | "46" => return Ok((Shader::Standard, None)),
             id => format!("built into Unity with fileID {id}"),
         }
     } else {
@@ -159,15 +210,16 @@ fn identify(reference: &Yaml, saved: &Yaml, context: &mut Context) -> Result<Sha
                 .any(|(own, _)| own == name)
                 && declared(name)
         };
-        if let Some(shader) = name.and_then(Shader::known).or_else(|| Shader::marked_by(has)) {
-            return Ok(shader);
+        let known = name.and_then(Shader::known).map(|(shader, _)| shader);
+        if let Some(shader) = known.or_else(|| Shader::marked_by(has)) {
+            return Ok((shader, name.map(str::to_owned)));
         }
         name.map_or(format!("with GUID {guid}"), |name| format!("\"{name}\""))
     };
     Err(error!(
         Unsupported,
-        "its shader, {name}, is not one that inkcel knows. Those are Toon/Basic, Toon/Lit, their Outline forms, MToon \
-         and the classic tutorials' shaders. Start from a built-in look instead: see `inkcel looks`"
+        "its shader, {name}, is not one that inkcel knows. Those are Standard, URP's Lit, Unity Toon Shader, lilToon, \
+         MToon, Toon/Basic, Toon/Lit and the classic tutorials' shaders. Start from a built-in look instead: see `inkcel looks`"
     ))
 }
 
@@ -175,7 +227,13 @@ fn declared_name(source: &str) -> Option<&str> {
     text::text_lines(source).find_map(|(_, line)| line.trim_start().strip_prefix("Shader")?.split('"').nth(1))
 }
 
-fn find_maps(shader: Shader, textures: &Yaml, properties: &mut Properties, context: &mut Context) -> Result<()> {
+fn find_maps(
+    shader: Shader,
+    textures: &Yaml,
+    maps: Maps,
+    properties: &mut Properties,
+    context: &mut Context,
+) -> Result<()> {
     let guids = textures
         .properties()
         .map(|(name, entry)| (name, entry["m_Texture"]["guid"].text.as_str()));
@@ -191,7 +249,7 @@ fn find_maps(shader: Shader, textures: &Yaml, properties: &mut Properties, conte
     {
         properties.filled.insert(name.to_owned());
         let map = match assets.get(guid) {
-            Some(path) => map(path, context).at(path.display()),
+            Some(path) => map(path, maps, context).at(path.display()),
             None => Err(error!(
                 NotFound,
                 "no asset has the GUID {guid}. Name its folder with --assets DIR"
@@ -208,8 +266,17 @@ fn find_maps(shader: Shader, textures: &Yaml, properties: &mut Properties, conte
     Ok(())
 }
 
-fn map(path: &Path, context: &mut Context) -> Result<Map> {
+fn map(path: &Path, maps: Maps, context: &mut Context) -> Result<Map> {
     let real = context.find(path.as_os_str().as_encoded_bytes(), None)?;
-    EncodedImage::new(context.read(&real)?)?;
-    Ok(Map::File(real, project::sampler(path, context)?))
+    let sampler = project::sampler(path, context)?;
+    match maps {
+        Maps::Named => EncodedImage::new(context.read(&real)?).map(|_| Map::File(real, sampler)),
+        Maps::Loaded => {
+            let image = context.image_at(real, &path.file_name().unwrap_or_default().to_string_lossy())?;
+            Ok(Map::Loaded(Texture {
+                sampler,
+                ..image.into()
+            }))
+        }
+    }
 }

@@ -48,22 +48,48 @@ pub fn folders(files: &dyn Assets, path: &Path) -> Vec<PathBuf> {
     }
 }
 
+/// The folders that hold the assets of the model at `path`: those of its project or, for a package on its own, the one
+/// that holds its folder of models.
+pub fn folders_of_model(files: &dyn Assets, path: &Path) -> Vec<PathBuf> {
+    let own = files
+        .real_path(path)
+        .ok()
+        .and_then(|path| Some(path.parent()?.to_owned()));
+    let is_of_package = |folder: &PathBuf| {
+        ["Models", "Model", "FBX", "Meshes"]
+            .iter()
+            .any(|name| is_called(folder, name))
+    };
+    let package = own
+        .filter(is_of_package)
+        .and_then(|folder| Some(folder.parent()?.to_owned()));
+    let in_project = folders(files, path);
+    if in_project.is_empty() {
+        Vec::from_iter(package)
+    } else {
+        in_project
+    }
+}
+
 /// The asset for each of `guids` that has one. Nearer folders come first, and no symbolic link is followed.
 pub fn find_assets(guids: &HashSet<&str>, context: &Context) -> HashMap<String, PathBuf> {
-    let mut found = HashMap::default();
     let Some((files, roots)) = context.roots().filter(|_| !guids.is_empty()) else {
-        return found;
+        return HashMap::default();
     };
-    let is_meta = |path: &PathBuf| path.extension().is_some_and(|extension| extension == "meta");
-    for path in files_below(files, roots.to_vec()).filter(is_meta) {
-        if let Some(guid) = guid_in(files, &path).filter(|guid| guids.contains(guid.as_str())) {
-            found.entry(guid).or_insert_with(|| path.with_extension(""));
+    let all = context.assets_by_guid.get_or_init(|| {
+        let mut all = HashMap::default();
+        let is_meta = |path: &PathBuf| path.extension().is_some_and(|extension| extension == "meta");
+        for path in files_below(files, roots.to_vec()).filter(is_meta) {
+            if let Some(guid) = guid_in(files, &path) {
+                all.entry(guid).or_insert_with(|| path.with_extension(""));
+            }
         }
-        if found.len() == guids.len() {
-            break;
-        }
-    }
-    found
+        all
+    });
+    guids
+        .iter()
+        .filter_map(|&guid| Some((guid.to_owned(), all.get(guid)?.clone())))
+        .collect()
 }
 
 /// The GUID is on the second line, so the rest is not read.

@@ -2,10 +2,11 @@
 
 use inkcel_scene::{
     Color, ColorSpace, Length, Look, Ramp,
-    look::{AlphaMode, Cull, Emission, Normals, Outline, OutlineKind, Shade, ShadeKind, Specular, SpecularKind},
+    look::{AlphaMode, Cull, Outline, OutlineKind, Shade, ShadeKind, Specular, SpecularKind},
     presets,
 };
 
+use super::{lit, toon};
 use crate::mtoon::{MAPS_0, MAPS_1, Properties};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,10 +23,31 @@ pub enum Shader {
     TwoTone,
     MToon0,
     MToon1,
+    Standard,
+    /// Lit, Simple Lit and Complex Lit of the Universal Render Pipeline.
+    Universal,
+    UnityToon,
+    LilToon,
 }
 
 /// Shaders by their name and their GUID.
-const KNOWN: [(Shader, &str, &str); 8] = [
+const KNOWN: [(Shader, &str, &str); 12] = [
+    (
+        Shader::Universal,
+        "Universal Render Pipeline/Lit",
+        "933532a4fcc9baf4fa0491de14d08ed7",
+    ),
+    (
+        Shader::Universal,
+        "Universal Render Pipeline/Simple Lit",
+        "8d2bb70cbf9db8d4da26e15b26e74248",
+    ),
+    (
+        Shader::Universal,
+        "Universal Render Pipeline/Complex Lit",
+        "ee7e4c9a5f6364b688a332c67fc32cca",
+    ),
+    (Shader::UnityToon, "Toon", "7417ce4115feeee44b97f33cc3c997c8"),
     (Shader::Basic, "Toon/Basic", "d84268709d11078d11005b9844295342"),
     (
         Shader::BasicOutline,
@@ -53,7 +75,9 @@ const KNOWN: [(Shader, &str, &str); 8] = [
 ];
 
 /// Copies of shaders by the properties that mark them, the more particular first.
-const MARKS: [(Shader, &[&str]); 11] = [
+const MARKS: [(Shader, &[&str]); 13] = [
+    (Shader::LilToon, &["_UseShadow", "_ShadowBorder"]),
+    (Shader::UnityToon, &["_BaseColor_Step", "_1st_ShadeColor"]),
     (Shader::MToon1, &["_ShadingToonyFactor", "_ShadeColor"]),
     (Shader::MToon0, &["_ShadeToony", "_ShadeColor"]),
     (Shader::Cartoon, &["_RampTex", "_RampColor"]),
@@ -68,12 +92,14 @@ const MARKS: [(Shader, &[&str]); 11] = [
 ];
 
 impl Shader {
-    /// The shader with this name or GUID.
-    pub fn known(key: &str) -> Option<Self> {
-        KNOWN
-            .iter()
-            .find(|(_, name, guid)| key == *name || key == *guid)
-            .map(|&(shader, ..)| shader)
+    /// The shader with this name or GUID, and its name.
+    pub fn known(key: &str) -> Option<(Self, &'static str)> {
+        let lil_toons = toon::LIL_TOON_SHADERS.map(|(name, guid)| (Self::LilToon, name, guid));
+        let found = KNOWN
+            .into_iter()
+            .chain(lil_toons)
+            .find(|&(_, name, guid)| key == name || key == guid);
+        found.map(|(shader, name, _)| (shader, name))
     }
 
     /// The shader that a material seems to use, given which properties it has.
@@ -93,13 +119,46 @@ impl Shader {
             Self::Steps | Self::Ambient | Self::TwoTone => &["_RampTex"],
             Self::MToon0 => &MAPS_0,
             Self::MToon1 => &MAPS_1,
+            Self::Standard => &lit::STANDARD_MAPS,
+            Self::Universal => &lit::URP_MAPS,
+            Self::UnityToon => &toon::UNITY_TOON_MAPS,
+            Self::LilToon => &toon::LIL_TOON_MAPS,
         }
+    }
+
+    /// The texture of its colour, if it has one.
+    pub fn main_map(self) -> Option<&'static str> {
+        self.maps()
+            .iter()
+            .copied()
+            .find(|name| ["_MainTex", "_BaseMap"].contains(name))
+    }
+
+    /// How metallic a surface is, and how rough.
+    pub fn metal_and_roughness(self, properties: &Properties) -> [f32; 2] {
+        let smoothness = match self {
+            Self::Standard => "_Glossiness",
+            Self::Universal => "_Smoothness",
+            _ => return [0.0, 1.0],
+        };
+        [
+            properties.share("_Metallic", 0.0),
+            1.0 - properties.share(smoothness, 0.5),
+        ]
+        .map(|share| share as f32)
     }
 
     /// The shader's own picture. A value that the material lacks is the shader's default, and none is a preset's.
     pub fn look(self, mut properties: Properties) -> Look {
         if self == Self::MToon0 {
             properties.upgrade();
+        }
+        let texture = self.main_map().and_then(|slot| properties.map(slot));
+        if self == Self::Standard {
+            return Look {
+                texture,
+                ..lit::standard(properties)
+            };
         }
         let properties = &properties;
         let clip_outline = || outline(properties, OutlineKind::Clip, ("_Outline", 0.005), "_OutlineColor");
@@ -121,11 +180,11 @@ impl Shader {
             Self::TwoTone => two_tone(properties),
             Self::MToon0 => mtoon(properties, properties.float("_CullMode", 2.0)),
             Self::MToon1 => mtoon(properties, 2.0 - 2.0 * properties.share("_DoubleSided", 0.0)),
+            Self::Standard | Self::Universal => lit::universal(properties),
+            Self::UnityToon => toon::unity_toon(properties),
+            Self::LilToon => toon::lil_toon(properties),
         };
-        Look {
-            texture: properties.map("_MainTex"),
-            ..look
-        }
+        Look { texture, ..look }
     }
 }
 
@@ -260,25 +319,16 @@ fn two_tone(properties: &Properties) -> Look {
 
 /// `cull` is Unity's number for the faces to leave out.
 fn mtoon(properties: &Properties, cull: f64) -> Look {
-    let (emission, strength) = properties.emission();
     let alpha =
         [AlphaMode::Opaque, AlphaMode::Mask, AlphaMode::Blend][(properties.float("_AlphaMode", 0.0) as usize).min(2)];
     Look {
         preset: Some("none".to_owned()),
         color: properties.color("_Color"),
-        cull: Some([Cull::Off, Cull::Front, Cull::Back][(cull as usize).min(2)]),
+        cull: Some(lit::cull(cull)),
         alpha: Some(alpha),
         cutoff: (alpha == AlphaMode::Mask).then(|| properties.share("_Cutoff", 0.5)),
-        emission: (emission != Color::BLACK).then(|| Emission {
-            color: Some(emission),
-            texture: properties.map("_EmissionMap"),
-            strength: Some(strength.into()),
-        }),
-        normals: properties.map("_BumpMap").map(|map| Normals {
-            map: Some(map),
-            strength: Some(properties.float("_BumpScale", 1.0).clamp(0.0, 4.0)),
-            ..Normals::default()
-        }),
+        emission: lit::emission(properties, "_EmissionColor", "_EmissionMap"),
+        normals: lit::normals(properties, "_BumpMap"),
         ..properties.look()
     }
 }

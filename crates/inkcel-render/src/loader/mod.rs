@@ -1,5 +1,6 @@
 //! Reads scenes, looks, models and motions, and keeps them.
 
+mod materials;
 mod staging;
 
 use std::{
@@ -9,8 +10,9 @@ use std::{
 };
 
 use inkcel_frame::{Cache, Instance};
-use inkcel_import::{Assets, EntryKind, Importer, Loaded, Options};
+use inkcel_import::{Assets, EntryKind, Importer, Loaded, Options, UnityMaterial};
 use inkcel_scene::{Look, Model, Placement, Scene, SceneError, Setting, model::Motion, presets};
+pub(crate) use materials::names_unity_material;
 use rayon::prelude::*;
 
 use crate::{
@@ -53,6 +55,9 @@ pub struct Loader {
     images: Opened,
     /// What reading the last Unity material took, and what it left out.
     material: Option<Loaded<()>>,
+    /// The Unity materials that scenes have taken as presets, and what the last scene's took and left out.
+    materials: HashMap<PathBuf, UnityMaterial>,
+    presets: Vec<Loaded<()>>,
     /// The scene and look files that were read.
     documents: Vec<(PathBuf, String)>,
     /// The input that was last opened, if it was a scene file.
@@ -149,6 +154,7 @@ impl Loader {
         self.models
             .retain(|path, known| path.as_deref() != Some(file) && !has_file(&known.sources));
         self.motions.retain(|_, known| !has_file(&known.sources));
+        self.materials.retain(|_, known| !has_file(&known.sources));
         self.images.forget(file);
         self.cache.forget_files();
     }
@@ -171,6 +177,8 @@ impl Loader {
         scene.clone().paths(&mut |path| {
             sources.extend(files::entries(&self.importer, path));
             sources.push(path.clone());
+            let material = has_extension(path, "mat").then(|| self.importer.unity_material(path).ok());
+            sources.extend(material.into_iter().flatten().flat_map(|material| material.sources));
         });
         sources
     }

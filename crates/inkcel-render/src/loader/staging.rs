@@ -72,6 +72,7 @@ impl Loader {
 
     /// [`Self::stage`], with the camera fitted once to the poses at all of `times`, in seconds.
     pub fn stage_over(&mut self, scene: &Scene, times: &[f64]) -> Result<Stage> {
+        let scene = &*self.with_materials(scene)?;
         let (instances, motions): (Vec<_>, Vec<_>) = self.instances(scene)?.into_iter().unzip();
         let files = Arc::new(Pictures::new(self.importer.clone(), self.images.clone()));
         let prepared = self
@@ -102,7 +103,11 @@ impl Loader {
             .into_iter()
             .map(|path| &self.motions[path])
             .map(|it| (&it.sources, &it.warnings));
-        let of_material = self.material.iter().map(|it| (&it.sources, &it.warnings));
+        let of_material = self
+            .material
+            .iter()
+            .chain(&self.presets)
+            .map(|it| (&it.sources, &it.warnings));
         let (read, said): (Vec<_>, Vec<_>) = of_models.chain(of_motions).chain(of_material).unzip();
 
         let mut sources = files.read();
@@ -217,6 +222,21 @@ mod tests {
                 "{key}"
             );
         }
+    }
+
+    #[test]
+    fn a_changed_light_deforms_no_vertex_of_a_later_pose_again() {
+        let mut scene = Loader::default()
+            .open("../inkcel-cli/tests/fixtures/figure.gltf")
+            .unwrap();
+        scene.set("model.clip", "0").unwrap();
+        let mut stage = Loader::default().stage(&scene).unwrap();
+        let at = |stage: &Stage, time: f64| stage.prepared.frame(Moment { time, turn: 0.0 }).vertices.version;
+        let first = at(&stage, 0.0);
+        let later = at(&stage, 0.3);
+        scene.set("light.from", "1,1,0").unwrap();
+        stage.set_scene(&scene).unwrap();
+        assert!(first != later && at(&stage, 0.3) == later);
     }
 
     #[test]

@@ -4,18 +4,20 @@ mod finish;
 mod ink;
 mod light;
 
+use std::path::Path;
+
 pub use finish::*;
 use indexmap::IndexMap;
 pub use ink::*;
 pub use light::*;
 
-use crate::{Color, ColorSpace, Fault, Map, Setting, presets};
+use crate::{Color, ColorSpace, Fault, Map, Named, Setting, presets};
 
 table! {
     /// How surfaces are drawn.
-    Look checked by check_preset {
-        /// The built-in look that the other keys change. The default is `authored` for a material that has toon
-        /// shading of its own, and `anime` for the rest.
+    Look checked by check_preset, visited by visit_preset {
+        /// The built-in look that the other keys change, or a Unity `.mat` file. The default is `authored` for a
+        /// material that has toon shading of its own, and `anime` for the rest.
         preset: String;
         /// Multiplies the surface's colour and opacity.
         color: Color = Color::WHITE;
@@ -100,6 +102,15 @@ impl Look {
         }
     }
 
+    /// The Unity material that it takes as its preset, if it does.
+    pub fn unity_material(&self) -> Option<&Path> {
+        let preset = self.preset.as_deref().map(Path::new);
+        preset.filter(|path| {
+            path.extension()
+                .is_some_and(|extension| extension.eq_ignore_ascii_case("mat"))
+        })
+    }
+
     /// This look with `other` laid over it. That takes the place of its preset, and of the keys that both set.
     pub fn under(mut self, other: &Self) -> Self {
         self.preset = None;
@@ -109,8 +120,16 @@ impl Look {
 }
 
 fn check_preset(look: &Look) -> Result<(), Fault> {
-    let known = look.preset.as_deref().map(presets::find).transpose();
+    let built_in = look.preset.as_deref().filter(|_| look.unity_material().is_none());
+    let known = built_in.map(presets::find).transpose();
     known.map(drop).map_err(|problem| problem.under("preset"))
+}
+
+fn visit_preset(look: &mut Look, visitor: &mut dyn FnMut(Named)) {
+    if let Some(mut path) = look.unity_material().map(Path::to_owned) {
+        visitor(Named::Path(&mut path));
+        look.preset = Some(path.to_string_lossy().into_owned());
+    }
 }
 
 choice! {

@@ -2,7 +2,23 @@
 
 use glam::{DVec3, Vec2};
 
+use super::Image;
 use crate::Color;
+
+/// What a VRM file says of its avatar that changes no picture. An export passes it on.
+#[derive(Clone, Debug, Default)]
+pub struct Profile {
+    /// The JSON of its `meta`: who made it, and its licence.
+    pub meta: String,
+    /// Whether that is in the terms of VRM 0.x.
+    pub is_version_0: bool,
+    /// Its portrait.
+    pub thumbnail: Option<Image>,
+    /// Nodes, each with the word of VRM 1.0 for who sees its mesh: `firstPersonOnly`, `both` and so on.
+    pub first_person: Vec<(usize, String)>,
+    /// From the head to between the eyes, in the head's space.
+    pub eye_offset: DVec3,
+}
 
 /// A face that a model can make.
 #[derive(Clone, Debug, Default)]

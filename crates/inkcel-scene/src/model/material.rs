@@ -151,6 +151,16 @@ choice! {
 pub struct Image {
     name: Arc<str>,
     decode: Arc<dyn Fn() -> Result<Bitmap, Fault> + Send + Sync>,
+    file: Option<ImageFile>,
+}
+
+/// The PNG or JPEG file of a picture, which an export can pass on as it is.
+#[derive(Clone)]
+pub struct ImageFile {
+    /// Its bytes.
+    pub bytes: Arc<Vec<u8>>,
+    /// Whether it is a JPEG, and not a PNG.
+    pub is_jpeg: bool,
 }
 
 impl Image {
@@ -159,7 +169,21 @@ impl Image {
         Self {
             name: name.into(),
             decode: Arc::new(decode),
+            file: None,
         }
+    }
+
+    /// The same picture, known to be what `file` holds.
+    pub fn from_file(self, file: ImageFile) -> Self {
+        Self {
+            file: Some(file),
+            ..self
+        }
+    }
+
+    /// Its file, if that is a PNG or a JPEG.
+    pub fn file(&self) -> Option<&ImageFile> {
+        self.file.as_ref()
     }
 
     /// What messages call it.

@@ -42,6 +42,8 @@ pub struct Model {
     pub constraints: Vec<Constraint>,
     /// Its swinging hair and clothes.
     pub springs: Springs,
+    /// What a VRM file says of it that changes no picture.
+    pub profile: Option<Profile>,
     /// What its file says of its origin and its licence, as labels with their text.
     pub credits: Vec<(&'static str, String)>,
 }

@@ -4,6 +4,7 @@ mod animation;
 mod constraint;
 mod expression;
 mod material;
+mod profile;
 mod spring;
 
 use glam::DQuat;
@@ -60,6 +61,7 @@ impl<'a> Reader<'a> {
         let extensions = &self.document.extensions;
         if let Some(vrm) = self.vrm0() {
             self.credits(&vrm["meta"], true);
+            self.model.profile = Some(self.profile_0(vrm));
             self.humanoid_0(&vrm["humanoid"]).at("the humanoid")?;
             self.expressions_0(&vrm["blendShapeMaster"]).at("the blend shapes")?;
             self.springs_0(&vrm["secondaryAnimation"]).at("the spring bones")?;
@@ -71,6 +73,7 @@ impl<'a> Reader<'a> {
             ));
         } else if let Some(vrm) = extensions.get("VRMC_vrm") {
             self.credits(&vrm["meta"], false);
+            self.model.profile = Some(self.profile(vrm));
             self.humanoid(&vrm["humanoid"]).at("the humanoid")?;
             self.expressions(&vrm["expressions"]).at("the expressions")?;
             let gaze = &vrm["lookAt"];

@@ -28,7 +28,7 @@ fn joint(json: &Value, stiffness: &str, gravity: DVec3, center: Option<usize>, c
 }
 
 /// A vector of VRM 0.x, which is in Unity's left-handed axes.
-fn vector_0(json: &Value) -> DVec3 {
+pub fn vector_0(json: &Value) -> DVec3 {
     DVec3::new(json["x"].number(0.0), json["y"].number(0.0), -json["z"].number(0.0))
 }
 

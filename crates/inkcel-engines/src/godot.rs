@@ -265,12 +265,15 @@ fn surroundings(source: &Source) -> (String, String) {
         number(energy)
     );
     let mut sky = String::new();
-    if is_even {
-        lines += "ambient_light_source = 2\n";
-    } else {
-        lines += "ambient_light_source = 3\nsky = SubResource(\"sky\")\n";
+    // Under fog Godot darkens a plain background, and not a sky.
+    let is_foggy = source.fog().is_some();
+    _ = writeln!(lines, "background_mode = {}", if is_foggy { 2 } else { 1 });
+    _ = writeln!(lines, "ambient_light_source = {}", if is_even { 2 } else { 3 });
+    if is_foggy || !is_even {
+        lines += "sky = SubResource(\"sky\")\n";
         let [above, below] = [above, below].map(|light| color(set::split(light / energy).0));
-        sky = fill(template!("godot/sky.tscn"), &[("above", &above), ("below", &below)]);
+        let background = color(source.prepared.scene().image.background);
+        sky = fill(template!("godot/sky.tscn"), &[("above", &above), ("below", &below), ("background", &background)]);
     }
     if let Some((fog_color, fog)) = source.fog() {
         _ = writeln!(
@@ -399,8 +402,8 @@ fn project(source: &Source) -> String {
 
 pub fn write(source: &Source, bundle: &mut Bundle) -> Result<(), Fault> {
     let shaders = Shaders::new(source, include_str!("../wgsl/godot.wgsl"), |drawing| {
-        let outline = drawing.outline.map(|_| [&OUTLINE[..], &["engine_ambient"]].concat());
-        [vec!["toon_color", "toon_albedo", "engine_ambient"]]
+        let outline = drawing.outline.map(|_| [&OUTLINE[..], &["engine_ambient", "under_no_light"]].concat());
+        [vec!["toon_color", "toon_albedo", "engine_ambient", "under_no_light"]]
             .into_iter()
             .chain(outline)
             .collect()

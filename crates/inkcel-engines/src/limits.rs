@@ -239,7 +239,7 @@ fn of_scene(source: &Source) -> Vec<Limit> {
         (
             fog.is_some() && !is_unity,
             "fog",
-            "follows the engine's own curve, which is near to inkcel's",
+            "thickens by the engine's own curve, as it does on all else there",
         ),
         (
             fog.is_some_and(|mode| mode != FogMode::None) && source.lined().is_some(),
@@ -263,7 +263,7 @@ fn of_scene(source: &Source) -> Vec<Limit> {
             "is off in the Compatibility renderer, which would add the lights up and wash out the bands",
         ),
         (
-            lamps.iter().all(|lamp| lamp.kind != LightKind::Directional) && !is_unity,
+            lamps.iter().all(|lamp| lamp.kind != LightKind::Directional) && target == Three,
             "light",
             "leaves what no lamp reaches to the ambient light, and not in the shade's tone",
         ),

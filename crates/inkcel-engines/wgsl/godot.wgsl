@@ -14,6 +14,13 @@ fn engine_ambient(normal: vec3f) -> vec3f {
 }
 
 
+// Godot does not tell a lamp's shadow from the end of its range. The shade's tone is there beneath both.
+fn under_no_light(normal: vec3f) -> Engine {
+    var dark = engine;
+    dark.light = light_of(normalize(normal), converted(shade_light.rgb, materials_are_linear(), true), 1.0, 0.0);
+    return dark;
+}
+
 fn seen_normal(pixel: vec2i) -> vec3f {
     if has_normals() {
         return normal_at(pixel);
@@ -21,5 +28,6 @@ fn seen_normal(pixel: vec2i) -> vec3f {
     return normal_from_depth(engine.camera, pixel);
 }
 
+fn depth_is_mixed() -> bool;
 fn has_normals() -> bool;
 fn normal_at(pixel: vec2i) -> vec3f;

@@ -8,6 +8,11 @@ fn seen_normal(pixel: vec2i) -> vec3f;
 // Encoded.
 fn seen_picture(pixel: vec2i) -> vec3f;
 
+// Whether a pixel that an edge crosses may have a depth between those of its two sides.
+fn depth_is_mixed() -> bool {
+    return false;
+}
+
 fn seen_color(pixel: vec2i, sample: u32) -> vec4f {
     return vec4f(seen_picture(pixel), 1.0);
 }
@@ -55,15 +60,45 @@ struct Edge {
     behind: vec2i,
 }
 
+// How far the stroke of a gap reaches from it, on its far side or on its near one.
+fn stroke_reach(width: f32, gap: f32, is_behind: bool) -> f32 {
+    return width * select(1.0 - OUTER_SHARE, OUTER_SHARE, is_behind) * min(gap / WHOLE_GAP, 1.0);
+}
+
+// Where depths are mixed, a step is looked for across each pixel, whose own depth tells where in it the step lies.
+fn mixed_overlap_towards(camera: Camera, pixel: vec2i, step: vec2i, reach: i32, least_gap: f32, width: f32) -> Edge {
+    var before = vec2f(nearness_at(camera, pixel - 2 * step), nearness_at(camera, pixel - step));
+    var ahead = vec3f(0.0, nearness_at(camera, pixel), nearness_at(camera, pixel + step));
+    var found = Edge(NO_EDGE, 0.0, pixel, pixel);
+    var best = -NO_EDGE;
+    for (var count = 0; count <= reach; count++) {
+        ahead = vec3f(ahead.yz, nearness_at(camera, pixel + (count + 2) * step));
+        let row = vec4f(2.0 * before.x - before.y, before.y, ahead.y, 2.0 * ahead.z - ahead.y);
+        let gap = gap_in(camera, row) / least_gap;
+        let away = f32(count) + 0.5 - saturate((ahead.x - row.y) / (row.z - row.y));
+        let margin = stroke_reach(width, gap, row.z > row.y) - away;
+        if (gap > 1.0) & (away >= 0.0) & (margin > best) {
+            let way = select(-1, 1, row.z > row.y);
+            found = Edge(away, gap * f32(way), pixel + (count + way) * step, pixel + (count - way) * step);
+            best = margin;
+        }
+        before = vec2f(before.y, ahead.x);
+    }
+    return found;
+}
+
 // The step in depth along `step` whose stroke comes nearest to covering the pixel.
 fn overlap_towards(camera: Camera, pixel: vec2i, step: vec2i, reach: i32, least_gap: f32, width: f32) -> Edge {
+    if !style.ink.is_hard & depth_is_mixed() {
+        return mixed_overlap_towards(camera, pixel, step, reach, least_gap, width);
+    }
     var row = vec4f(0.0, nearness_at(camera, pixel - step), nearness_at(camera, pixel), nearness_at(camera, pixel + step));
     var best = vec3f(-NO_EDGE, NO_EDGE, 0.0);
     for (var count = 1; count <= reach; count++) {
         row = vec4f(row.yzw, nearness_at(camera, pixel + (count + 1) * step));
         let gap = gap_in(camera, row) / least_gap;
         let is_behind = row.z > row.y;
-        let margin = width * select(1.0 - OUTER_SHARE, OUTER_SHARE, is_behind) * min(gap / WHOLE_GAP, 1.0) - f32(count);
+        let margin = stroke_reach(width, gap, is_behind) - f32(count);
         best = select(best, vec3f(margin, f32(count), select(-gap, gap, is_behind)), (gap > 1.0) & (margin > best.x));
     }
     let after = pixel + i32(min(best.y, FURTHEST)) * step;

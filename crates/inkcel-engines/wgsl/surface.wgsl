@@ -128,7 +128,7 @@ fn outline_position(mesh: Placement, at: Point, normal: vec3f, tangent: vec4f, w
 }
 
 // The colour and opacity of the outline, in the engine's space.
-fn outline_color(at: Point) -> vec4f {
+fn toon_outline(at: Point) -> vec4f {
     let s = surface_of(at, 1.0);
     let paint = paint_of(style, s.coords, s.color);
     let color = hull_color(style.hull, lit_surface(style, s, recolored(style, paint.rgb)).color);

@@ -87,7 +87,8 @@ pub struct Sprites {
 
 #[derive(FromPyObject)]
 pub enum Product {
-    Passes(Vec<String>),
+    Engine(String),
+Passes(Vec<String>),
     Sprites(Sprites),
 }
 
@@ -96,7 +97,8 @@ impl TryFrom<Product> for job::Product {
 
     fn try_from(product: Product) -> PyResult<Self> {
         Ok(match product {
-            Product::Passes(names) => Self::Passes(passes(&names)?),
+            Product::Engine(target) => Self::Engine(target.parse().map_err(crate::errors::refused)?),
+Product::Passes(names) => Self::Passes(passes(&names)?),
             Product::Sprites(Sprites {
                 clips,
                 directions,

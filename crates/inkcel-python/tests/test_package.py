@@ -162,6 +162,14 @@ def test_a_mesh_is_exported_under_a_name_of_its_own():
     assert inkcel.export(trimesh.creation.box(), size=(8, 8)).written == [Path("mesh.toon.png")]
 
 
+def test_a_look_goes_to_an_engine_as_it_does_from_the_command():
+    with pytest.warns(UserWarning, match="look.lines.intersection"):
+        report = inkcel.export("knight.glb", "ours", to="godot", look="comic")
+    command("export", "knight.glb", "--to", "godot", "--look", "comic", "-o", "theirs")
+    assert Path("ours/main.tscn") in report.written
+    assert all(path.read_bytes() == Path("theirs", *path.parts[1:]).read_bytes() for path in report.written)
+
+
 def test_an_exception_in_progress_cancels_the_job():
     def progress(share):
         if share > 0.5:

@@ -70,7 +70,15 @@ impl Program {
         Ok(())
     }
 
-    /// Gives the value, as a WGSL expression, of a path such as `style.rim.kind` or of a field such as `Light.kind`.
+    /// Adds a variable of the type `ty` that the host writes, unless its name is a function's.
+    pub fn declare(&mut self, name: &str, ty: &str) -> Result<(), Error> {
+        if self.function(name).is_some() {
+            return Err(Error(format!("{name} is both a variable and a function")));
+        }
+        self.add(&format!("var<private> {name}: {ty};"))
+    }
+
+/// Gives the value, as a WGSL expression, of a path such as `style.rim.kind` or of a field such as `Light.kind`.
     pub fn know(&mut self, subject: &str, value: &str) -> Result<(), Error> {
         self.facts.insert(subject.to_owned(), parse::expression(value)?);
         Ok(())
@@ -104,13 +112,6 @@ impl Program {
     /// Whether it has the item `name`.
     pub fn has(&self, name: &str) -> bool {
         self.items.contains_key(name)
-    }
-
-    /// Whether any function that is not shared reads a field called `name`.
-    pub fn reads_field(&self, name: &str) -> bool {
-        let own = self.functions().filter(|(own, _)| !self.shared.contains(*own));
-        let mut expressions = own.flat_map(|(_, function)| function.expressions());
-        expressions.any(|expr| matches!(expr, Expr::Field(_, field) if field == name))
     }
 
     fn function(&self, name: &str) -> Option<&Function> {

@@ -1,4 +1,4 @@
-//! Exporting pictures, animations and sprite sheets, in the background.
+//! Exporting pictures, animations, sprite sheets and looks for engines, in the background.
 
 use std::{
     ops::ControlFlow,
@@ -13,7 +13,8 @@ use std::{
 use eframe::egui::{Button, Context, DragValue, Grid, RichText, Ui};
 use inkcel::{
     Backend, Error, Loader, Pass, Renderer, Scene,
-    job::{Event, Input, Job, Product, Sprites, Timing},
+    engine::Target,
+job::{Event, Input, Job, Product, Sprites, Timing},
 };
 
 use crate::theme;
@@ -24,6 +25,7 @@ enum Kind {
     Turntable,
     Clip,
     Sprites,
+    Engine,
 }
 
 /// What goes at the end of a file's name, and what to call that.
@@ -45,6 +47,16 @@ const MOTIONS: &[Format] = &[
     ("####.png", "Frames"),
 ];
 
+/// Each by the name of its [`Target`].
+const ENGINES: &[Format] = &[
+    ("godot", "Godot"),
+    ("three", "three.js"),
+    ("unity-urp", "Unity URP"),
+    ("unity", "Unity"),
+    ("glb", "GLB"),
+    ("vrm", "VRM"),
+];
+
 impl Kind {
     fn about(self) -> &'static str {
         match self {
@@ -52,6 +64,7 @@ impl Kind {
             Self::Turntable => "The camera goes once around. MP4 and WebM need ffmpeg.",
             Self::Clip => "One loop of the clip. MP4 and WebM need ffmpeg.",
             Self::Sprites => "The clip from several sides, on a transparent sheet with a JSON file beside it.",
+            Self::Engine => "Shaders and materials for an engine, as a folder, or the model with MToon materials.",
         }
     }
 
@@ -60,6 +73,7 @@ impl Kind {
             Self::Picture => STILLS,
             Self::Turntable | Self::Clip => MOTIONS,
             Self::Sprites => &STILLS[..1],
+            Self::Engine => ENGINES,
         }
     }
 }
@@ -107,10 +121,10 @@ impl Choices {
             self.kind = Kind::Picture;
         }
         ui.horizontal(|ui| {
-            for kind in [Kind::Picture, Kind::Turntable, Kind::Clip, Kind::Sprites] {
+            for kind in [Kind::Picture, Kind::Turntable, Kind::Clip, Kind::Sprites, Kind::Engine] {
                 let button = Button::new(format!("{kind:?}"))
                     .selected(self.kind == kind)
-                    .min_size([96.0, 28.0].into());
+                    .min_size([84.0, 28.0].into());
                 let response = ui.add_enabled(has_motion || kind != Kind::Clip, button);
                 if response
                     .on_disabled_hover_text("Choose a clip first, under the picture")
@@ -150,7 +164,10 @@ impl Choices {
                 .for_each(|it| drop(ui.selectable_value(&mut self.format, *it, it.1)))
         });
         ui.end_row();
-        ui.label("Size");
+        if self.kind == Kind::Engine {
+            return;
+        }
+ui.label("Size");
         ui.label(RichText::new(format!("{width} × {height}, from the Picture tab")).weak());
         ui.end_row();
         if self.kind == Kind::Turntable {
@@ -161,8 +178,15 @@ impl Choices {
         }
     }
 
-    /// The name to offer for a file of the model `stem`.
+    fn target(&self) -> Option<Target> {
+        self.format.0.parse().ok()
+    }
+
+/// The name to offer for a file of the model `stem`.
     pub fn file_name(&self, stem: &str) -> String {
+        if let Some(target) = self.target() {
+            return target.default_name(stem);
+        }
         format!(
             "{stem}.{}.{}",
             if self.kind == Kind::Sprites { "sheet" } else { "toon" },
@@ -170,14 +194,14 @@ impl Choices {
         )
     }
 
-    /// The job that writes `pass` of `scene` to `path`. `held` is the second at which a motion stands, if it has one.
-    pub fn job(&self, mut scene: Scene, pass: Pass, held: Option<f64>, path: PathBuf) -> Job {
+    /// The job that writes `pass` of `scene`, which is called `name`, to `path`. `held` is the second at which a motion
+    /// stands, if it has one.
+    pub fn job(&self, name: String, mut scene: Scene, pass: Pass, held: Option<f64>, path: PathBuf) -> Job {
         let at = |fps: u32| Timing {
             fps: Some(fps.into()),
             ..Timing::default()
         };
         let mut product = Product::Passes(vec![pass]);
-        let name = crate::document::paths::name(&path);
         let timing = match self.kind {
             Kind::Picture => Timing {
                 time: held,
@@ -188,6 +212,10 @@ impl Choices {
                 ..at(self.fps)
             },
             Kind::Clip => at(self.fps),
+            Kind::Engine => {
+                product = self.target().map_or(product, Product::Engine);
+                Timing::default()
+            }
             Kind::Sprites => {
                 product = Product::Sprites(Sprites {
                     directions: self.directions,
@@ -226,7 +254,12 @@ pub struct Export {
 
 /// Runs `job`, and says what came of it.
 fn run(job: &Job, shared: &Shared, window: &Context) -> Result<String, String> {
-    let watch = |event: Event| {
+    // The window shows the scene's own warnings. What an engine cannot do is known only now.
+    let limits = Mutex::new(String::new());
+let watch = |event: Event| {
+        if let (Event::Warning(warning), Product::Engine(_)) = (&event, &job.product) {
+            *limits.lock().unwrap_or_else(PoisonError::into_inner) += &format!(". {warning}");
+        }
         if let Event::Progress(progress) = event {
             *shared.share.lock().unwrap_or_else(PoisonError::into_inner) = progress.share;
             window.request_repaint_after_secs(0.15);
@@ -237,11 +270,14 @@ fn run(job: &Job, shared: &Shared, window: &Context) -> Result<String, String> {
             ControlFlow::Continue(())
         }
     };
-    match Renderer::new(Backend::Auto).and_then(|renderer| job.run(&Loader::default(), &renderer, watch)) {
+    let report = Renderer::new(Backend::Auto).and_then(|renderer| job.run(&Loader::default(), &renderer, watch));
+    let limits = limits.into_inner().unwrap_or_else(PoisonError::into_inner);
+    match report {
         Ok(report) => match (report.failures.first(), report.written.as_slice()) {
             (Some(failure), _) => Err(failure.error.to_string()),
-            (None, [first, _, ..]) => Ok(format!("Exported {} files, from {first}", report.written.len())),
-            (None, written) => Ok(written.iter().map(|only| format!("Exported {only}")).collect()),
+            (None, []) => Ok(format!("No file had to change{limits}")),
+            (None, [only]) => Ok(format!("Exported {only}{limits}")),
+            (None, all @ [first, ..]) => Ok(format!("Exported {} files, from {first}{limits}", all.len())),
         },
         Err(Error::Cancelled) => Ok("The export was cancelled".to_owned()),
         Err(error) => Err(error.to_string()),

@@ -4,6 +4,7 @@
 //! (1 s, two units forward) and Jump (0.5 s, one unit up).
 
 mod batches;
+mod engines;
 mod flags;
 mod folder;
 mod library;

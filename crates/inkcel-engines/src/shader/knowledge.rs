@@ -35,7 +35,7 @@ impl Knowledge {
     pub fn applied_to(&self, whole: &Program) -> Result<Program, Error> {
         let mut program = whole.clone();
         for Property { name, value, .. } in &self.properties {
-            program.add(&format!("var<private> {name}: {};", value.type_name()))?;
+            program.declare(name, &value.type_name())?;
         }
         program.add(&self.functions)?;
         self.facts

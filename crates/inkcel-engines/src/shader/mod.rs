@@ -139,7 +139,7 @@ pub struct Shaders {
 
 /// The names that a host calls for a surface, and for its outline.
 pub const SURFACE: [&str; 2] = ["toon_color", "toon_opacity"];
-pub const OUTLINE: [&str; 2] = ["outline_position", "outline_color"];
+pub const OUTLINE: [&str; 2] = ["outline_position", "toon_outline"];
 
 /// The whole look as `source` has it, and the library of that.
 fn prepare(source: &Source, host: &str) -> Result<(Program, Program), inkcel_specialise::Error> {

@@ -21,20 +21,28 @@ vec3 seen_picture(ivec2 pixel) {
     return converted(saturate(textureLod(screen_color, screen_uv_of(pixel), 0.0).rgb), MATERIALS_ARE_LINEAR, false);
 }
 
+// With MSAA, the other renderers give a pixel the mean depth of its samples.
+bool depth_is_mixed() {
+    return CURRENT_RENDERER != RENDERER_COMPATIBILITY;
+}
+
 // Only Forward+ keeps normals.
 #if CURRENT_RENDERER == RENDERER_FORWARD_PLUS
 uniform sampler2D screen_normals : hint_normal_roughness_texture, filter_nearest, repeat_disable;
 
-#define has_normals() true
+bool has_normals() {
+    return true;
+}
 
 vec3 normal_at(ivec2 pixel) {
     vec4 texel = textureLod(screen_normals, screen_uv_of(pixel), 0.0);
-    // The upper half of the range is for surfaces that move.
-    float roughness = 2.0 * min(texel.a, 1.0 - texel.a);
-    return normalize(texel.xyz - 0.5) * float(abs(roughness - 0.03) > 0.012);
+    return normalize(texel.xyz - 0.5) * float(abs(texel.a - 0.03) > 0.012);
 }
 #else
-#define has_normals() false
+bool has_normals() {
+    return false;
+}
+
 #define normal_at(pixel) vec3(0.0)
 #endif
 
@@ -50,4 +58,11 @@ void fragment() {
     vec4 ink = ink_at(engine, SCREEN_UV * VIEWPORT_SIZE);
     ALBEDO = converted(ink.rgb, false, MATERIALS_ARE_LINEAR);
     ALPHA = ink.a;
+#if CURRENT_RENDERER != RENDERER_COMPATIBILITY
+    // Godot mixes linear light, where thin ink would look pale. This opacity gives what mixing encoded values does.
+    vec3 under = seen_picture(ivec2(SCREEN_UV * VIEWPORT_SIZE));
+    vec3 whole = abs(linear_from_srgb(under) - ALBEDO);
+    vec3 wanted = abs(linear_from_srgb(under) - linear_from_srgb(mix(under, ink.rgb, ink.a)));
+    ALPHA = (strongest(wanted) + 1e-4 * ink.a) / (strongest(whole) + 1e-4);
+#endif
 }

@@ -10,7 +10,7 @@ varying vec4 toon_vertex_color;
         VIEW_MATRIX * MODEL_MATRIX, pixel, side, PROJECTION_MATRIX[3][3] != 0.0)
 
 #ifdef TOON_OUTLINE
-#define TOON_COLOR outline_color
+#define TOON_COLOR toon_outline
 #else
 #define TOON_COLOR toon_color
 #endif
@@ -40,7 +40,7 @@ void vertex() {
 
 #ifdef TOON_LIT
 varying float toon_side;
-// The colour with no light but the ambient, in linear light.
+// The colour with none of Godot's lights, in linear light.
 varying vec3 toon_dark;
 #endif
 
@@ -48,7 +48,7 @@ void fragment() {
     float side = FRONT_FACING ? 1.0 : -1.0;
     Engine engine = TOON_ENGINE;
     Point at = TOON_POINT(SCREEN_UV * VIEWPORT_SIZE, side);
-    vec4 color = TOON_COLOR(under_one_light(engine), at);
+    vec4 color = TOON_COLOR(under_one_light(under_no_light(engine, toon_normal)), at);
 #ifdef TOON_LIT
     // Godot adds ALBEDO times its own ambient light, so the ambient light that was expected is taken out again.
 #ifdef TOON_OUTLINE

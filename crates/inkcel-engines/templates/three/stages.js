@@ -241,7 +241,7 @@ void main() {
   vec2 pixel = vec2(gl_FragCoord.x - viewport.x, viewport.y + viewport.w - gl_FragCoord.y);
   Point at = Point(-vViewPosition, toon_normal, toon_tangent, toon_uvs, vertex_color, modelViewMatrix, pixel, side, isOrthographic);
   #ifdef OUTLINE
-  vec4 color = outline_color(at);
+  vec4 color = toon_outline(at);
   #else
   vec4 color = toon_color(at);
   #endif

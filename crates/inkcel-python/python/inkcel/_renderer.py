@@ -101,7 +101,8 @@ class Renderer:
         inputs: Source | Sequence[StrPath],
         output: StrPath | None = None,
         *,
-        passes: str | Sequence[str] = "picture",
+        to: str | None = None,
+passes: str | Sequence[str] = "picture",
         quality: int | None = None,
         skip_existing: bool = False,
         progress: Callable[[float], object] | None = None,
@@ -109,10 +110,12 @@ class Renderer:
     ) -> Report:
         """Writes stills, numbered frames, animations or layers, as `inkcel render` does.
 
+        With `to`, which is "godot", "three", "unity-urp", "unity", "glb" or "vrm", it does what `inkcel export` does.
+
         It takes the keywords of `frames` too. `progress` is called with the share that is done; an exception in it
         stops the job. A single input that fails raises. Of several, those that fail are in the report.
         """
-        return self._run(inputs, Output(_listed(passes), output, skip_existing, quality), progress, scene)
+        return self._run(inputs, Output(_listed(passes) if to is None else to, output, skip_existing, quality), progress, scene)
 
     def sprites(
         self,

@@ -71,7 +71,8 @@ class Sprites:
 
 @dataclass
 class Output:
-    product: Sequence[str] | Sprites
+    product: str | Sequence[str] | Sprites
+    """An engine's name, the names of passes, or a sheet."""
     path: StrPath | None
     skip_existing: bool
     quality: int | None = None

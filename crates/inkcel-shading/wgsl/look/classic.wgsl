@@ -10,7 +10,7 @@ fn shade_bands(style: Style, h: f32) -> f32 {
 }
 
 // N.L rounded up to a step, as in the `classic-steps` of docs/classic.md.
-fn shade_steps(h: f32, width: f32, steps: f32) -> f32 {
+fn stepped(h: f32, width: f32, steps: f32) -> f32 {
     return ceil(saturate(2.0 * h - 1.0) * width) / steps;
 }
 
@@ -40,7 +40,7 @@ fn classic_light(style: Style, h: f32, n: vec3f, light: vec3f) -> vec3f {
         return shade_bands(style, h) * light;
     }
     if style.shade.kind == SHADE_STEPS {
-        return shade_steps(h, style.shade.width, style.shade.steps) * light;
+        return stepped(h, style.shade.width, style.shade.steps) * light;
     }
     if style.shade.kind == SHADE_TWO_TONE {
         return shade_two_tone(h, light, style.shade.color);

@@ -145,11 +145,15 @@ impl Viewer {
         }
     }
 
-    fn ask(&mut self, errand: Errand) {
+    /// The name of the open file, without its extension.
+    fn stem(&self) -> String {
+        let stem = self.document.file().and_then(Path::file_stem);
+        stem.map_or("demo".into(), |stem| stem.to_string_lossy().into_owned())
+    }
+
+fn ask(&mut self, errand: Errand) {
         let file = self.document.file();
-        let stem = file
-            .and_then(Path::file_stem)
-            .map_or("demo".into(), |stem| stem.to_string_lossy());
+        let stem = self.stem();
         let (title, new_name) = match &errand {
             Errand::Open => ("Open a model, a scene, a look or a Unity material", None),
             Errand::SetPath(_) => ("Choose a file", None),
@@ -227,7 +231,7 @@ impl Viewer {
             .map(|_| self.timeline.moment().time);
         let job = self
             .export_choices
-            .job(timeless(self.document.scene()), self.pass, held, path);
+            .job(self.stem(), timeless(self.document.scene()), self.pass, held, path);
         self.export = Some(Export::start(&self.window, job));
         self.report(Ok(String::new()));
     }

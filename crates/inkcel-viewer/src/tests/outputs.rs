@@ -54,6 +54,18 @@ fn turntables_clips_and_sprites_are_exported() {
 }
 
 #[test]
+fn a_look_is_exported_to_an_engine_with_word_of_what_it_cannot_do() {
+    let mut user = mid_hop();
+    export(&mut user, &["Engine", "three.js"], "site");
+    finish_export(&mut user);
+    assert!(user.sees("look.lines.intersection"));
+    assert!(user.read("site/scene.js").contains("clip: \"Hop\"") && user.read("site/index.html").contains("scene"));
+    user.click(&["Export…", "GLB", "Export as…", "Save"]);
+    finish_export(&mut user);
+    assert!(std::fs::read(user.path("scene.toon.glb")).unwrap().starts_with(b"glTF"));
+}
+
+#[test]
 fn a_cancelled_export_leaves_no_file() {
     let mut user = User::with_scene(&SMALL.replace("96", "700"));
     user.click(&["Export…", "Turntable"]);

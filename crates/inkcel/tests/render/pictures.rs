@@ -140,6 +140,29 @@ fn every_scene_gives_its_picture(renderer: &Renderer) {
 on_both!(every_scene_gives_its_picture);
 
 #[test]
+fn every_scene_goes_to_every_engine_and_its_look_is_valid_wgsl() {
+    use inkcel::engine::{self, Target};
+    use naga::valid::{Capabilities, ValidationFlags, Validator};
+    use rayon::prelude::*;
+
+    scene_files().par_iter().for_each(|path| {
+        let mut loader = loader_for(path.parent().unwrap());
+        let scene = loader.open(path).unwrap();
+        let stage = loader.stage(&scene).unwrap();
+        for target in Target::ALL.into_iter().filter(|target| *target != Target::Vrm) {
+            let bundle = engine::bundle(&stage, target, "scene", None);
+            assert!(bundle.is_ok(), "{path:?} for {target:?}: {bundle:?}");
+        }
+        for (_, text) in engine::wgsl(&stage).unwrap() {
+            let module = naga::front::wgsl::parse_str(&text);
+            let module = module.unwrap_or_else(|error| panic!("{path:?}: {}", error.emit_to_string(&text)));
+            let checked = Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module);
+            checked.unwrap_or_else(|error| panic!("{path:?}: {}", error.emit_to_string(&text)));
+        }
+    });
+}
+
+#[test]
 fn every_preset_and_every_table_of_a_look_has_a_picture() {
     for preset in &presets::ALL {
         assert!(

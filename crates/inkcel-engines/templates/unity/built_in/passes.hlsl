@@ -70,7 +70,7 @@ float4 outline_fragment(ToonVaryings i) : SV_Target {
     UNITY_SETUP_STEREO_EYE_INDEX_POST_VERTEX(i);
     Point at = TOON_POINT(i, true);
     take_light(i);
-    float4 color = outline_color(at);
+    float4 color = toon_outline(at);
     UNITY_APPLY_FOG_COLOR(i.fogCoord, color, unity_FogColor);
     cut_out(i.uvs, i.color, false);
     return float4(color.rgb, outline_alpha(color.a));

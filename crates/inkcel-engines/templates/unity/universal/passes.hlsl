@@ -92,7 +92,7 @@ float4 outline_fragment(ToonVaryings i) : SV_Target {
     UNITY_SETUP_STEREO_EYE_INDEX_POST_VERTEX(i);
     Point at = TOON_POINT(i, true);
     gather_lights(i);
-    float4 color = outline_color(at);
+    float4 color = toon_outline(at);
     cut_out(i.uvs, i.color, false);
     return float4(MixFog(color.rgb, i.fog), outline_alpha(color.a));
 }

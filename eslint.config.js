@@ -4,6 +4,6 @@ import globals from "globals";
 export default [
   { ignores: ["target/", "fuzz/target/"] },
   js.configs.recommended,
-  { files: ["crates/inkcel-engines/templates/**"], languageOptions: { globals: globals.browser } },
-  { files: ["**/*.mjs"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  { files: ["crates/inkcel-engines/templates/**", "benchmark/web/*.js"], languageOptions: { globals: globals.browser } },
+  { files: ["**/*.mjs"], languageOptions: { globals: globals.node } },
 ];

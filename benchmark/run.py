@@ -9,9 +9,10 @@
     python3 benchmark/run.py auto       # what `--backend auto` picks, beside both
     python3 benchmark/run.py passes-cpu # every pass beside the picture alone; also passes-gpu
     python3 benchmark/run.py growth     # jobs at ten times their usual size
-    python3 benchmark/run.py start      # cold start beside F3D, and with --vrm beside three-vrm (see three.mjs)
+    python3 benchmark/run.py start      # cold start beside F3D, and with --vrm beside three-vrm
+    python3 benchmark/run.py three      # the page that `export --to three` writes, beside three.js's own toon shader
 
-It needs the packages in benchmark/requirements.txt, and an EGL driver.
+It needs the packages in benchmark/requirements.txt, and an EGL driver. The last two need Chromium and `npm install`.
 """
 
 import argparse
@@ -111,6 +112,21 @@ def go_wide(backend: str, programs: Path, folder: Path, scale: float) -> None:
         print(f"| {case.name} | {slow:.4g} / {fast:.3g} = **{slow / fast:.1f}x** |", flush=True)
 
 
+def in_browser(folder: Path, page: str, script: str) -> list[object]:
+    return ["node", HERE / "web/browser.mjs", folder, json.dumps([{"page": page, "script": script}])]
+
+
+def three(programs: Path, folder: Path, model: Path | None, scale: float) -> None:
+    print("| Look | The page (ms) | MeshToonMaterial and OutlineEffect | The same, with shadows |\n|---|--:|--:|--:|")
+    frames = max(2, round(20 * scale))
+    script = f"return (await import('/web/rate.js')).compare(await import('./page.js'), {frames})"
+    for look in ("anime", "comic", "flat", "classic-book"):
+        run(programs / "inkcel", "export", *filter(None, [model]), "--to", "three", "--look", look, "-o", folder / look)
+        times = run(*in_browser(folder, f"{look}/index.html", script))[0]["results"][0]["value"]
+        peers = [f"{times[peer]:.0f} = **{times[peer] / times['ours']:.2f}**" for peer in ("plain", "shadowed")]
+        print(f"| `{look}` | {times['ours']:.0f} | {' | '.join(peers)} |", flush=True)
+
+
 def start(programs: Path, folder: Path, vrm: Path | None) -> None:
     def row(name: str, theirs: list[object], ours: list[object]) -> None:
         slow, fast = (statistics.median(run(*command)[1] for _ in range(5)) for command in (theirs, ours))
@@ -123,12 +139,9 @@ def start(programs: Path, folder: Path, vrm: Path | None) -> None:
         "hero mesh at 1920x1080, beside F3D", [sys.executable, "-c", F3D, mesh, out], [*render, mesh, "-s", "1920x1080"]
     )
     if vrm:
-        browser: list[object] = [
-            "node",
-            HERE / "three.mjs",
-            vrm,
-            out,
-            '{"size": [512, 512], "position": [0, 1.3, 1.1], "target": [0, 1.25, 0]}',
+        shot = {"side": 512, "position": [0, 1.3, 1.1], "target": [0, 1.25, 0], "from": [1, 1, 1], "antialias": True}
+        script = f"await (await import('./avatar.js')).draw({json.dumps('/' + vrm.name)}, {json.dumps(shot)})"
+        browser = in_browser(vrm.parent, "web/peers.html", script), "position": [0, 1.3, 1.1], "target": [0, 1.25, 0]}',
         ]
         row("VRM portrait at 512x512, beside three-vrm", browser, [*render, vrm, "-s", "512", "--frame", "bust"])
     # A child's peak counts its parent's memory at the fork, so GNU time, which is small, stands between.
@@ -203,12 +216,13 @@ def passes(backend: str, programs: Path, folder: Path, scale: float) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     per_backend = [kind + backend for kind in ("", "wide-", "passes-") for backend in DRIVERS]
-    parser.add_argument("what", choices=[*per_backend, "cores", "start", "auto", "growth"], nargs="+")
+    parser.add_argument("what", choices=[*per_backend, "cores", "start", "auto", "growth", "three"], nargs="+")
     parser.add_argument("--programs", type=Path, default=HERE.parent / "target/release", help="where cargo built to")
     parser.add_argument("--frames", type=float, default=1.0, help="multiplies the number of frames")
     parser.add_argument("--keep", type=Path, help="a folder to leave the scenes in")
     parser.add_argument("--vrm", type=Path, help="an avatar for `start`")
-    args = parser.parse_args()
+    parser.add_argument("--model", type=Path, help="a model for `three`, in place of the demo")
+args = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         folder = args.keep or Path(scratch)
         workloads.write(folder)
@@ -219,7 +233,9 @@ def main() -> None:
                 auto(args.programs, folder)
             elif what == "growth":
                 grow(args.programs, folder)
-            elif what == "start":
+            elif what == "three":
+                three(args.programs, folder, args.model, args.frames)
+elif what == "start":
                 start(args.programs, folder, args.vrm)
             elif what.startswith("passes-"):
                 passes(what.removeprefix("passes-"), args.programs, folder, args.frames)

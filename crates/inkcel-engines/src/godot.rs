@@ -273,7 +273,10 @@ fn surroundings(source: &Source) -> (String, String) {
         lines += "sky = SubResource(\"sky\")\n";
         let [above, below] = [above, below].map(|light| color(set::split(light / energy).0));
         let background = color(source.prepared.scene().image.background);
-        sky = fill(template!("godot/sky.tscn"), &[("above", &above), ("below", &below), ("background", &background)]);
+        sky = fill(
+            template!("godot/sky.tscn"),
+            &[("above", &above), ("below", &below), ("background", &background)],
+        );
     }
     if let Some((fog_color, fog)) = source.fog() {
         _ = writeln!(
@@ -402,7 +405,9 @@ fn project(source: &Source) -> String {
 
 pub fn write(source: &Source, bundle: &mut Bundle) -> Result<(), Fault> {
     let shaders = Shaders::new(source, include_str!("../wgsl/godot.wgsl"), |drawing| {
-        let outline = drawing.outline.map(|_| [&OUTLINE[..], &["engine_ambient", "under_no_light"]].concat());
+        let outline = drawing
+            .outline
+            .map(|_| [&OUTLINE[..], &["engine_ambient", "under_no_light"]].concat());
         [vec!["toon_color", "toon_albedo", "engine_ambient", "under_no_light"]]
             .into_iter()
             .chain(outline)

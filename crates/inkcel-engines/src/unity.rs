@@ -122,7 +122,14 @@ impl Assets<'_> {
                 .chain([("Light", "ToonLight")]),
         );
         let [mut constants, mut textures] = [String::new(), String::new()];
-        for (Property { value, .. }, (_, name)) in properties.zip(&names) {
+        // With the widest first, every compiler lays the buffer out alike.
+        let mut declared = Vec::from_iter(properties.zip(&names));
+        declared.sort_by_key(|(property, _)| match &property.value {
+            Value::Number(_) => 3,
+            Value::Vector(values) => 4 - values.len(),
+            _ => 0,
+        });
+        for (Property { value, .. }, (_, name)) in declared {
             match value {
                 Value::Number(_) => constants += &format!("    float {name};\n"),
                 Value::Vector(values) => constants += &format!("    float{} {name};\n", values.len()),

@@ -88,7 +88,7 @@ pub struct Sprites {
 #[derive(FromPyObject)]
 pub enum Product {
     Engine(String),
-Passes(Vec<String>),
+    Passes(Vec<String>),
     Sprites(Sprites),
 }
 
@@ -98,7 +98,7 @@ impl TryFrom<Product> for job::Product {
     fn try_from(product: Product) -> PyResult<Self> {
         Ok(match product {
             Product::Engine(target) => Self::Engine(target.parse().map_err(crate::errors::refused)?),
-Product::Passes(names) => Self::Passes(passes(&names)?),
+            Product::Passes(names) => Self::Passes(passes(&names)?),
             Product::Sprites(Sprites {
                 clips,
                 directions,

@@ -78,7 +78,7 @@ impl Program {
         self.add(&format!("var<private> {name}: {ty};"))
     }
 
-/// Gives the value, as a WGSL expression, of a path such as `style.rim.kind` or of a field such as `Light.kind`.
+    /// Gives the value, as a WGSL expression, of a path such as `style.rim.kind` or of a field such as `Light.kind`.
     pub fn know(&mut self, subject: &str, value: &str) -> Result<(), Error> {
         self.facts.insert(subject.to_owned(), parse::expression(value)?);
         Ok(())

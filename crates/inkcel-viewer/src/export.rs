@@ -14,7 +14,7 @@ use eframe::egui::{Button, Context, DragValue, Grid, RichText, Ui};
 use inkcel::{
     Backend, Error, Loader, Pass, Renderer, Scene,
     engine::Target,
-job::{Event, Input, Job, Product, Sprites, Timing},
+    job::{Event, Input, Job, Product, Sprites, Timing},
 };
 
 use crate::theme;
@@ -167,7 +167,7 @@ impl Choices {
         if self.kind == Kind::Engine {
             return;
         }
-ui.label("Size");
+        ui.label("Size");
         ui.label(RichText::new(format!("{width} × {height}, from the Picture tab")).weak());
         ui.end_row();
         if self.kind == Kind::Turntable {
@@ -182,7 +182,7 @@ ui.label("Size");
         self.format.0.parse().ok()
     }
 
-/// The name to offer for a file of the model `stem`.
+    /// The name to offer for a file of the model `stem`.
     pub fn file_name(&self, stem: &str) -> String {
         if let Some(target) = self.target() {
             return target.default_name(stem);
@@ -256,7 +256,7 @@ pub struct Export {
 fn run(job: &Job, shared: &Shared, window: &Context) -> Result<String, String> {
     // The window shows the scene's own warnings. What an engine cannot do is known only now.
     let limits = Mutex::new(String::new());
-let watch = |event: Event| {
+    let watch = |event: Event| {
         if let (Event::Warning(warning), Product::Engine(_)) = (&event, &job.product) {
             *limits.lock().unwrap_or_else(PoisonError::into_inner) += &format!(". {warning}");
         }

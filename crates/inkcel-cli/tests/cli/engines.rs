@@ -25,14 +25,21 @@ fn an_export_has_a_name_by_default_and_the_same_bytes_each_time() {
 fn exporting_again_spares_what_the_user_has_made_or_edited() {
     let folder = Folder::new();
     folder.write("game/project.godot", "mine");
-    folder.run("export figure.gltf --to godot -o game").says(&["project.godot is left as it is"]);
+    folder
+        .run("export figure.gltf --to godot -o game")
+        .says(&["project.godot is left as it is"]);
     assert!(folder.path("game/ink.tscn").exists());
     folder.write("game/main.tscn", "edited");
     folder.write("game/shaders/ink.gdshader", "edited");
     folder.write("game/notes.txt", "mine");
-    folder.run("export figure.gltf --to godot -o game --look classic-book").says(&["main.tscn is left as it is"]);
+    folder
+        .run("export figure.gltf --to godot -o game --look classic-book")
+        .says(&["main.tscn is left as it is"]);
     let kept = ["project.godot", "notes.txt", "main.tscn", "shaders/ink.gdshader"];
-    assert_eq!(kept.map(|name| text(&folder, &format!("game/{name}"))), ["mine", "mine", "edited", "edited"]);
+    assert_eq!(
+        kept.map(|name| text(&folder, &format!("game/{name}"))),
+        ["mine", "mine", "edited", "edited"]
+    );
     assert!(!folder.path("game/ink.tscn").exists());
     assert!(text(&folder, "game/shaders/toon.gdshader").contains("shade_ramp"));
 
@@ -77,9 +84,18 @@ fn mistakes_are_named() {
 #[test]
 fn what_a_target_cannot_do_is_named_by_its_key() {
     let folder = Folder::new();
-    folder.run("export figure.gltf --to glb --look manga").says(&["look.screen", "look.lines"]);
-    folder.run("export figure.gltf --to unity --look pixel").says(&["look.pixels"]);
-    assert!(!folder.run("export figure.gltf --to three --look classic-book").messages.contains("warning"));
+    folder
+        .run("export figure.gltf --to glb --look manga")
+        .says(&["look.screen", "look.lines"]);
+    folder
+        .run("export figure.gltf --to unity --look pixel")
+        .says(&["look.pixels"]);
+    assert!(
+        !folder
+            .run("export figure.gltf --to three --look classic-book")
+            .messages
+            .contains("warning")
+    );
 }
 
 #[test]
@@ -97,13 +113,33 @@ fn a_glb_keeps_its_clips_and_is_drawn_like_the_original() {
 #[test]
 fn a_classic_look_is_short_and_has_only_its_own_stages() {
     let folder = Folder::new();
-    for preset in inkcel::presets::ALL.iter().filter(|preset| preset.name.starts_with("classic")) {
-        for (target, file) in [("godot", "shaders/toon.gdshader"), ("three", "shaders/toon.js"), ("unity-urp", "Shaders/toon.hlsl")] {
-            folder.run(&format!("export figure.gltf --to {target} --look {} -o {target}", preset.name));
+    for preset in inkcel::presets::ALL
+        .iter()
+        .filter(|preset| preset.name.starts_with("classic"))
+    {
+        for (target, file) in [
+            ("godot", "shaders/toon.gdshader"),
+            ("three", "shaders/toon.js"),
+            ("unity-urp", "Shaders/toon.hlsl"),
+        ] {
+            folder.run(&format!(
+                "export figure.gltf --to {target} --look {} -o {target}",
+                preset.name
+            ));
             let shader = text(&folder, &format!("{target}/{file}"));
-            assert!(shader.lines().count() <= 200, "{} for {target}: {}", preset.name, shader.lines().count());
+            assert!(
+                shader.lines().count() <= 200,
+                "{} for {target}: {}",
+                preset.name,
+                shader.lines().count()
+            );
             assert!(shader.contains("// The surface's own colour and opacity.") && shader.contains(" paint_of("));
-            assert!(["matcap", "rim_", "sheen", "style"].iter().all(|word| !shader.contains(word)), "{shader}");
+            assert!(
+                ["matcap", "rim_", "sheen", "style"]
+                    .iter()
+                    .all(|word| !shader.contains(word)),
+                "{shader}"
+            );
         }
     }
 }
@@ -120,7 +156,12 @@ fn names_from_a_file_stay_text() {
         folder.run(&format!("export in --to {target} -o out/{target}"));
     }
     let is_plain = |letter: char| letter.is_alphanumeric() || " -_./".contains(letter);
-    assert!(folder.files("out").iter().all(|path| path.chars().all(is_plain) && !path.contains("../")));
+    assert!(
+        folder
+            .files("out")
+            .iter()
+            .all(|path| path.chars().all(is_plain) && !path.contains("../"))
+    );
     assert!(text(&folder, "out/three/look.js").contains(&serde_json::Value::from(name).to_string()));
     assert!(text(&folder, "out/godot/model.tscn").contains("\"../a\\\"b\\\\`${c}*/</script>\n{{look}}\": "));
     for (path, bytes) in folder.contents("out") {
@@ -145,7 +186,10 @@ fn a_property_of_a_tutorial_leads_to_its_key() {
     let folder = Folder::new();
     let manual = std::fs::read_to_string(in_project("docs/classic.md")).unwrap();
     for (name, key, _) in inkcel::scene::unity_names::ALL {
-        folder.attempt(&format!("render --set {name}=1 -o -")).exits(2).says(&[key]);
+        folder
+            .attempt(&format!("render --set {name}=1 -o -"))
+            .exits(2)
+            .says(&[key]);
         let has_both = |line: &str| line.contains(&format!("`{name}`")) && line.contains(&format!("`{key}`"));
         assert!(manual.lines().any(has_both), "{name}");
     }

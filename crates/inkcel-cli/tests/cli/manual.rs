@@ -10,7 +10,7 @@ fn the_reference_and_the_man_pages_name_every_flag() {
     let reference = fs::read_to_string(in_project("docs/command-line.md")).unwrap();
     folder.run("man -o man");
     let completions = folder.run("completions bash");
-    for subcommand in ["render", "sprites", "info", "looks"] {
+    for subcommand in ["render", "sprites", "export", "info", "looks"] {
         let help = folder.run(&format!("{subcommand} --help"));
         let page = folder.read(&format!("man/inkcel-{subcommand}.1"));
         let page = String::from_utf8(page).unwrap().replace("\\-", "-");
@@ -110,6 +110,11 @@ mod commands {
     #[test]
     fn of_the_reference() {
         follow("docs/command-line.md");
+    }
+
+    #[test]
+    fn for_engines() {
+        follow("docs/engines.md");
     }
 
     #[test]

@@ -189,13 +189,17 @@ impl Maps<'_> {
             });
             coords = format!("placed({coords}, {across}, {down})");
         }
-        let texel = self.texel(
-            key,
-            texture,
-            content,
-            "Grad",
-            "texture_uv(own.uv.xy), own.dx.xy, own.dy.xy",
-        );
+        // Paint is read by every pixel, so the hardware can find its slopes, which is quicker. Others may be in a branch.
+        let texel = match key {
+            "texture" | "opacity_map" => self.texel(key, texture, content, "", "texture_uv(own.uv.xy)"),
+            _ => self.texel(
+                key,
+                texture,
+                content,
+                "Grad",
+                "texture_uv(own.uv.xy), own.dx.xy, own.dy.xy",
+            ),
+        };
         let suffix = path.replace('.', "_");
         self.known.function(&format!(
             "fn has_map_{suffix}() -> bool {{ return true; }}

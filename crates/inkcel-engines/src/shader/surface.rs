@@ -297,10 +297,17 @@ impl Binder<'_> {
         self.known().fact("ambient_evenness", evenness);
         if self.maps.source.target == Target::Godot {
             let lamps = self.maps.source.lamps();
-            let has_sun = lamps.iter().any(|lamp| lamp.kind == inkcel_scene::LightKind::Directional);
-            let light = if has_sun || self.uses(FEATURE_ADDED_LIGHTS) { Color::BLACK } else { lamps[0].color };
+            let has_sun = lamps
+                .iter()
+                .any(|lamp| lamp.kind == inkcel_scene::LightKind::Directional);
+            let light = if has_sun || self.uses(FEATURE_ADDED_LIGHTS) {
+                Color::BLACK
+            } else {
+                lamps[0].color
+            };
             let about = "The light of the shade where no light reaches, or a lamp's shadow falls.";
-            self.known().other("shade_light", about, Value::Color(light), [0.0, 1.0]);
+            self.known()
+                .other("shade_light", about, Value::Color(light), [0.0, 1.0]);
             for (side, light) in ["above", "below"].into_iter().zip(self.maps.source.ambient()) {
                 let about =
                     format!("The ambient light from {side} that the scene has. Light up to this only fills the shade.");

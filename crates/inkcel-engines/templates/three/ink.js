@@ -60,8 +60,8 @@ export class Ink {
   /** The effect of this export. */
   static async load() {
     if (!ink) return new Ink(null);
-    const own = { screen_depth: {}, screen_normals: {}, screen_color: {}, lens: { value: new THREE.Vector2() } };
-    const uniforms = /** @type {Record<string, THREE.IUniform>} */ ({ ...(await uniformsOf(ink.properties)), ...own });
+    const screens = ["screen_depth", "screen_normals", "screen_color"].map((name) => [name, { value: null }]);
+    const uniforms = { ...(await uniformsOf(ink.properties)), ...Object.fromEntries(screens), lens: { value: new THREE.Vector2() } };
     const shaders = { vertexShader: VERTEX, fragmentShader: fragment(ink.shader) };
     return new Ink(new THREE.ShaderMaterial({ ...shaders, uniforms, transparent: true, depthTest: false, depthWrite: false }));
   }

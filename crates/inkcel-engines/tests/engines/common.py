@@ -13,8 +13,11 @@ from scipy import ndimage
 HERE = Path(__file__).parent
 ROOT = HERE.parents[3]
 MODELS = ROOT.parent / "shared" / "models"
-SIZE = (400, 400)
+SIZE = (640, 640)
 PICTURE = ["--size", "{}x{}".format(*SIZE), "--background", "#8fa3b8"]
+
+
+FOG = ["--set", "fog.color=#00ff00"]
 
 
 def inkcel(*arguments):
@@ -53,26 +56,47 @@ def agreement(actual, arguments, stem):
     Saves inkcel's picture, the engine's, and the pixels that count, with those that differ in red, at `stem`.
     """
     inkcel("render", *arguments, "--backend", "cpu", "--pass", "picture,lines,mask", "-o", f"{stem}.{{pass}}.png")
-    inkcel("render", *arguments, "--backend", "cpu", "--set", "look.shadow.receive=false", "-o", f"{stem}.unshadowed.png")
-    expected, lines, mask, unshadowed = (read(f"{stem}.{name}.png") for name in ["picture", "lines", "mask", "unshadowed"])
+    inkcel(
+        "render", *arguments, "--backend", "cpu", "--set", "look.shadow.receive=false", "-o", f"{stem}.unshadowed.png"
+    )
+    expected, lines, mask, unshadowed = (
+        read(f"{stem}.{name}.png") for name in ["picture", "lines", "mask", "unshadowed"]
+    )
     shadow = differs(expected, unshadowed, 2)
     model = (mask[..., 0] > 250) & (mask[..., 3] > 250)
     inked = (lines[..., 3] > 8) & differs(lines, lines[:1, :1], 8) | (np.abs(lines[..., 3] - lines[0, 0, 3]) > 8)
     edges = inked | ~model | shadow & ~ndimage.binary_erosion(shadow)
-    counted = ~ndimage.binary_dilation(edges, np.ones((5, 5)))
+    # Away is two pixels, or one of those that a look enlarges.
+    away = max(2, len(expected) // 128 if any("pixel" in Path(str(word)).stem for word in [*arguments, stem]) else 0)
+    counted = ~ndimage.binary_dilation(edges, np.ones((2 * away + 1,) * 2))
     wrong = differs(expected, actual) & counted
     marks = np.where(wrong[..., None], [255, 0, 0], np.where(counted[..., None], 255, 150))
-    Image.fromarray(np.hstack([expected[..., :3], actual[..., :3], marks]).astype(np.uint8)).save(f"{stem}.compared.png")
+    Image.fromarray(np.hstack([expected[..., :3], actual[..., :3], marks]).astype(np.uint8)).save(
+        f"{stem}.compared.png"
+    )
     assert counted.sum() > 0.2 * model.sum()
     return 1 - wrong.sum() / counted.sum()
+
+
+def is_fogged(fogged, clear):
+    """Whether the models, and not the background, have gone towards the green of `FOG`."""
+    change = (fogged - clear)[differs(clear, clear[:1, :1])].mean(axis=0)
+    return change[1] > 3 and change[0] < -3 and not differs(fogged[0], clear[0], 2).any()
+
+
+def has_whole_outline(picture):
+    """Whether all the rim of the one shape in `picture` is dark, and not its middle."""
+    shape = ndimage.binary_erosion(differs(picture, picture[:1, :1]))
+    is_dark = picture[..., :3].max(axis=-1) < 90
+    return is_dark[shape & ~ndimage.binary_erosion(shape, iterations=2)].mean() > 0.99 and is_dark[shape].mean() < 0.5
 
 
 def browse(folder, jobs):
     """What each of `jobs`, a page and a script, gives and logs."""
     text = json.dumps([{"page": page, "script": script} for page, script in jobs])
-    done = subprocess.run(["node", HERE / "browser.mjs", folder], input=text, capture_output=True, text=True)
+    done = subprocess.run(["node", ROOT / "benchmark/web/browser.mjs", folder, text], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
-    return json.loads(done.stdout)
+    return json.loads(done.stdout)["results"]
 
 
 def godot(project, *arguments):

@@ -138,7 +138,9 @@ class Player:
             texts, blocks = one.glsl(self.keywords, self.scratch)
             self.programs[one] = self.gl.program(vertex_shader=texts[0], fragment_shader=texts[1]), blocks
         program, blocks = self.programs[one]
-        values = self.values | material.numbers | {name: self.color(it) for name, it in material.colors.items()} | values
+        values = (
+            self.values | material.numbers | {name: self.color(it) for name, it in material.colors.items()} | values
+        )
         for binding, (name, offsets) in enumerate(item for item in blocks.items() if program.get(item[0], None)):
             block = np.zeros(1024, "f4")
             for member, offset in offsets.items():

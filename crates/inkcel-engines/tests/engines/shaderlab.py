@@ -59,7 +59,9 @@ class Pass:
         texts, blocks = [], {}
         for stage, side in [("vertex", "out"), ("fragment", "in")]:
             binary = self.compile(stage, keywords, scratch)
-            renames = [word for place in range(8) for word in ["--rename-interface-variable", side, str(place), f"v{place}"]]
+            renames = [
+                word for place in range(8) for word in ["--rename-interface-variable", side, str(place), f"v{place}"]
+            ]
             texts.append(run("spirv-cross", binary, "--version", "410", "--no-es", "--no-420pack-extension", *renames))
             reflected = json.loads(run("spirv-cross", binary, "--reflect"))
             for block in reflected.get("ubos", []):
@@ -88,7 +90,10 @@ def material(path, export):
     assets = {re.search(r"guid: (\w+)", meta.read_text())[1]: meta.with_suffix("") for meta in export.rglob("*.meta")}
     text = path.read_text()
     shader = assets[re.search(r"m_Shader: .* guid: (\w+)", text)[1]]
-    fours = {name: [*map(float, four)] for name, *four in re.findall(r"- (\w+): \{r: (.*), g: (.*), b: (.*), a: (.*)\}", text)}
+    fours = {
+        name: [*map(float, four)]
+        for name, *four in re.findall(r"- (\w+): \{r: (.*), g: (.*), b: (.*), a: (.*)\}", text)
+    }
     is_color = set(re.findall(r'(\w+) \("[^"]*", Color\)', shader.read_text()))
     numbers = {name: [float(value)] for name, value in re.findall(r"- (\w+): ([-+.\de]+)\n", text)}
     numbers |= {name: four for name, four in fours.items() if name not in is_color}

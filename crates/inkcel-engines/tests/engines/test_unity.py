@@ -1,11 +1,11 @@
 """Unity cannot be run here, so its shaders are compiled against a stand-in for its interface, and drawn by OpenGL."""
 
 import re
-import tomllib
 
 import moderngl
 import pytest
 import shaderlab
+import tomllib
 from common import PRESETS, ROOT, agreement, differs, inkcel, read
 from PIL import Image
 from player import Player
@@ -30,6 +30,7 @@ sh = [[0.5, 0.5, 0.6], [0.1, 0.1, 0.2], {rest}]
 [look]
 preset = "{look}"
 shadow.receive = false
+pixels = 0
 [[light]]
 from = [-0.3, 0.6, 0.7]
 color = "#ffffff"
@@ -73,7 +74,9 @@ def test_two_lights_keep_the_bands_of_one(context, target, tmp_path):
 
 @pytest.mark.parametrize("alpha", ["opaque", "mask", "blend"])
 def test_every_pass_compiles_with_every_keyword(target, alpha, tmp_path):
-    inkcel("export", CASES[0].parent / "assets/knot.glb", "--to", target, "--set", f"look.alpha={alpha}", "-o", tmp_path)
+    inkcel(
+        "export", CASES[0].parent / "assets/knot.glb", "--to", target, "--set", f"look.alpha={alpha}", "-o", tmp_path
+    )
     passes = [one for shader in tmp_path.glob("Shaders/*.shader") for one in shaderlab.passes(shader)]
     wanted = {"Forward", "ShadowCaster", "Ink"}
     wanted |= {"FurtherLight"} if target == "unity" else set() if alpha == "blend" else {"DepthOnly", "DepthNormals"}

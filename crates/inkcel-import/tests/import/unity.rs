@@ -175,21 +175,46 @@ fn a_variant_inherits_what_it_does_not_change() {
 #[test]
 fn the_shaders_of_games_give_their_tones_and_outlines() {
     let look_of = |text: String| read(&Folder::new(), text).unwrap().look;
-    let floats = [("_BaseColor_Step", "0.6"), ("_BaseShade_Feather", "0.2"), ("_Outline_Width", "2")];
+    let floats = [
+        ("_BaseColor_Step", "0.6"),
+        ("_BaseShade_Feather", "0.2"),
+        ("_Outline_Width", "2"),
+    ];
     let toon = look_of(material("7417ce4115feeee44b97f33cc3c997c8", 2, &floats, &[]));
     let tone = toon.shade.unwrap().tone1.unwrap();
     assert!((tone.at.unwrap() - 0.5).abs() < 1e-6 && tone.multiply == Some(false));
     assert_eq!(toon.outline.unwrap().width, Some(Length::World(0.002)));
 
-    let floats = [("_UseShadow", "1"), ("_ShadowBorder", "0.25"), ("_UseOutline", "1"), ("_OutlineWidth", "0.5")];
+    let floats = [
+        ("_UseShadow", "1"),
+        ("_ShadowBorder", "0.25"),
+        ("_UseOutline", "1"),
+        ("_OutlineWidth", "0.5"),
+    ];
     let lil = look_of(material("copy", 2, &floats, &[]));
     assert_eq!(lil.shade.unwrap().tone1.unwrap().at, Some(0.25));
-    assert_eq!((lil.outline.unwrap().width, lil.color), (Some(Length::World(0.005)), Some(Color([0.5, 0.5, 0.5, 1.0]))));
+    assert_eq!(
+        (lil.outline.unwrap().width, lil.color),
+        (Some(Length::World(0.005)), Some(Color([0.5, 0.5, 0.5, 1.0])))
+    );
 
-    let built_in = material("0000000000000000f000000000000000", 2, &[("_Mode", "1"), ("_Cutoff", "0.25")], &[]);
+    let built_in = material(
+        "0000000000000000f000000000000000",
+        2,
+        &[("_Mode", "1"), ("_Cutoff", "0.25")],
+        &[],
+    );
     let standard = look_of(built_in.replace("4800000", "46"));
-    assert_eq!((standard.cutoff, standard.preset, standard.shade), (Some(0.25), None, None));
-    let universal = look_of(material("933532a4fcc9baf4fa0491de14d08ed7", 2, &[("_Surface", "1")], &[]));
+    assert_eq!(
+        (standard.cutoff, standard.preset, standard.shade),
+        (Some(0.25), None, None)
+    );
+    let universal = look_of(material(
+        "933532a4fcc9baf4fa0491de14d08ed7",
+        2,
+        &[("_Surface", "1")],
+        &[],
+    ));
     assert_eq!(universal.alpha, Some(inkcel_scene::look::AlphaMode::Blend));
 }
 
@@ -198,16 +223,24 @@ fn a_model_wears_the_materials_that_its_meta_file_names() {
     let folder = Folder::new();
     folder.write("Assets/Textures/paint.png", red_png());
     folder.write("Assets/Textures/paint.png.meta", "guid: abc\n");
-    folder.write("Assets/Materials/any name.mat", material(LIT_OUTLINE, 2, &[], &[("_MainTex", "abc")]));
+    folder.write(
+        "Assets/Materials/any name.mat",
+        material(LIT_OUTLINE, 2, &[], &[("_MainTex", "abc")]),
+    );
     folder.write("Assets/Materials/any name.mat.meta", "guid: def\n");
     folder.write("Assets/Models/a.mtl", "newmtl eye\nnewmtl skin\n");
     let triangle = "mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nusemtl eye\nf 1/1 2/1 3/1\nusemtl skin\nf 3 2 1\n";
     let model = folder.write("Assets/Models/a.obj", triangle);
     let entry = |name: &str, guid: &str| {
-        format!("  - first:\n      type: UnityEngine:Material\n      name: {name}\n    second: {{guid: {guid}, type: 2}}\n")
+        format!(
+            "  - first:\n      type: UnityEngine:Material\n      name: {name}\n    second: {{guid: {guid}, type: 2}}\n"
+        )
     };
     let entries = entry("eye", "def") + &entry("skin", "gone");
-    folder.write("Assets/Models/a.obj.meta", format!("guid: 1\nModelImporter:\n  externalObjects:\n{entries}  materials: 1\n"));
+    folder.write(
+        "Assets/Models/a.obj.meta",
+        format!("guid: 1\nModelImporter:\n  externalObjects:\n{entries}  materials: 1\n"),
+    );
     let loaded = Importer::default().model(&model).unwrap();
     let [eye, skin] = ["eye", "skin"].map(|name| loaded.model.materials.iter().find(|it| it.name == name).unwrap());
     assert_eq!(first_texel(&eye.texture), [255, 0, 0, 255]);

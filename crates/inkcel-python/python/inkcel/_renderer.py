@@ -102,7 +102,7 @@ class Renderer:
         output: StrPath | None = None,
         *,
         to: str | None = None,
-passes: str | Sequence[str] = "picture",
+        passes: str | Sequence[str] = "picture",
         quality: int | None = None,
         skip_existing: bool = False,
         progress: Callable[[float], object] | None = None,
@@ -115,7 +115,9 @@ passes: str | Sequence[str] = "picture",
         It takes the keywords of `frames` too. `progress` is called with the share that is done; an exception in it
         stops the job. A single input that fails raises. Of several, those that fail are in the report.
         """
-        return self._run(inputs, Output(_listed(passes) if to is None else to, output, skip_existing, quality), progress, scene)
+        return self._run(
+            inputs, Output(_listed(passes) if to is None else to, output, skip_existing, quality), progress, scene
+        )
 
     def sprites(
         self,

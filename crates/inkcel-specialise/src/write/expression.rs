@@ -253,7 +253,7 @@ impl Writer<'_> {
             }
             (_, "select", _) => call("mix", &self.arguments("", arguments, kind)),
             // The second argument is the sampler, which HLSL names after its texture and GLSL makes part of it.
-            (_, "textureSampleGrad" | "textureSampleLevel", [texture, _, rest @ ..]) => {
+            (_, "textureSample" | "textureSampleGrad" | "textureSampleLevel", [texture, _, rest @ ..]) => {
                 let texture = self.expression(texture, None);
                 let mut texts = self.arguments("", rest, kind);
                 let is_hlsl = self.language == Language::Hlsl;
@@ -267,6 +267,7 @@ impl Writer<'_> {
                 );
                 match &name["texture".len()..] {
                     method if is_hlsl => call(&format!("{texture}.{method}"), &texts),
+                    "Sample" => call("texture", &texts),
                     "SampleGrad" => call("textureGrad", &texts),
                     _ => call("textureLod", &texts),
                 }

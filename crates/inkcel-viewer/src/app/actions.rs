@@ -151,7 +151,7 @@ impl Viewer {
         stem.map_or("demo".into(), |stem| stem.to_string_lossy().into_owned())
     }
 
-fn ask(&mut self, errand: Errand) {
+    fn ask(&mut self, errand: Errand) {
         let file = self.document.file();
         let stem = self.stem();
         let (title, new_name) = match &errand {

@@ -141,8 +141,7 @@ def start(programs: Path, folder: Path, vrm: Path | None) -> None:
     if vrm:
         shot = {"side": 512, "position": [0, 1.3, 1.1], "target": [0, 1.25, 0], "from": [1, 1, 1], "antialias": True}
         script = f"await (await import('./avatar.js')).draw({json.dumps('/' + vrm.name)}, {json.dumps(shot)})"
-        browser = in_browser(vrm.parent, "web/peers.html", script), "position": [0, 1.3, 1.1], "target": [0, 1.25, 0]}',
-        ]
+        browser = in_browser(vrm.parent, "web/peers.html", script)
         row("VRM portrait at 512x512, beside three-vrm", browser, [*render, vrm, "-s", "512", "--frame", "bust"])
     # A child's peak counts its parent's memory at the fork, so GNU time, which is small, stands between.
     peak = folder / "peak"
@@ -222,7 +221,7 @@ def main() -> None:
     parser.add_argument("--keep", type=Path, help="a folder to leave the scenes in")
     parser.add_argument("--vrm", type=Path, help="an avatar for `start`")
     parser.add_argument("--model", type=Path, help="a model for `three`, in place of the demo")
-args = parser.parse_args()
+    args = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         folder = args.keep or Path(scratch)
         workloads.write(folder)
@@ -235,7 +234,7 @@ args = parser.parse_args()
                 grow(args.programs, folder)
             elif what == "three":
                 three(args.programs, folder, args.model, args.frames)
-elif what == "start":
+            elif what == "start":
                 start(args.programs, folder, args.vrm)
             elif what.startswith("passes-"):
                 passes(what.removeprefix("passes-"), args.programs, folder, args.frames)

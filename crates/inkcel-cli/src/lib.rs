@@ -24,7 +24,7 @@ Examples:
   inkcel render knight.glb -o knight.png
   inkcel render knight.glb --look comic --turntable 48 -o turn.gif
   inkcel sprites knight.glb --clip Walk -o sheet.png
-  inkcel export knight.glb --to godot -o knight-godot
+  inkcel export knight.glb --to godot --look classic-book
   inkcel info knight.glb
 
 Exit status: 0 on success, 1 on failure, 2 on wrong usage.";

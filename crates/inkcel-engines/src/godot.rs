@@ -193,9 +193,12 @@ fn material(source: &Source, shaders: &Shaders, index: usize) -> String {
 fn ink(source: &Source, (program, properties): &(Program, Vec<Property>), bundle: &mut Bundle) {
     let properties = shader::used(properties, program);
     let uniforms = String::from_iter(properties.clone().map(uniform));
+    let inked = source.materials.iter().filter(|it| it.lines().is_some()).count();
+    let is_for_most = (2 * inked >= source.materials.len() || source.frame.uniforms.palette.count > 0).to_string();
     let values = [
         ("name", &source.name[..]),
         ("uniforms", &uniforms),
+        ("is_for_most", &is_for_most),
         ("look", &program.text(&DIALECT)),
     ];
     bundle.add("shaders/ink.gdshader", fill(template!("godot/ink.gdshader"), &values));
@@ -236,6 +239,12 @@ fn light(source: &Source, number_of: usize, lamp: &Lamp, parent: &str) -> String
     );
     _ = match lamp.kind {
         LightKind::Directional => {
+            // Large pixels would show a fine shadow as specks.
+            text += if source.prepared.resolution().enlarge > 1 {
+                "shadow_normal_bias = 12.0\n"
+            } else {
+                ""
+            };
             let reach = number(camera.matrix.translation.distance(bounds.center()) + bounds.radius());
             writeln!(
                 text,

@@ -62,7 +62,7 @@ fn of_shaders(source: &Source, material: &DrawnMaterial) -> Vec<Limit> {
             lines.is_none() && shared.is_some() && matches!(target, Godot | Unity),
             "look.lines.kind",
             match target {
-                Godot => "cannot be `none` for one material in the Compatibility renderer",
+                Godot => "cannot be `none` for some materials in the Compatibility renderer, which does what most ask",
                 _ => "cannot be `none` for one material: the screen effect draws on all",
             },
         ),
@@ -93,6 +93,11 @@ fn of_shaders(source: &Source, material: &DrawnMaterial) -> Vec<Limit> {
             material.uses(FEATURE_SPHERE) && look.normals.center.is_none() && is_on_several(),
             "look.normals.center",
             "is the middle of the material's first mesh, for all its meshes",
+        ),
+        (
+            look.alpha == AlphaMode::Blend && material.casts_shadow() && target == Godot,
+            "look.shadow.cast",
+            "is off for blended surfaces",
         ),
         (
             is_mirrored && target == Godot,

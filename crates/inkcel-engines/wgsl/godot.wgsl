@@ -28,6 +28,11 @@ fn seen_normal(pixel: vec2i) -> vec3f {
     return normal_from_depth(engine.camera, pixel);
 }
 
+// Normals from depth are those of flat faces. Only a fold of 70 degrees is surely not part of a smooth surface.
+fn least_fold() -> f32 {
+    return select(1.15, 0.02, has_normals());
+}
+
 fn depth_is_mixed() -> bool;
 fn has_normals() -> bool;
 fn normal_at(pixel: vec2i) -> vec3f;

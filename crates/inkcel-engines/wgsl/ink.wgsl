@@ -13,6 +13,11 @@ fn depth_is_mixed() -> bool {
     return false;
 }
 
+// As a chord. No slighter fold is a crease.
+fn least_fold() -> f32 {
+    return 0.02;
+}
+
 fn seen_color(pixel: vec2i, sample: u32) -> vec4f {
     return vec4f(seen_picture(pixel), 1.0);
 }

@@ -2,8 +2,8 @@
 
 fn engine_ambient(normal: vec3f) -> vec3f;
 
-// `evenness` fades it towards its mean from above and below, as MToon does.
 fn ambient_light(normal: vec3f, evenness: f32) -> vec3f {
+    // MToon evens it out towards its mean from above and below.
     let even = 0.5 * (engine_ambient(engine.up) + engine_ambient(-engine.up));
     return from_engine(mix(engine_ambient(normal), even, evenness));
 }

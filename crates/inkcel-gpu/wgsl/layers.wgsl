@@ -32,8 +32,38 @@ fn merge_runs(head: u32, run: u32) -> u32 {
     return count;
 }
 
+// Up to this many layers, inserting each in its place is quicker than merging.
+const FEW_LAYERS: u32 = 32;
+
+// Sorts the first few layers of the list at `head`, and says whether those are all.
+fn insert_few(head: u32) -> bool {
+    var last = work[head];
+    var rest = work[last];
+    for (var count = 1u; (count < FEW_LAYERS) & (rest != 0); count++) {
+        let layer = rest;
+        rest = work[layer];
+        var link = head;
+        var next = work[head];
+        while (next != layer) && comes_before(next, layer) {
+            link = next;
+            next = work[next];
+        }
+        if next == layer {
+            last = layer;
+        } else {
+            work[last] = rest;
+            work[layer] = next;
+            work[link] = layer;
+        }
+    }
+    return rest == 0;
+}
+
 // Sorts the list at `head`, and gives the first layer that is kept.
 fn sort_layers(head: u32) -> u32 {
+    if insert_few(head) {
+        return work[head];
+    }
     let count = merge_runs(head, 1);
     for (var run = 2u; run < count; run *= 2) {
         merge_runs(head, run);

@@ -186,5 +186,5 @@ fn inlined(types: &Types, function: &Function, arguments: &[Expr]) -> Option<Exp
     }
     let are_numbers = arguments.iter().all(|argument| argument.number().is_some());
     are_numbers.then(|| expression(types, &mut value))?;
-    value.number().is_some().then_some(value)
+    value.uniform().is_some().then_some(value)
 }

@@ -78,7 +78,7 @@ fn mistakes_are_named() {
     folder.refuses(2, "export figure.gltf --to vrm -o a.glb", &[".glb", "vrm"]);
     folder.refuses(2, "export figure.gltf --to three -o -", &["standard output"]);
     folder.refuses(2, "export figure.gltf --to three -o figure.gltf", &["needs a folder"]);
-    folder.refuses(1, "export figure.gltf --to vrm", &["hips"]);
+    folder.refuses(1, "export figure.gltf --to vrm", &["humanoid"]);
 }
 
 #[test]
@@ -185,7 +185,7 @@ fn a_unity_material_is_the_preset_of_one_material() {
 fn a_property_of_a_tutorial_leads_to_its_key() {
     let folder = Folder::new();
     let manual = std::fs::read_to_string(in_project("docs/classic.md")).unwrap();
-    for (name, key, _) in inkcel::scene::unity_names::ALL {
+    for (name, key, _) in inkcel_scene::unity_names::ALL {
         folder
             .attempt(&format!("render --set {name}=1 -o -"))
             .exits(2)

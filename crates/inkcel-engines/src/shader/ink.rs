@@ -91,7 +91,10 @@ fn strokes(source: &Source, lines: &ResolvedLines, least_width: f64, known: &mut
     let gap = known.length("lines.gap", lines.gap, 0.0);
     known.fact("ink.gap", gap);
     let angle = known.number("lines.angle", lines.angle);
-    known.fact("ink.chord", format!("max(2.0 * sin(0.5 * radians({angle})), 0.02)"));
+    known.fact(
+        "ink.chord",
+        format!("max(2.0 * sin(0.5 * radians({angle})), least_fold())"),
+    );
     for (key, value) in [("taper", lines.taper), ("perspective", lines.perspective)] {
         let value = known.number_if_any(&format!("lines.{key}"), value);
         known.fact(&format!("ink.{key}"), value);

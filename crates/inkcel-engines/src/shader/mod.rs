@@ -40,7 +40,7 @@ static WHOLE: LazyLock<Program> = LazyLock::new(|| {
 });
 
 /// What is the same for every look, and so is written once beside them.
-const LIBRARY: [&str; 29] = [
+const LIBRARY: [&str; 32] = [
     "Coords",
     "Surface",
     "Light",
@@ -63,6 +63,9 @@ const LIBRARY: [&str; 29] = [
     "camera_from",
     "light_of",
     "engine_from",
+    "texture_uv",
+    "INTO_SHADE",
+    "FACING",
     "balance_of_lights",
     "balanced_light",
     "turned_tangent",
@@ -244,7 +247,9 @@ pub fn used<'a>(properties: &'a [Property], program: &'a Program) -> impl Iterat
 pub fn wgsl(source: &Source) -> Result<Vec<(String, String)>, Fault> {
     const HOST: &str = "
     fn materials_are_linear() -> bool { return true; }
-    fn lights_are_linear() -> bool { return true; }
+    fn engine_ambient(normal: vec3f) -> vec3f { return ambient_color; }
+    var<private> ambient_color: vec3f;
+fn lights_are_linear() -> bool { return true; }
     fn texture_uv(uv: vec2f) -> vec2f { return uv; }";
     let shaders = Shaders::new(source, HOST, |drawing| {
         vec![
@@ -281,8 +286,7 @@ pub fn wgsl(source: &Source) -> Result<Vec<(String, String)>, Fault> {
             ),
         };
         let declared = String::from_iter(shaders.properties(index, program).enumerate().map(declare));
-        let variables =
-            "var<private> engine: Engine;\nvar<private> listed_count: u32;\nvar<private> listed: array<Light, 8>;";
+        let variables = "var<private> engine: Engine;\nvar<private> ambient_color: vec3f;\nvar<private> listed_count: u32;\nvar<private> listed: array<Light, 8>;";
         (
             material.name.clone(),
             format!("{declared}\n{variables}\n\n{library}\n{}", program.text(&dialect)),

@@ -49,7 +49,8 @@ bool has_normals() {
 {{look}}
 
 void vertex() {
-    POSITION = vec4(VERTEX.xy, 1.0, 1.0);
+    // Without normals it cannot tell the materials that take no ink, so it draws on all or on none.
+    POSITION = vec4(VERTEX.xy * float(has_normals() || {{is_for_most}}), 1.0, 1.0);
 }
 
 void fragment() {

@@ -45,7 +45,8 @@ varying vec3 toon_dark;
 #endif
 
 void fragment() {
-    float side = FRONT_FACING ? 1.0 : -1.0;
+    // Godot calls the front of a mirrored mesh its back.
+    float side = FRONT_FACING == (determinant(mat3(MODEL_MATRIX)) > 0.0) ? 1.0 : -1.0;
     Engine engine = TOON_ENGINE;
     Point at = TOON_POINT(SCREEN_UV * VIEWPORT_SIZE, side);
     vec4 color = TOON_COLOR(under_one_light(under_no_light(engine, toon_normal)), at);

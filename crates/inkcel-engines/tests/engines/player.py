@@ -18,7 +18,10 @@ NORMALS = [
     """#version 410
     layout(location = 0) in vec3 position; layout(location = 1) in vec3 normal; out vec3 turned;
     uniform mat4 view, projection;
-    void main() { gl_Position = projection * view * vec4(position, 1); turned = transpose(inverse(mat3(view))) * normal; }""",
+    void main() {
+        gl_Position = projection * view * vec4(position, 1);
+        turned = transpose(inverse(mat3(view))) * normal;
+    }""",
     "#version 410\n in vec3 turned; out vec4 color; void main() { color = vec4(normalize(turned), 1); }",
 ]
 

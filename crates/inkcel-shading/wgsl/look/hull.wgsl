@@ -61,7 +61,7 @@ fn hull_offset(style: Style, camera: Camera, mesh: Placement, position: vec3f, n
     return select(offset, along_ray(camera, offset, position), uses(style, FEATURE_WELD));
 }
 
-// MToon multiplies its outline by the lit surface.
+// The outline's colour, with as much of the surface's as the look asks for.
 fn hull_color(hull: Hull, lit: vec3f) -> vec3f {
     let own = hull.color.rgb * mix(vec3f(1.0), lit, hull.lighting);
     if hull.tint > 0.0 {

@@ -87,7 +87,7 @@ fn accented(before: Finished, color: vec3f) -> Finished {
     return Finished(color, before.accents + (color - before.color));
 }
 
-// `paint` is the model's own colour, before any change.
+// The lit surface, with all that glows or is printed on it.
 fn finished_surface(style: Style, s: Surface, pixel: vec2f, paint: vec3f, lit: Lit) -> Finished {
     var done = Finished(lit.color, vec3f(0.0));
     if uses(style, FEATURE_SPECULAR) {

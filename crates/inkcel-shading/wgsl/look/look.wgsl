@@ -116,7 +116,7 @@ fn finished_surface(style: Style, s: Surface, pixel: vec2f, paint: vec3f, lit: L
         done.color = with_back_lights(style, s, lit.albedo, done.color);
     }
     if uses(style, FEATURE_SCREEN) {
-        let tones = select(vec4f(0.0), vec4f(1.0), vec4u(0, 1, 2, 3) < vec4u(max(style.shade.count, 1)));
+        let tones = saturate(f32(max(style.shade.count, 1)) - vec4f(0.0, 1.0, 2.0, 3.0));
         let shade = select(1.0 - lit.key.lit, dot(1.0 - lit.key.above_tones, tones), uses(style, FEATURE_CEL));
         done.color = with_screen(style.screen, pixel, shade, paint, done.color);
     }

@@ -8,7 +8,7 @@ use serde_json::{Value as Json, json};
 use crate::{
     Bundle, gltf,
     set::{self, Fog, Lamp},
-    shader::{self, Content, OUTLINE, Property, SURFACE, Shaders, Value},
+    shader::{self, Content, Property, Shaders, Value},
     source::Source,
     template::{fill, number, template},
 };
@@ -244,14 +244,7 @@ fn scene(source: &Source, playing: Option<String>) -> Json {
 }
 
 pub fn write(source: &Source, bundle: &mut Bundle) -> Result<(), Fault> {
-    let shaders = Shaders::new(source, HOST, |drawing| {
-        vec![
-            SURFACE
-                .into_iter()
-                .chain(drawing.outline.iter().flat_map(|_| OUTLINE))
-                .collect(),
-        ]
-    })?;
+    let shaders = Shaders::new(source, HOST, shader::in_one_program)?;
     let model = gltf::for_engine(
         source,
         gltf::Extras {

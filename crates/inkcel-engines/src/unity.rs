@@ -12,7 +12,7 @@ use inkcel_specialise::{Dialect, Language, Program};
 use crate::{
     Bundle, Target, gltf,
     names::capitalised,
-    shader::{self, Content, OUTLINE, Picture, Property, SURFACE, Shader, Shaders, Value},
+    shader::{self, Content, Picture, Property, Shader, Shaders, Value},
     source::Source,
     template::{fill, number, numbers, template},
 };
@@ -372,14 +372,7 @@ const FOLDER: &str = "folderAsset: yes\nDefaultImporter:\n  externalObjects: {}\
 const TRANSPARENT_QUEUE: i32 = 3000;
 
 pub fn write(source: &Source, bundle: &mut Bundle) -> Result<(), Fault> {
-    let shaders = Shaders::new(source, HOST, |drawing| {
-        vec![
-            SURFACE
-                .into_iter()
-                .chain(drawing.outline.iter().flat_map(|_| OUTLINE))
-                .collect(),
-        ]
-    })?;
+    let shaders = Shaders::new(source, HOST, shader::in_one_program)?;
     let mut assets = Assets {
         is_universal: source.target == Target::UnityUrp,
         source,

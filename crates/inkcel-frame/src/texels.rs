@@ -40,7 +40,7 @@ pub(crate) enum Source {
     },
     Ramp(Image),
     CubeSheet(Image),
-    CubeFaces([Image; 6]),
+    CubeFaces(Box<[Image; 6]>),
     Rings,
     Stops(Vec<(f64, Color)>),
     Colors(Vec<Color>),

@@ -1,5 +1,6 @@
 //! The shaders of an export, in no language yet.
 
+mod hull;
 mod ink;
 mod knowledge;
 mod pictures;
@@ -141,8 +142,18 @@ pub struct Shaders {
 }
 
 /// The names that a host calls for a surface, and for its outline.
-pub const SURFACE: [&str; 2] = ["toon_color", "toon_opacity"];
+const SURFACE: [&str; 2] = ["toon_color", "toon_opacity"];
 pub const OUTLINE: [&str; 2] = ["outline_position", "toon_outline"];
+
+/// The entries for an engine whose surface and outline share a text.
+pub fn in_one_program(drawing: &Drawing) -> Vec<Vec<&'static str>> {
+    vec![
+        SURFACE
+            .into_iter()
+            .chain(drawing.outline.iter().flat_map(|_| OUTLINE))
+            .collect(),
+    ]
+}
 
 /// The whole look as `source` has it, and the library of that.
 fn prepare(source: &Source, host: &str) -> Result<(Program, Program), inkcel_specialise::Error> {
@@ -251,14 +262,7 @@ pub fn wgsl(source: &Source) -> Result<Vec<(String, String)>, Fault> {
     var<private> ambient_color: vec3f;
 fn lights_are_linear() -> bool { return true; }
     fn texture_uv(uv: vec2f) -> vec2f { return uv; }";
-    let shaders = Shaders::new(source, HOST, |drawing| {
-        vec![
-            SURFACE
-                .into_iter()
-                .chain(drawing.outline.iter().flat_map(|_| OUTLINE))
-                .collect(),
-        ]
-    })?;
+    let shaders = Shaders::new(source, HOST, in_one_program)?;
     let dialect = Dialect::of(Language::Wgsl);
     let library = shaders.library.text(&dialect);
     let text = |(index, material): (usize, &DrawnMaterial)| {

@@ -172,7 +172,7 @@ impl<'a> Maps<'a> {
         if let Map::File(path, sampler) = map
             && let Some(faces) = self.files.cube_faces(path)?
         {
-            return Ok(self.lookup(Source::CubeFaces(faces), sampler.filter));
+            return Ok(self.lookup(Source::CubeFaces(faces.into()), sampler.filter));
         }
         self.lookup_in(map, Source::CubeSheet)
     }

@@ -8,6 +8,7 @@ use inkcel_scene::{
     look::{AlphaMode, Cull},
     model::{Filter, Wrap},
 };
+use inkcel_shading::layout::{DRAW_HULL, Draw};
 use inkcel_specialise::{Dialect, Language, Program};
 
 use crate::{
@@ -193,8 +194,11 @@ fn material(source: &Source, shaders: &Shaders, index: usize) -> String {
 fn ink(source: &Source, (program, properties): &(Program, Vec<Property>), bundle: &mut Bundle) {
     let properties = shader::used(properties, program);
     let uniforms = String::from_iter(properties.clone().map(uniform));
-    let inked = source.materials.iter().filter(|it| it.lines().is_some()).count();
-    let is_for_most = (2 * inked >= source.materials.len() || source.frame.uniforms.palette.count > 0).to_string();
+    let (inked, plain): (Vec<&Draw>, Vec<&Draw>) = (source.frame.draws.iter())
+        .filter(|draw| draw.flags & DRAW_HULL == 0)
+        .partition(|draw| source.materials[draw.style as usize].lines().is_some());
+    let [inked, plain] = [inked, plain].map(|draws| draws.iter().map(|it| u64::from(it.triangle_count)).sum::<u64>());
+    let is_for_most = (inked >= plain || source.frame.uniforms.palette.count > 0).to_string();
     let values = [
         ("name", &source.name[..]),
         ("uniforms", &uniforms),

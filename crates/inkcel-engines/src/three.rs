@@ -20,11 +20,6 @@ const DIALECT: Dialect = Dialect {
     passed: None,
 };
 
-const HOST: &str = "
-fn materials_are_linear() -> bool { return true; }
-fn lights_are_linear() -> bool { return true; }
-fn texture_uv(uv: vec2f) -> vec2f { return uv; }";
-
 /// The files that are the same in every export.
 const MODULES: [(&str, &str); 8] = [
     ("inkcel.js", template!("three/inkcel.js")),
@@ -244,7 +239,7 @@ fn scene(source: &Source, playing: Option<String>) -> Json {
 }
 
 pub fn write(source: &Source, bundle: &mut Bundle) -> Result<(), Fault> {
-    let shaders = Shaders::new(source, HOST, shader::in_one_program)?;
+    let shaders = Shaders::new(source, shader::LINEAR_HOST, shader::in_one_program)?;
     let model = gltf::for_engine(
         source,
         gltf::Extras {

@@ -26,15 +26,12 @@ use crate::{
 /// The look, with the glue that all engines share.
 static WHOLE: LazyLock<Program> = LazyLock::new(|| {
     let mut program = Program::default();
-    let texts = [
+    for text in [
+        inkcel_shading::LOOK,
         include_str!("../../wgsl/host.wgsl"),
         include_str!("../../wgsl/surface.wgsl"),
-    ];
-    for text in [inkcel_shading::LOOK]
-        .iter()
-        .chain(&texts)
-        .chain(&[include_str!("../../wgsl/ink.wgsl")])
-    {
+        include_str!("../../wgsl/ink.wgsl"),
+    ] {
         program.add(text).expect("a test reads all the WGSL");
     }
     program
@@ -75,6 +72,12 @@ const LIBRARY: [&str; 32] = [
     "WELD_MARK",
     "welded_normal",
 ];
+
+/// For a host that always works in linear light, and whose textures have v = 0 at the top.
+pub const LINEAR_HOST: &str = "
+fn materials_are_linear() -> bool { return true; }
+fn lights_are_linear() -> bool { return true; }
+fn texture_uv(uv: vec2f) -> vec2f { return uv; }";
 
 /// For an engine that gives one light at a time.
 const ONE_LIGHT: &str = "
@@ -256,13 +259,10 @@ pub fn used<'a>(properties: &'a [Property], program: &'a Program) -> impl Iterat
 
 /// Each material's name, and its look as WGSL.
 pub fn wgsl(source: &Source) -> Result<Vec<(String, String)>, Fault> {
-    const HOST: &str = "
-    fn materials_are_linear() -> bool { return true; }
-    fn engine_ambient(normal: vec3f) -> vec3f { return ambient_color; }
+    const AMBIENT: &str = "
     var<private> ambient_color: vec3f;
-fn lights_are_linear() -> bool { return true; }
-    fn texture_uv(uv: vec2f) -> vec2f { return uv; }";
-    let shaders = Shaders::new(source, HOST, in_one_program)?;
+    fn engine_ambient(normal: vec3f) -> vec3f { return ambient_color; }";
+    let shaders = Shaders::new(source, &[LINEAR_HOST, AMBIENT].concat(), in_one_program)?;
     let dialect = Dialect::of(Language::Wgsl);
     let library = shaders.library.text(&dialect);
     let text = |(index, material): (usize, &DrawnMaterial)| {
